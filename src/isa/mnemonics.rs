@@ -1,0 +1,108 @@
+//! The spelling of instructions, which a course's own operating system may change for the traps.
+
+use std::str::FromStr;
+
+use thiserror::Error;
+
+use super::{INSTRUCTIONS, Instruction, Mode, ModeSet, Operation};
+
+/// A new name for a trap, and perhaps new modes: `NOP0=ASL2` or `NOP=MULA:i,d,s`.
+#[derive(Clone, Debug)]
+pub struct TrapRename {
+    trap: &'static Instruction,
+    name: String,
+    modes: ModeSet,
+}
+
+#[derive(Debug, Error)]
+pub enum RenameError {
+    #[error("expected OLD=NEW or OLD=NEW:MODES, as in NOP0=ASL2 or NOP=MULA:i,d,s")]
+    Shape,
+    #[error("`{0}` is not a trap; the traps are NOP0, NOP1, NOP, DECI, DECO, HEXO and STRO")]
+    NotATrap(String),
+    #[error("`{0}` cannot be a mnemonic: use a letter and up to seven more letters or digits")]
+    BadName(String),
+    #[error("`{0}` is not an addressing mode; the modes are {all}", all = ModeSet::ALL)]
+    BadMode(String),
+    #[error("{0} is unary, so it cannot be given modes")]
+    Unary(&'static str),
+    #[error("{0} is renamed twice")]
+    Twice(&'static str),
+    #[error("two instructions would both be called {0}")]
+    Clash(String),
+}
+
+impl FromStr for TrapRename {
+    type Err = RenameError;
+
+    fn from_str(text: &str) -> Result<Self, RenameError> {
+        let (old, new) = text.split_once('=').ok_or(RenameError::Shape)?;
+        let trap = INSTRUCTIONS
+            .iter()
+            .find(|row| matches!(row.operation, Operation::Trap(_)) && row.mnemonic.eq_ignore_ascii_case(old))
+            .ok_or_else(|| RenameError::NotATrap(old.into()))?;
+        let (name, modes) = match new.split_once(':') {
+            None => (new, trap.modes),
+            Some(_) if trap.is_unary() => return Err(RenameError::Unary(trap.mnemonic)),
+            Some((name, list)) => {
+                let parse = |word: &str| Mode::from_letters(word.trim()).ok_or(RenameError::BadMode(word.into()));
+                (name, ModeSet::of(&list.split(',').map(parse).collect::<Result<Vec<_>, _>>()?))
+            }
+        };
+        let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic());
+        if !starts_well || name.len() > 8 || !name.chars().all(|c| c.is_ascii_alphanumeric()) {
+            return Err(RenameError::BadName(name.into()));
+        }
+        Ok(Self { trap, name: name.to_ascii_uppercase(), modes })
+    }
+}
+
+/// The names and legal modes in force. The default is the standard set.
+#[derive(Clone, Debug, Default)]
+pub struct Mnemonics {
+    renames: Vec<TrapRename>,
+}
+
+impl Mnemonics {
+    pub fn with_renames(renames: &[TrapRename]) -> Result<Self, RenameError> {
+        let mnemonics = Self { renames: renames.to_vec() };
+        for rename in renames {
+            if renames.iter().filter(|other| other.trap == rename.trap).count() > 1 {
+                return Err(RenameError::Twice(rename.trap.mnemonic));
+            }
+            if mnemonics.names().filter(|&name| name == rename.name).count() > 1 {
+                return Err(RenameError::Clash(rename.name.clone()));
+            }
+        }
+        Ok(mnemonics)
+    }
+
+    pub fn find(&self, name: &str) -> Option<&'static Instruction> {
+        INSTRUCTIONS.iter().find(|row| self.name(row).eq_ignore_ascii_case(name))
+    }
+
+    pub fn name(&self, instruction: &Instruction) -> &str {
+        self.rename(instruction).map_or(instruction.mnemonic, |rename| &rename.name)
+    }
+
+    pub fn modes(&self, instruction: &Instruction) -> ModeSet {
+        self.rename(instruction).map_or(instruction.modes, |rename| rename.modes)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        INSTRUCTIONS.iter().map(|row| self.name(row))
+    }
+
+    /// An operand with its mode as it is written canonically: branches and CALL drop `,i`.
+    pub fn with_mode(instruction: &Instruction, operand: &str, mode: Mode) -> String {
+        match mode {
+            _ if instruction.is_unary() => String::new(),
+            Mode::Immediate if instruction.operation.jumps() => operand.into(),
+            _ => format!("{operand},{mode}"),
+        }
+    }
+
+    fn rename(&self, instruction: &Instruction) -> Option<&TrapRename> {
+        self.renames.iter().find(|rename| rename.trap.opcode == instruction.opcode)
+    }
+}

@@ -1,0 +1,82 @@
+//! The calls that have not returned. Backtraces, the debugger and the checks all read this one record.
+
+use crate::isa::Address;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Call {
+    /// The address of the CALL or trap instruction.
+    pub site: Address,
+    /// The first instruction of the routine or trap handler.
+    pub routine: Address,
+    /// Where the return address lies. A trap has `Address::MAX`, since it changes stacks.
+    pub slot: Address,
+}
+
+impl Call {
+    pub fn is_trap(&self) -> bool {
+        self.slot == Address::MAX
+    }
+}
+
+/// A call lives until SP is seen above its return address, so a program that leaves a routine
+/// without RET cannot make this grow without bound.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CallStack {
+    calls: Vec<Call>,
+    /// How many calls were live when the running trap handler was entered.
+    depth_at_trap: Option<usize>,
+}
+
+impl CallStack {
+    /// The live calls, outermost first.
+    pub fn live(&self) -> &[Call] {
+        &self.calls
+    }
+
+    pub fn depth(&self) -> usize {
+        self.calls.len()
+    }
+
+    pub fn in_trap_handler(&self) -> bool {
+        self.depth_at_trap.is_some()
+    }
+
+    pub(super) fn enter(&mut self, call: Call) {
+        self.leave(call.slot);
+        self.calls.push(call);
+    }
+
+    /// Ends every call whose return address lies at or below `slot`.
+    pub(super) fn leave(&mut self, slot: Address) {
+        while self.calls.pop_if(|last| last.slot <= slot).is_some() {}
+    }
+
+    /// Does [`Self::enter`] if that is a plain push.
+    #[inline(always)]
+    pub(super) fn try_enter(&mut self, call: Call) -> bool {
+        let plain = self.calls.last().is_none_or(|last| last.slot > call.slot) && self.calls.len() < self.calls.capacity();
+        if plain {
+            self.calls.push(call);
+        }
+        plain
+    }
+
+    /// Does [`Self::leave`] if that is a plain pop.
+    #[inline(always)]
+    pub(super) fn try_leave(&mut self, slot: Address) -> bool {
+        self.calls.pop_if(|last| last.slot == slot).is_some()
+    }
+
+    pub(super) fn enter_trap(&mut self, site: Address, routine: Address) {
+        // A trap inside a handler overwrites the first one's saved registers.
+        self.leave_trap();
+        self.depth_at_trap = Some(self.calls.len());
+        self.calls.push(Call { site, routine, slot: Address::MAX });
+    }
+
+    pub(super) fn leave_trap(&mut self) {
+        if let Some(depth) = self.depth_at_trap.take() {
+            self.calls.truncate(depth);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The one definition of each instruction, written against a [`Bus`].
+
+use super::full_bus::FullBus;
+use super::{Call, Fault, Registers, Stop, alu, traps};
+use crate::isa::{Address, Decoded, Mode, Operation, Trap, Width, decode};
+
+/// The world outside the CPU.
+///
+/// A bus may refuse any request with an `Exit`. So an instruction makes its requests before it
+/// changes a register, and the one with a lasting effect last.
+pub(super) trait Bus {
+    type Exit;
+
+    fn quirks(&self) -> bool;
+    /// Whether traps enter an operating system in ROM instead of being built in.
+    fn has_system(&self) -> bool;
+    /// Stores the return address and notes the call.
+    fn call(&mut self, call: Call, return_address: Address) -> Result<(), Self::Exit>;
+    /// Fetches a return address and notes that its call is over.
+    fn return_from(&mut self, slot: Address) -> Result<Address, Self::Exit>;
+    /// Reads the operand specifier of the instruction at `pc`.
+    fn specifier(&mut self, pc: Address) -> Result<u16, Self::Exit>;
+    fn pointer(&mut self, address: Address) -> Result<Address, Self::Exit>;
+    fn read(&mut self, address: Address, width: Width) -> Result<u16, Self::Exit>;
+    fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Self::Exit>;
+    fn print(&mut self, text: &[u8]) -> Result<(), Self::Exit>;
+    fn print_string(&mut self, address: Address) -> Result<(), Self::Exit>;
+    /// Runs a rare instruction that needs the whole machine.
+    fn with_full_bus<T>(&mut self, action: impl FnOnce(&mut FullBus) -> Result<T, Stop>) -> Result<T, Self::Exit>;
+}
+
+/// An array of `$entry` for each value of the constant `$opcode`.
+macro_rules! opcode_table {
+    ($opcode:ident => $entry:expr) => {
+        seq_macro::seq!(N in 0..=255 {
+            [#({
+                const $opcode: u8 = N;
+                $entry
+            },)*]
+        })
+    };
+}
+pub(super) use opcode_table;
+
+/// Executes the instruction at `pc` and returns the next PC, which the caller keeps.
+///
+/// The opcode is a constant, so that each of the 256 copies
+/// shrinks to the few host instructions that its case needs.
+#[inline(always)]
+pub(super) fn execute<const OPCODE: u8, B: Bus>(cpu: &mut Registers, bus: &mut B, pc: Address) -> Result<Address, B::Exit> {
+    let Decoded { instruction, mode } = const { decode(OPCODE) };
+    let specifier = if const { decode(OPCODE).instruction.is_unary() } { 0 } else { bus.specifier(pc)? };
+    let operand = Operand { mode, specifier };
+    let mut next = pc + const { decode(OPCODE).instruction.size() };
+    match const { decode(OPCODE).instruction.operation } {
+        operation @ Operation::Compute(compute, register) => {
+            let value = operand.value(cpu, bus, operation.width())?;
+            alu::compute(cpu, compute, register, value, bus.quirks());
+        }
+        Operation::Store(..) if mode == Mode::Immediate => {
+            return bus.with_full_bus(|_| Err(Fault::ImmediateStore.into()));
+        }
+        Operation::Store(register, width) => {
+            let address = operand.address(cpu, bus)?;
+            bus.write(address, width, cpu.get(register))?;
+        }
+        Operation::Branch(condition) => {
+            if cpu.flags.satisfy(condition) {
+                next = Address(operand.value(cpu, bus, Width::Word)?);
+            } else {
+                // Keeps this a host branch, which is predicted, instead of a conditional move.
+                std::hint::cold_path();
+            }
+        }
+        Operation::Call => {
+            let routine = Address(operand.value(cpu, bus, Width::Word)?);
+            let slot = cpu.sp - 2;
+            bus.call(Call { site: pc, routine, slot }, next)?;
+            (cpu.sp, next) = (slot, routine);
+        }
+        Operation::Return => {
+            next = bus.return_from(cpu.sp)?;
+            cpu.sp = cpu.sp + 2;
+        }
+        Operation::Stop => {
+            return bus.with_full_bus(|_| {
+                cpu.pc = next;
+                Err(Stop::Halted)
+            });
+        }
+        Operation::ReturnFromTrap => return bus.with_full_bus(|bus| traps::leave_system(cpu, bus)),
+        Operation::Trap(_) if bus.has_system() => {
+            return bus.with_full_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next));
+        }
+        Operation::Trap(_) if !instruction.is_unary() && !instruction.modes.contains(mode) => {
+            return bus.with_full_bus(|_| Err(Fault::TrapMode.into()));
+        }
+        Operation::Trap(Trap::Nothing) => {}
+        Operation::Trap(Trap::DecimalInput) => bus.with_full_bus(|bus| {
+            let address = operand.address(cpu, bus)?;
+            traps::read_decimal(&mut cpu.flags, bus, address)
+        })?,
+        Operation::Trap(Trap::DecimalOutput) => {
+            let value = operand.value(cpu, bus, Width::Word)?;
+            bus.print(traps::decimal_text(value, &mut [0; _]))?;
+        }
+        Operation::Trap(Trap::HexOutput) => {
+            let value = operand.value(cpu, bus, Width::Word)?;
+            bus.print(&traps::hex_text(value))?;
+        }
+        Operation::Trap(Trap::StringOutput) => {
+            let address = operand.address(cpu, bus)?;
+            bus.print_string(address)?;
+        }
+    }
+    Ok(next)
+}
+
+#[derive(Clone, Copy)]
+struct Operand {
+    mode: Mode,
+    specifier: u16,
+}
+
+impl Operand {
+    #[inline(always)]
+    fn address<B: Bus>(self, cpu: &Registers, bus: &mut B) -> Result<Address, B::Exit> {
+        let Self { mode, specifier } = self;
+        Ok(match mode {
+            Mode::Immediate | Mode::Direct => Address(specifier),
+            Mode::Indirect => bus.pointer(Address(specifier))?,
+            Mode::Stack => cpu.sp + specifier,
+            Mode::StackDeferred => bus.pointer(cpu.sp + specifier)?,
+            Mode::Indexed => Address(specifier) + cpu.x,
+            Mode::StackIndexed => cpu.sp + specifier + cpu.x,
+            Mode::StackDeferredIndexed => bus.pointer(cpu.sp + specifier)? + cpu.x,
+        })
+    }
+
+    #[inline(always)]
+    fn value<B: Bus>(self, cpu: &Registers, bus: &mut B, width: Width) -> Result<u16, B::Exit> {
+        if self.mode == Mode::Immediate {
+            return Ok(self.specifier);
+        }
+        let address = self.address(cpu, bus)?;
+        bus.read(address, width)
+    }
+}

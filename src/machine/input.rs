@@ -1,0 +1,100 @@
+//! The stream behind the input port.
+
+use super::{Fault, Stop};
+
+/// What the port gives for ever once the input is used up.
+pub const END_OF_INPUT: u8 = 0x04;
+
+/// A program that reads past the end this often is taken to be stuck.
+pub const READS_PAST_END: u32 = 65_536;
+
+/// An echo waits for the end of its line, but not for more than this many bytes.
+const LONGEST_ECHO_WAIT: usize = 1 << 16;
+
+/// The bytes given so far. They stay after they are read, so that a run can be replayed.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    kept: Vec<u8>,
+    /// How many bytes came before `kept`.
+    forgotten: usize,
+    closed: bool,
+    /// Whether the input's own last line lacked a line feed.
+    unfinished_line: bool,
+    /// Copy each line to the output when the program starts to read it.
+    pub echo: bool,
+    /// Let the program read past the end as often as it likes.
+    pub endless: bool,
+}
+
+/// How far a run has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Cursor {
+    pub position: usize,
+    echoed: usize,
+    past_end: u32,
+}
+
+impl Input {
+    pub fn feed(&mut self, bytes: &[u8]) {
+        if let (Some(&last), false) = (bytes.last(), self.closed) {
+            self.kept.extend_from_slice(bytes);
+            self.unfinished_line = last != b'\n';
+        }
+    }
+
+    /// Ends the input. The program sees one added line feed, then `END_OF_INPUT`.
+    pub fn close(&mut self) {
+        if !std::mem::replace(&mut self.closed, true) {
+            self.kept.push(b'\n');
+        }
+    }
+
+    pub(super) fn forget_before(&mut self, cursor: Cursor) {
+        self.kept.drain(..cursor.position - self.forgotten);
+        self.forgotten = cursor.position;
+    }
+
+    /// The bytes from `position` on that are at hand.
+    pub(super) fn from(&self, position: usize) -> &[u8] {
+        self.kept.get(position.saturating_sub(self.forgotten)..).unwrap_or_default()
+    }
+
+    /// Takes the next byte. If there is none yet, nothing changes.
+    pub(super) fn read(&self, cursor: &mut Cursor, output: &mut Vec<u8>) -> Result<u8, Stop> {
+        let unread = self.from(cursor.position);
+        let Some(&byte) = unread.first() else { return self.read_past_end(cursor) };
+        if self.echo && cursor.echoed <= cursor.position {
+            let line = match unread.iter().position(|&byte| byte == b'\n') {
+                Some(end) => &unread[..=end],
+                None if unread.len() >= LONGEST_ECHO_WAIT => unread,
+                None => return Err(Stop::NeedsInput),
+            };
+            let nobody_typed_it = self.closed && unread.len() == 1 && !self.unfinished_line;
+            if !nobody_typed_it {
+                output.extend_from_slice(line);
+            }
+            cursor.echoed = cursor.position + line.len();
+        }
+        cursor.position += 1;
+        Ok(byte)
+    }
+
+    /// Does [`Self::read`] if the byte is at hand and there is nothing to echo.
+    #[inline(always)]
+    pub(super) fn try_read(&self, cursor: &mut Cursor) -> Option<u8> {
+        let byte = *self.from(cursor.position).first().filter(|_| !self.echo)?;
+        cursor.position += 1;
+        Some(byte)
+    }
+
+    fn read_past_end(&self, cursor: &mut Cursor) -> Result<u8, Stop> {
+        if !self.closed {
+            return Err(Stop::NeedsInput);
+        }
+        if cursor.past_end + 1 == READS_PAST_END {
+            return Err(Fault::ReadsPastEnd.into());
+        }
+        cursor.past_end += u32::from(!self.endless);
+        Ok(END_OF_INPUT)
+    }
+}

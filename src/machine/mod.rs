@@ -1,0 +1,132 @@
+//! The Pep/9 computer. It does no input or output of its own: its ports fill and drain buffers.
+
+mod alu;
+mod calls;
+mod execute;
+mod fast_bus;
+mod fast_loop;
+mod full_bus;
+mod input;
+mod memory;
+mod registers;
+mod stop;
+#[cfg(test)]
+mod tests;
+mod traps;
+
+use std::ops::ControlFlow;
+
+pub use alu::compute;
+pub use calls::{Call, CallStack};
+use full_bus::FullBus;
+pub use full_bus::Step;
+use input::Cursor;
+pub use input::{END_OF_INPUT, Input};
+use memory::Vector;
+pub use memory::{Memory, MemoryMap};
+pub use registers::{Flags, Registers};
+pub use stop::{Fault, Stop};
+
+use crate::isa::Address;
+
+/// A run pauses when this much output is waiting, so that a flood cannot fill the host's memory.
+const OUTPUT_BATCH: usize = 1 << 16;
+
+/// Everything that running changes. A copy of it is enough to replay the run from here.
+#[derive(Clone, PartialEq, Eq)]
+pub struct State {
+    pub cpu: Registers,
+    pub memory: Memory,
+    pub calls: CallStack,
+    /// Instructions executed, counting the one that ended the run.
+    pub steps: u64,
+    /// Why the run ended, and at which instruction.
+    pub ending: Option<(Stop, Address)>,
+    cursor: Cursor,
+}
+
+impl State {
+    /// The instruction that ended the run, or else the next one.
+    pub fn location(&self) -> Address {
+        self.ending.as_ref().map_or(self.cpu.pc, |&(_, address)| address)
+    }
+}
+
+#[derive(Clone)]
+pub struct Machine {
+    pub state: State,
+    pub input: Input,
+    /// What the program has printed and the caller has not yet taken. Take it after every stop.
+    pub output: Vec<u8>,
+    /// Behave as Pep9Term 9.4.2 does in the five cases where it differs from the architecture.
+    pub quirks: bool,
+    has_system: bool,
+}
+
+impl Machine {
+    /// The standard machine with built-in traps. Bytes of `program` that would lie in ROM are left out.
+    pub fn new(program: &[u8]) -> Self {
+        Self::start(Memory::standard(), program, MemoryMap::STANDARD.rom_start.index())
+    }
+
+    /// The same, except that `program` replaces whatever ROM it reaches, as in Pep9Term.
+    pub fn overwriting_rom(program: &[u8]) -> Self {
+        Self::start(Memory::standard(), program, Address::COUNT)
+    }
+
+    /// A machine whose traps enter the operating system in `rom`.
+    pub fn with_system(program: &[u8], rom: &[u8], map: MemoryMap) -> Self {
+        Self { has_system: true, ..Self::start(Memory::with_rom(rom, map), program, map.rom_start.index()) }
+    }
+
+    fn start(mut memory: Memory, program: &[u8], load_end: usize) -> Self {
+        memory.load(program, load_end);
+        let cpu = Registers { sp: memory.vector(Vector::UserSp), ..Registers::default() };
+        let (calls, cursor) = Default::default();
+        let state = State { cpu, memory, calls, steps: 0, ending: None, cursor };
+        Self { state, input: Input::default(), output: Vec::new(), quirks: false, has_system: false }
+    }
+
+    /// Frees the input that has been read. Earlier states can then no longer be replayed.
+    pub fn forget_read_input(&mut self) {
+        self.input.forget_before(self.state.cursor);
+    }
+
+    /// Executes at most `budget` instructions.
+    pub fn run(&mut self, budget: u64) -> Stop {
+        let end = self.state.steps.saturating_add(budget);
+        loop {
+            if self.state.ending.is_none() && self.state.cpu.pc < self.state.memory.map.plain_end() {
+                let run_fast = if self.quirks { fast_loop::run::<true> } else { fast_loop::run::<false> };
+                run_fast(self, end - self.state.steps);
+            }
+            let declined = (end - self.state.steps).min(1);
+            let stop = self.run_observed(declined, |_, _| ControlFlow::Continue(()));
+            if stop != Stop::Paused || self.state.steps == end || self.output.len() >= OUTPUT_BATCH {
+                return stop;
+            }
+        }
+    }
+
+    /// As [`Self::run`], showing `observer` each instruction once it is done, the last one included.
+    pub fn run_observed(&mut self, budget: u64, mut observer: impl FnMut(&Step, &State) -> ControlFlow<()>) -> Stop {
+        if let Some((stop, _)) = &self.state.ending {
+            return stop.clone();
+        }
+        let mut bus = FullBus::new(self);
+        for _ in 0..budget {
+            let result = bus.step();
+            if let Err(Stop::NeedsInput) = result {
+                return Stop::NeedsInput;
+            }
+            let flow = observer(&bus.step, &bus.machine().state);
+            match result {
+                Err(stop) => return stop,
+                Ok(()) if flow.is_break() => return Stop::Observed,
+                Ok(()) if bus.machine().output.len() >= OUTPUT_BATCH => break,
+                Ok(()) => {}
+            }
+        }
+        Stop::Paused
+    }
+}
