@@ -1,1 +1,5 @@
-fn main(){}
+//! The `pep9` command.
+
+fn main() -> std::process::ExitCode {
+    pep9::main()
+}

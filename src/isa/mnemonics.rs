@@ -64,10 +64,12 @@ pub struct Mnemonics {
 }
 
 impl Mnemonics {
-    pub fn with_renames(renames: &[TrapRename]) -> Result<Self, RenameError> {
-        let mnemonics = Self { renames: renames.to_vec() };
-        for rename in renames {
-            if renames.iter().filter(|other| other.trap == rename.trap).count() > 1 {
+    /// These names with some more traps renamed. A trap that is renamed here already stays so.
+    pub fn and(&self, more: &[TrapRename]) -> Result<Self, RenameError> {
+        let new = more.iter().filter(|rename| self.rename(rename.trap).is_none());
+        let mnemonics = Self { renames: self.renames.iter().chain(new).cloned().collect() };
+        for rename in &mnemonics.renames {
+            if more.iter().filter(|other| other.trap == rename.trap).count() > 1 {
                 return Err(RenameError::Twice(rename.trap.mnemonic));
             }
             if mnemonics.names().filter(|&name| name == rename.name).count() > 1 {

@@ -54,7 +54,8 @@ impl CallStack {
     /// Does [`Self::enter`] if that is a plain push.
     #[inline(always)]
     pub(super) fn try_enter(&mut self, call: Call) -> bool {
-        let plain = self.calls.last().is_none_or(|last| last.slot > call.slot) && self.calls.len() < self.calls.capacity();
+        let plain =
+            self.calls.last().is_none_or(|last| last.slot > call.slot) && self.calls.len() < self.calls.capacity();
         if plain {
             self.calls.push(call);
         }

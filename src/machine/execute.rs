@@ -47,7 +47,11 @@ pub(super) use opcode_table;
 /// The opcode is a constant, so that each of the 256 copies
 /// shrinks to the few host instructions that its case needs.
 #[inline(always)]
-pub(super) fn execute<const OPCODE: u8, B: Bus>(cpu: &mut Registers, bus: &mut B, pc: Address) -> Result<Address, B::Exit> {
+pub(super) fn execute<const OPCODE: u8, B: Bus>(
+    cpu: &mut Registers,
+    bus: &mut B,
+    pc: Address,
+) -> Result<Address, B::Exit> {
     let Decoded { instruction, mode } = const { decode(OPCODE) };
     let specifier = if const { decode(OPCODE).instruction.is_unary() } { 0 } else { bus.specifier(pc)? };
     let operand = Operand { mode, specifier };

@@ -7,8 +7,8 @@ use super::execute::Bus;
 use super::full_bus::FullBus;
 use super::input::Cursor;
 use super::memory::Bytes;
-use super::{Call, CallStack, Input, MemoryMap, OUTPUT_BATCH, Stop};
-use crate::isa::{Address, Width};
+use super::{Call, CallStack, Input, OUTPUT_BATCH, Stop};
+use crate::isa::{Address, MemoryMap, Width};
 
 /// The instruction has had no effect and is left to the full bus.
 pub(super) struct Declined;

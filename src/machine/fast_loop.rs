@@ -10,7 +10,7 @@ use super::execute::{execute, opcode_table};
 use super::fast_bus::{Devices, FastBus};
 use super::memory::Bytes;
 use super::{Machine, Registers};
-use crate::isa::*;
+use crate::isa::Address;
 
 const LONGEST_CHAIN: u32 = 256;
 

@@ -1,44 +1,11 @@
-//! The bytes of memory, and the map that says which of them are ports and ROM.
+//! The bytes of memory.
 
-use crate::isa::{Address, Width};
+use crate::isa::{Address, MemoryMap, Width};
 
 /// Spare bytes after the last address, so that a wide load needs no bounds check.
 const PADDING: usize = 3;
 
 pub(super) type Bytes = [u8; Address::COUNT + PADDING];
-
-/// Where the ports and the ROM lie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MemoryMap {
-    pub char_in: Address,
-    pub char_out: Address,
-    pub rom_start: Address,
-    /// The last installed address, where the ROM ends.
-    pub top: Address,
-}
-
-impl MemoryMap {
-    pub const STANDARD: Self =
-        Self { char_in: Address(0xFC15), char_out: Address(0xFC16), rom_start: Address(0xFC17), top: Address::MAX };
-
-    pub fn is_port(&self, address: Address) -> bool {
-        address == self.char_in || address == self.char_out
-    }
-
-    pub fn is_rom(&self, address: Address) -> bool {
-        (self.rom_start..=self.top).contains(&address) && !self.is_port(address)
-    }
-
-    /// Three bytes from any address below this are plain RAM, so one test serves a whole access.
-    pub(super) fn plain_end(&self) -> Address {
-        Address(self.ram_end().0.saturating_sub(2))
-    }
-
-    /// The first address that is not plain RAM.
-    pub fn ram_end(&self) -> Address {
-        self.char_in.min(self.char_out).min(self.rom_start)
-    }
-}
 
 /// The words at the end of ROM that the hardware reads, by their distance from the last address.
 #[derive(Clone, Copy)]
@@ -47,6 +14,11 @@ pub(super) enum Vector {
     SystemSp = 9,
     TrapEntry = 1,
 }
+
+/// What a trap saves, each with its offset in the frame and its size.
+pub const SAVED_REGISTERS: [(&str, u16, u16); 6] =
+    [("NZVC", 0, 1), ("A", 1, 2), ("X", 3, 2), ("PC", 5, 2), ("SP", 7, 2), ("opcode", 9, 1)];
+pub(super) const TRAP_FRAME_SIZE: u16 = 10;
 
 /// The six vectors of the standard operating system.
 const STANDARD_VECTORS: [u16; 6] = [0xFB8F, 0xFC0F, 0xFC15, 0xFC16, 0xFC17, 0xFC52];
@@ -99,6 +71,15 @@ impl Memory {
     /// Changes a byte without regard to ports and ROM.
     pub fn set_byte(&mut self, address: Address, byte: u8) {
         self.bytes[address.index()] = byte;
+    }
+
+    pub fn user_stack_top(&self) -> Address {
+        self.vector(Vector::UserSp)
+    }
+
+    /// Where a trap saves the registers.
+    pub fn trap_frame(&self) -> Address {
+        self.vector(Vector::SystemSp) - TRAP_FRAME_SIZE
     }
 
     pub(super) fn vector(&self, vector: Vector) -> Address {

@@ -22,12 +22,11 @@ use full_bus::FullBus;
 pub use full_bus::Step;
 use input::Cursor;
 pub use input::{END_OF_INPUT, Input};
-use memory::Vector;
-pub use memory::{Memory, MemoryMap};
+pub use memory::{Memory, SAVED_REGISTERS};
 pub use registers::{Flags, Registers};
 pub use stop::{Fault, Stop};
 
-use crate::isa::Address;
+use crate::isa::{Address, MemoryMap};
 
 /// A run pauses when this much output is waiting, so that a flood cannot fill the host's memory.
 const OUTPUT_BATCH: usize = 1 << 16;
@@ -81,7 +80,7 @@ impl Machine {
 
     fn start(mut memory: Memory, program: &[u8], load_end: usize) -> Self {
         memory.load(program, load_end);
-        let cpu = Registers { sp: memory.vector(Vector::UserSp), ..Registers::default() };
+        let cpu = Registers { sp: memory.user_stack_top(), ..Registers::default() };
         let (calls, cursor) = Default::default();
         let state = State { cpu, memory, calls, steps: 0, ending: None, cursor };
         Self { state, input: Input::default(), output: Vec::new(), quirks: false, has_system: false }

@@ -2,12 +2,9 @@
 
 use super::execute::Bus;
 use super::full_bus::FullBus;
-use super::memory::Vector;
+use super::memory::{TRAP_FRAME_SIZE, Vector};
 use super::{Fault, Flags, Registers, Stop};
 use crate::isa::{Address, Extent, Width};
-
-/// The bytes that a trap saves: flags, A, X, PC, SP and the opcode.
-const FRAME_SIZE: u16 = 10;
 
 /// How much of a bad input line a fault keeps.
 const QUOTED_INPUT: usize = 40;
@@ -61,13 +58,13 @@ pub(super) fn hex_text(word: u16) -> [u8; 4] {
 
 /// Saves the registers on the system stack and goes to the trap handler.
 pub(super) fn enter_system(cpu: &mut Registers, bus: &mut FullBus, opcode: u8, next: Address) -> Result<Address, Stop> {
-    let frame = bus.memory().vector(Vector::SystemSp) - FRAME_SIZE;
+    let frame = bus.memory().trap_frame();
     bus.write(frame + 9, Width::Byte, opcode.into())?;
     for (offset, word) in [(7, cpu.sp.0), (5, next.0), (3, cpu.x), (1, cpu.a)] {
         bus.write(frame + offset, Width::Word, word)?;
     }
     bus.write(frame, Width::Byte, cpu.flags.bits().into())?;
-    bus.step.written = Some(Extent::new(frame, FRAME_SIZE));
+    bus.step.written = Some(Extent::new(frame, TRAP_FRAME_SIZE));
     let handler = bus.memory().vector(Vector::TrapEntry);
     bus.calls().enter_trap(cpu.pc, handler);
     (cpu.sp, cpu.x) = (frame, 0);
@@ -80,7 +77,7 @@ pub(super) fn leave_system(cpu: &mut Registers, bus: &mut FullBus) -> Result<Add
     let flags = Flags::from_bits(bus.read(frame, Width::Byte)? as u8);
     let mut word = |offset: u16| bus.read(frame + offset, Width::Word);
     *cpu = Registers { flags, a: word(1)?, x: word(3)?, pc: Address(word(5)?), sp: Address(word(7)?) };
-    bus.step.read = Some(Extent::new(frame, FRAME_SIZE - 1));
+    bus.step.read = Some(Extent::new(frame, TRAP_FRAME_SIZE - 1));
     bus.calls().leave_trap();
     Ok(cpu.pc)
 }

@@ -1,0 +1,100 @@
+//! Assembly language: source to program, and program to listing, object text and source again.
+
+mod advice;
+mod define;
+mod disassemble;
+mod format;
+mod layout;
+mod listing;
+mod near_miss;
+pub mod object;
+mod parse;
+mod problem;
+mod program;
+mod statement;
+mod symbols;
+mod tags;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use std::sync::Arc;
+
+pub use define::{Define, UnknownDefine};
+pub use disassemble::{disassemble, instruction_text};
+pub use format::format;
+pub use problem::{Problem, Stage};
+pub use program::Program;
+pub use statement::{Dot, Head, Statement, Value};
+pub use symbols::Symbol;
+pub use tags::{Cell, Field, Format, Shape, Tags, Type};
+pub use token::{Token, is_name_char, token};
+
+use crate::diagnostic::{Report, Source};
+use crate::isa::{MemoryMap, Mnemonics};
+
+/// The most bytes that a program may have.
+pub const LARGEST_PROGRAM: usize = 65_535;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub mnemonics: Mnemonics,
+    pub defines: Vec<Define>,
+    pub target: Target,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    /// A user program for the machine with this map.
+    Program(MemoryMap),
+    /// An operating system, placed by `.BURN`.
+    System,
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self::Program(MemoryMap::STANDARD)
+    }
+}
+
+/// All that was understood of a source, and all that is wrong with it.
+pub struct Assembly {
+    program: Program,
+    /// In order of their place in the source.
+    pub problems: Vec<Problem>,
+}
+
+pub fn assemble(source: &Arc<Source>, options: &Options) -> Result<Assembly, UnknownDefine> {
+    let mut problems = Vec::new();
+    let parse::Parsed { statements, stray_labels, end } = parse::parse(source, &options.mnemonics, &mut problems);
+    let mut program = Program::new(source, statements, options);
+    if end.is_none() {
+        problems.push(Problem::in_whole(source, problem::Kind::NoEnd));
+    }
+    let defined = define::apply(&mut program, &options.defines);
+    layout::place(&mut program, options.target, &mut problems);
+    symbols::resolve(&mut program, &stray_labels, options.target, &mut problems);
+    if let Target::Program(_) = options.target {
+        program.tags = tags::read(&program, &mut problems);
+    }
+    problems.sort_by_key(|problem| problem.span.start);
+    // A line with an error may be the very `.EQUATE` that a define names.
+    if !problems.iter().any(Problem::is_error) {
+        defined?;
+        program.emit();
+    }
+    Ok(Assembly { program, problems })
+}
+
+impl Assembly {
+    /// The program with its warnings, or else the errors.
+    pub fn finish(self) -> Result<(Program, Report), Report> {
+        let Self { program, mut problems } = self;
+        if problems.iter().any(Problem::is_error) {
+            problems.retain(Problem::is_error);
+            return Err(advice::report(&program, &problems));
+        }
+        let warnings = advice::report(&program, &problems);
+        Ok((program, warnings))
+    }
+}

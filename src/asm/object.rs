@@ -1,0 +1,107 @@
+//! Object code as text.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::{LARGEST_PROGRAM, near_miss};
+use crate::diagnostic::{Diagnostic, Report, Source};
+use crate::text::excerpt;
+
+const BYTES_IN_LINE: usize = 16;
+
+/// The official form: sixteen bytes to a line, then `zz`.
+pub fn write(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len() * 3 + 3);
+    for (number, byte) in (1..).zip(bytes) {
+        _ = write!(text, "{byte:02X}{}", if number % BYTES_IN_LINE == 0 { '\n' } else { ' ' });
+    }
+    text + "zz\n"
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split(';').next().unwrap_or_default().split_whitespace())
+}
+
+/// The part of `word` before a terminator, if it ends in one.
+fn before_terminator(word: &str) -> Option<&str> {
+    word.strip_suffix("zz").or_else(|| word.strip_suffix("ZZ"))
+}
+
+fn is_hex(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether `text` is meant as object code, though it may have mistakes.
+pub fn resembles(text: &str) -> bool {
+    let (mut bytes, mut others) = (0_usize, 0_usize);
+    for word in words(text) {
+        let digits = before_terminator(word).unwrap_or(word);
+        if word.starts_with('.') || word.contains([':', ',']) {
+            return false;
+        }
+        *if is_hex(digits) && digits.len().is_multiple_of(2) { &mut bytes } else { &mut others } += 1;
+    }
+    bytes > others
+}
+
+/// Reads hex in any spacing, with `;` comments and an optional `zz`. Nothing else is passed over.
+pub fn read(source: &Arc<Source>) -> Result<Vec<u8>, Report> {
+    let mut bytes = Vec::new();
+    let mut ended = false;
+    let faults = words(source.text()).filter_map(|word| {
+        let digits = before_terminator(word).unwrap_or(word);
+        let fault = if std::mem::replace(&mut ended, digits.len() < word.len()) {
+            Fault::AfterEnd
+        } else if !is_hex(digits) {
+            Fault::NotHex
+        } else if digits.len() % 2 == 1 {
+            Fault::HalfAByte
+        } else {
+            let had_room = bytes.len() <= LARGEST_PROGRAM;
+            bytes
+                .extend((0..digits.len()).step_by(2).filter_map(|at| u8::from_str_radix(&digits[at..at + 2], 16).ok()));
+            (had_room && bytes.len() > LARGEST_PROGRAM).then_some(Fault::TooLarge)?
+        };
+        Some((fault, word))
+    });
+    let report = Report::of(faults, |(fault, word)| fault.explain(source, word));
+    if report.shown.is_empty() { Ok(bytes) } else { Err(near_miss::not_text(source).map_or(report, Report::from)) }
+}
+
+enum Fault {
+    NotHex,
+    HalfAByte,
+    AfterEnd,
+    TooLarge,
+}
+
+impl Fault {
+    fn explain(self, source: &Arc<Source>, word: &str) -> Diagnostic {
+        let text = excerpt(word);
+        let (message, help) = match self {
+            Self::NotHex => {
+                (format!("`{text}` is not hex"), "object code is pairs of the digits 0-9 and A-F, without `0x`")
+            }
+            Self::HalfAByte => (format!("`{text}` has an odd number of hex digits"), "every byte takes two digits"),
+            Self::AfterEnd => {
+                (format!("`{text}` follows the `zz` that ends the code"), "remove it, or put `;` before it")
+            }
+            Self::TooLarge => {
+                (format!("the object code is larger than {LARGEST_PROGRAM} bytes"), "memory holds no more")
+            }
+        };
+        Diagnostic::error(message).at(source, source.span_of(word), "").help(help)
+    }
+}
+
+/// Reads as Pep9Term does: a piece that is not a hex number from -8000 to 7FFF is skipped in silence.
+pub fn read_laxly(text: &str) -> Vec<u8> {
+    let number = |piece: &str| {
+        let piece = piece.trim();
+        let unsigned = piece.strip_prefix(['+', '-']).unwrap_or(piece);
+        let digits = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")).unwrap_or(unsigned);
+        let magnitude = i32::from_str_radix(digits, 16).ok().filter(|_| is_hex(digits))?;
+        i16::try_from(if piece.starts_with('-') { -magnitude } else { magnitude }).ok()
+    };
+    text.replace('\r', "").split([' ', '\n']).filter_map(number).map(|number| number as u8).collect()
+}

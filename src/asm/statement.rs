@@ -1,0 +1,173 @@
+//! Statements, and the operands that each kind takes.
+
+use std::ops::RangeInclusive;
+
+use crate::diagnostic::Span;
+use crate::isa::{Address, Extent, Instruction, Mnemonics, Mode, Operation};
+
+/// One line that holds an instruction or a dot command.
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub line: u32,
+    /// Without its colon.
+    pub label: Option<Span>,
+    pub head: Head,
+    pub operand: Option<(Value, Span)>,
+    pub mode: Mode,
+    /// From the mnemonic to the mode.
+    pub span: Span,
+    pub comment: Option<Span>,
+    /// Where its bytes lie, once the program is laid out.
+    pub extent: Extent,
+    /// The operand as a word, once symbols are resolved.
+    pub value: u16,
+}
+
+impl Statement {
+    pub fn address(&self) -> Address {
+        self.extent.start
+    }
+
+    pub fn operation(&self) -> Option<Operation> {
+        match self.head {
+            Head::Instruction(instruction) => Some(instruction.operation),
+            Head::Dot(_) => None,
+        }
+    }
+
+    pub fn is_instruction(&self) -> bool {
+        self.operation().is_some()
+    }
+
+    pub fn is(&self, dot: Dot) -> bool {
+        self.head == Head::Dot(dot)
+    }
+
+    /// The operand, if it is a symbol.
+    pub fn symbol(&self) -> Option<Span> {
+        self.operand.as_ref().filter(|(value, _)| *value == Value::Symbol).map(|&(_, span)| span)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Head {
+    Instruction(&'static Instruction),
+    Dot(Dot),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dot {
+    Addrss,
+    Align,
+    Ascii,
+    Block,
+    Burn,
+    Byte,
+    End,
+    Equate,
+    Word,
+}
+
+impl Dot {
+    pub const ALL: [Self; 9] = [
+        Self::Addrss,
+        Self::Align,
+        Self::Ascii,
+        Self::Block,
+        Self::Burn,
+        Self::Byte,
+        Self::End,
+        Self::Equate,
+        Self::Word,
+    ];
+
+    pub fn name(self) -> &'static str {
+        [".ADDRSS", ".ALIGN", ".ASCII", ".BLOCK", ".BURN", ".BYTE", ".END", ".EQUATE", ".WORD"][self as usize]
+    }
+}
+
+/// An operand as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Symbol,
+    Decimal(i32),
+    Hex(i32),
+    Character(u8),
+    String(Box<[u8]>),
+}
+
+impl Value {
+    /// A constant as a word. A symbol's value is not known here.
+    pub fn word(&self) -> Option<u16> {
+        match self {
+            Self::Symbol => None,
+            Self::Decimal(number) | Self::Hex(number) => Some(*number as u16),
+            Self::Character(byte) => Some((*byte).into()),
+            Self::String(bytes) => Some(bytes.iter().fold(0, |word, &byte| word << 8 | u16::from(byte))),
+        }
+    }
+}
+
+/// How an operand suits its statement.
+#[derive(PartialEq, Eq)]
+pub(super) enum Fit {
+    Good,
+    WrongKind,
+    OutOfRange,
+    TooLong,
+}
+
+impl Head {
+    pub fn name(self, mnemonics: &Mnemonics) -> &str {
+        match self {
+            Self::Instruction(instruction) => mnemonics.name(instruction),
+            Self::Dot(dot) => dot.name(),
+        }
+    }
+
+    pub(super) fn takes_operand(self) -> bool {
+        match self {
+            Self::Instruction(instruction) => !instruction.is_unary(),
+            Self::Dot(dot) => dot != Dot::End,
+        }
+    }
+
+    pub(super) fn fit(self, value: &Value) -> Fit {
+        let within =
+            |number: &i32, range: RangeInclusive<i32>| if range.contains(number) { Fit::Good } else { Fit::OutOfRange };
+        let at_most = |bytes: &[u8], most: usize| if bytes.len() <= most { Fit::Good } else { Fit::TooLong };
+        let dot = match self {
+            Self::Instruction(_) if *value == Value::Symbol => Dot::Addrss,
+            Self::Instruction(_) => Dot::Word,
+            Self::Dot(dot) => dot,
+        };
+        match (dot, value) {
+            (Dot::Addrss, Value::Symbol) | (Dot::Ascii, Value::String(_)) => Fit::Good,
+            (Dot::Align, Value::Decimal(2 | 4 | 8)) => Fit::Good,
+            (Dot::Align, Value::Decimal(_)) => Fit::OutOfRange,
+            (Dot::Block, Value::Decimal(number)) => within(number, 0..=65535),
+            (Dot::Byte, Value::Decimal(number) | Value::Hex(number)) => within(number, -128..=255),
+            (Dot::Word | Dot::Equate, Value::Decimal(number)) => within(number, -32768..=65535),
+            (Dot::Word | Dot::Equate | Dot::Block | Dot::Burn, Value::Hex(number)) => within(number, 0..=0xFFFF),
+            (Dot::Byte | Dot::Word | Dot::Equate, Value::Character(_)) => Fit::Good,
+            (Dot::Byte, Value::String(bytes)) => at_most(bytes, 1),
+            (Dot::Word | Dot::Equate, Value::String(bytes)) => at_most(bytes, 2),
+            _ => Fit::WrongKind,
+        }
+    }
+
+    /// What [`Self::fit`] accepts, in words.
+    pub(super) fn accepted(self) -> &'static str {
+        match self {
+            Self::Instruction(_) => "a symbol, -32768 to 65535, hex up to 0xFFFF, or one or two characters",
+            Self::Dot(Dot::Word | Dot::Equate) => "-32768 to 65535, hex up to 0xFFFF, or one or two characters",
+            Self::Dot(Dot::Byte) => "-128 to 255, hex up to 0xFF, or one character",
+            Self::Dot(Dot::Block) => "a number of bytes, 0 to 65535 or hex up to 0xFFFF",
+            Self::Dot(Dot::Addrss) => "a symbol",
+            Self::Dot(Dot::Align) => "2, 4 or 8, in decimal",
+            Self::Dot(Dot::Ascii) => "a string in double quotes",
+            Self::Dot(Dot::Burn) => "a hex address, such as 0xFFFF",
+            Self::Dot(Dot::End) => "no operand",
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Follows the flags as the official tools would set them, to see whether a difference comes to matter.
+
+use super::Detail;
+use crate::isa::{Address, Compute, Operation, Trap};
+use crate::machine::{Flags, State, Step, compute};
+
+#[derive(Clone, Default)]
+pub struct OfficialFlags {
+    /// The bits of NZVC that would be the other way.
+    differing: u8,
+    /// The instruction that made them so.
+    cause: Address,
+}
+
+impl OfficialFlags {
+    #[inline]
+    pub fn observe(&mut self, step: &Step, state: &State) -> Option<Detail> {
+        let may_differ = matches!(
+            step.operation(),
+            Operation::Compute(
+                Compute::Subtract | Compute::CompareWord | Compute::RotateLeft | Compute::MoveFlagsToA,
+                _
+            )
+        );
+        if self.differing == 0 && !may_differ { None } else { self.compare(step, state) }
+    }
+
+    fn compare(&mut self, step: &Step, state: &State) -> Option<Detail> {
+        let mut official = step.before;
+        official.flags = Flags::from_bits(step.before.flags.bits() ^ self.differing);
+        match step.operation() {
+            Operation::Branch(condition) => {
+                let is_taken = step.before.flags.satisfy(condition);
+                (official.flags.satisfy(condition) != is_taken)
+                    .then_some(Detail::BranchDiffers { cause: self.cause, is_taken })
+            }
+            Operation::Compute(operation, register) => {
+                let cause = (self.differing != 0).then_some(self.cause);
+                compute(&mut official, operation, register, step.value, true);
+                self.differing = official.flags.bits() ^ state.cpu.flags.bits();
+                if matches!(operation, Compute::Subtract | Compute::CompareWord) {
+                    self.cause = step.before.pc;
+                }
+                let (here, there) = (state.cpu.get(register), official.get(register));
+                (here != there).then_some(Detail::RegisterDiffers { cause, register, here, there })
+            }
+            Operation::Trap(Trap::DecimalInput) => {
+                self.differing &= Flags::C;
+                None
+            }
+            Operation::ReturnFromTrap => {
+                self.differing = 0;
+                None
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The one line at the bottom of the screen. rustyline cannot draw inside another program's screen.
+
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::is_control;
+use crate::debug::Vocabulary;
+
+#[derive(Default)]
+pub struct LineEditor {
+    text: String,
+    /// A byte offset.
+    cursor: usize,
+    history: Vec<String>,
+    /// How far back in the history the text came from.
+    recalled: usize,
+}
+
+pub enum Edit {
+    Going,
+    Complete,
+    Done(String),
+    Cancelled,
+    EndOfInput,
+}
+
+impl LineEditor {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn cursor_column(&self) -> usize {
+        self.text[..self.cursor].chars().count()
+    }
+
+    pub fn press(&mut self, key: KeyEvent) -> Edit {
+        let previous = self.text.floor_char_boundary(self.cursor.saturating_sub(1));
+        let next = self.text.ceil_char_boundary(self.cursor + 1);
+        match key.code {
+            _ if is_control(key, 'd') && self.text.is_empty() => return Edit::EndOfInput,
+            _ if is_control(key, 'u') => self.recall(0),
+            _ if is_control(key, 'c') || key.code == KeyCode::Esc => {
+                self.recall(0);
+                return Edit::Cancelled;
+            }
+            KeyCode::Enter => {
+                let line = self.text.clone();
+                self.history.extend((!line.is_empty()).then(|| line.clone()));
+                self.recall(0);
+                return Edit::Done(line);
+            }
+            KeyCode::Tab => return Edit::Complete,
+            // AltGr arrives as Control with Alt.
+            KeyCode::Char(c) if key.modifiers != KeyModifiers::CONTROL => self.insert(c),
+            KeyCode::Backspace => _ = self.text.drain(previous..std::mem::replace(&mut self.cursor, previous)),
+            KeyCode::Delete => _ = self.text.drain(self.cursor..next),
+            KeyCode::Left => self.cursor = previous,
+            KeyCode::Right => self.cursor = next,
+            KeyCode::Home => self.cursor = 0,
+            KeyCode::End => self.cursor = self.text.len(),
+            KeyCode::Up => self.recall((self.recalled + 1).min(self.history.len())),
+            KeyCode::Down => self.recall(self.recalled.saturating_sub(1)),
+            _ => {}
+        }
+        Edit::Going
+    }
+
+    pub fn insert(&mut self, c: char) {
+        self.text.insert(self.cursor, c);
+        self.cursor += c.len_utf8();
+    }
+
+    /// Extends the word at the cursor as far as all its completions agree, and gives them.
+    pub fn complete(&mut self, vocabulary: &Vocabulary) -> Vec<String> {
+        let (start, choices) = vocabulary.complete(&self.text[..self.cursor]);
+        if let Some(shared) = rustyline::completion::longest_common_prefix(&choices) {
+            self.text.replace_range(start..self.cursor, shared);
+            self.cursor = start + shared.len();
+        }
+        choices
+    }
+
+    fn recall(&mut self, back: usize) {
+        self.text = self.history.get(self.history.len() - back).cloned().unwrap_or_default();
+        (self.recalled, self.cursor) = (back, self.text.len());
+    }
+}

@@ -1,0 +1,27 @@
+//! `pep9 disasm`
+
+use std::path::{Path, PathBuf};
+
+use super::options::AssemblyOptions;
+use super::{Exit, Outcome, files};
+
+/// Turn object code back into source
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pep9 disasm prog.pepo -o again.pep")]
+pub struct Args {
+    /// The object file, or - for standard input
+    file: PathBuf,
+    /// Write the source to this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    assembly: AssemblyOptions,
+}
+
+pub fn main(args: &Args) -> Outcome {
+    let output = args.output.as_deref().unwrap_or(Path::new("-"));
+    files::ensure_distinct(&[output], [args.file.as_path()].into_iter().chain(args.assembly.os.as_deref()))?;
+    let (image, _) = args.assembly.setup()?.load(&files::read_source(&args.file)?)?;
+    files::write_all(&[(output, image.disassemble().as_bytes())])?;
+    Ok(Exit::Success)
+}

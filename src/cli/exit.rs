@@ -1,0 +1,92 @@
+//! The one place where results become exit codes.
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::console;
+use crate::diagnostic::{Diagnostic, Report};
+use crate::image::LoadError;
+
+/// In order of gravity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Success = 0,
+    /// A source or object file was rejected, or a test or comparison failed.
+    Rejected = 1,
+    /// Bad usage, or a file that cannot be read or written.
+    Usage = 2,
+    Fault = 3,
+    StepLimit = 4,
+    Interrupted = 130,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+pub type Outcome<T = Exit> = Result<T, Failure>;
+
+/// Why a command cannot go on.
+#[derive(Debug)]
+pub struct Failure {
+    exit: Exit,
+    report: Report,
+}
+
+impl Failure {
+    pub fn new(exit: Exit, report: impl Into<Report>) -> Self {
+        Self { exit, report: report.into() }
+    }
+
+    pub fn usage(message: impl ToString) -> Self {
+        Self::new(Exit::Usage, Diagnostic::error(message.to_string()))
+    }
+
+    pub fn reading(path: &Path, error: &io::Error) -> Self {
+        Self::usage(format!("cannot read {}: {}", path.display(), in_words(error)))
+    }
+
+    /// A reader that has gone away has all that it wants, so that is no error.
+    pub fn writing(path: &Path, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::new(Exit::Success, Report::default()),
+            _ => Self::usage(format!("cannot write {}: {}", path.display(), in_words(error))),
+        }
+    }
+
+    pub fn stdout(error: io::Error) -> Self {
+        Self::writing(Path::new("standard output"), &error)
+    }
+
+    pub fn is_harmless(&self) -> bool {
+        self.exit == Exit::Success
+    }
+
+    pub fn summary(&self) -> String {
+        self.report.shown.first().map(Diagnostic::summary).unwrap_or_default()
+    }
+
+    /// Tells the user, and gives the exit code.
+    pub fn report(self) -> Exit {
+        console::report(&self.report);
+        self.exit
+    }
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Rejected(report) => Self::new(Exit::Rejected, report),
+            other => Self::usage(other),
+        }
+    }
+}
+
+/// The system's message without its number.
+fn in_words(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().into()
+}

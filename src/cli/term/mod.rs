@@ -1,0 +1,81 @@
+//! `pep9 term`: the command line of Pep9Term 9.4.2, with its files, messages and exit codes.
+
+mod arguments;
+mod asm;
+mod run;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::{console, files};
+use crate::text::visible;
+
+const HELP: &str = "\
+Acts as Pep9Term 9.4.2, the five CPU quirks included. A trap counts as one step.
+
+Usage: pep9 term asm -s SOURCE -o OBJECT [-e LOG]
+       pep9 term run -s OBJECT -o OUTPUT [-i INPUT] [-m STEPS] [--echo-output]
+
+  asm             Write OBJECT and a .pepl listing, and a log if there are errors or warnings
+  run             Run object code, and write what it prints to OUTPUT
+  -e LOG          The log [default: beside OBJECT, ending in _errLog.txt]
+  -i INPUT        The program's input [default: none]
+  -m STEPS        The step limit [default: 25000]
+  --echo-output   Copy the output to standard output too
+  -h, --help      Print this
+  -v, --version   Print the version of Pep9Term that is imitated
+
+A copy of pep9 or a link to it named pep9term does the same without the word `term`.";
+
+/// An ending other than the usual one, with the message and the exit code that scripts expect.
+struct Ending {
+    code: u8,
+    message: String,
+    on_stdout: bool,
+}
+
+impl Ending {
+    const FILE_PROBLEM: u8 = 255;
+
+    fn on_stdout(code: u8, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), on_stdout: true }
+    }
+
+    fn on_stderr(code: u8, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), on_stdout: false }
+    }
+}
+
+impl From<super::Failure> for Ending {
+    fn from(failure: super::Failure) -> Self {
+        Self::on_stderr(if failure.is_harmless() { 0 } else { Self::FILE_PROBLEM }, failure.summary())
+    }
+}
+
+pub fn main(arguments: &[OsString]) -> ExitCode {
+    let Err(ending) = arguments::parse(arguments).and_then(|request| match request {
+        arguments::Request::Assemble { source, object, log } => asm::assemble(&source, &object, log),
+        arguments::Request::Run(request) => run::run(&request),
+    }) else {
+        return ExitCode::SUCCESS;
+    };
+    let message = visible(&ending.message);
+    if ending.on_stdout {
+        _ = console::write((message + "\n").as_bytes());
+    } else if !message.is_empty() {
+        console::tell(message);
+    }
+    ending.code.into()
+}
+
+/// Pep9Term takes any text that is not UTF-16 for UTF-8.
+fn read_text(path: &Path) -> Result<String, Ending> {
+    files::open(path)
+        .map_err(|_| Ending::on_stdout(Ending::FILE_PROBLEM, format!("Could not open file: {}.", path.display())))?;
+    Ok(encoding_rs::UTF_8.decode(&files::read(path)?).0.into_owned())
+}
+
+fn could_not_open(path: &Path) -> String {
+    format!("Could not open file: {}.", std::path::absolute(path).as_deref().unwrap_or(path).display())
+}

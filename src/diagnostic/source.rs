@@ -1,0 +1,90 @@
+//! A file's text, with its lines indexed.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::text::{decode_file, visible_char};
+
+/// Byte offsets into a [`Source`]. Files are limited to a few megabytes, so 32 bits are enough.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+#[derive(Debug)]
+pub struct Source {
+    /// Safe to show.
+    pub name: String,
+    text: String,
+    line_starts: Vec<u32>,
+}
+
+impl Source {
+    /// Keeps `text` as it is, for spans that another parser gives.
+    pub fn verbatim(name: &str, text: String) -> Arc<Self> {
+        let later_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(later_starts.filter(|&at| (at as usize) < text.len())).collect();
+        Arc::new(Self { name: name.chars().map(visible_char).collect(), text, line_starts })
+    }
+
+    /// Deletes every CR, unless there is no LF: then CR ends the lines.
+    pub fn new(name: &str, text: &str) -> Arc<Self> {
+        Self::verbatim(name, text.replace('\r', if text.contains('\n') { "" } else { "\n" }))
+    }
+
+    pub fn decode(name: &str, bytes: &[u8]) -> Arc<Self> {
+        Self::new(name, &decode_file(bytes).0)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span.range()).unwrap_or_default()
+    }
+
+    /// The span of `part`, which must be a slice of this text.
+    pub fn span_of(&self, part: &str) -> Span {
+        let start = nom::Offset::offset(self.text.as_str(), part);
+        (start..start + part.len()).into()
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_starts.len() as u32
+    }
+
+    /// The line that `span` starts on, counting from 1.
+    pub fn line_number(&self, span: Span) -> u32 {
+        self.line_starts.partition_point(|&start| start <= span.start) as u32
+    }
+
+    /// A line without its line feed. One that does not exist is empty.
+    pub fn line(&self, number: u32) -> &str {
+        let start = |index: u32| self.line_starts.get(index as usize).map_or(self.text.len(), |&at| at as usize);
+        let line = &self.text[start(number.saturating_sub(1))..start(number)];
+        line.strip_suffix('\n').unwrap_or(line)
+    }
+
+    /// The whole line that `span` starts on.
+    pub fn line_at(&self, span: Span) -> &str {
+        self.line(self.line_number(span))
+    }
+}

@@ -1,0 +1,84 @@
+//! What variables and registers must hold at STOP.
+
+use toml::Value as Toml;
+
+use crate::asm::Shape;
+use crate::inspect::{CpuPart, EvalError, Expression, Scope, Value};
+use crate::text::{InputDecoder, excerpt, quote_bytes};
+
+#[derive(Clone)]
+pub struct Expectation {
+    text: String,
+    expression: Expression,
+    wanted: Wanted,
+}
+
+#[derive(Clone)]
+enum Wanted {
+    Number(i32),
+    Text(Vec<u8>),
+}
+
+impl Expectation {
+    /// An array or a table stands for one expectation for each of its elements or fields.
+    pub fn read(text: &str, value: &Toml) -> Result<Vec<Self>, String> {
+        let each = |parts: Vec<(String, &Toml)>| {
+            let read = parts.iter().map(|(suffix, part)| Self::read(&format!("{text}{suffix}"), part));
+            read.collect::<Result<Vec<_>, _>>().map(|parts| parts.concat())
+        };
+        let wanted = match value {
+            Toml::Array(items) if !items.is_empty() => {
+                return each((0..).map(|index: u32| format!("[{index}]")).zip(items).collect());
+            }
+            Toml::Table(fields) if !fields.is_empty() => {
+                return each(fields.iter().map(|(name, part)| (format!(".{name}"), part)).collect());
+            }
+            Toml::Integer(number @ -0x8000..=0xFFFF) => Wanted::Number(*number as i32),
+            Toml::Boolean(flag) => Wanted::Number((*flag).into()),
+            Toml::String(string) => Wanted::Text(InputDecoder::default().decode(string.as_bytes())),
+            _ => {
+                return Err(format!(
+                    "`{}` must be a 16-bit number, a string, or a list or table of them",
+                    excerpt(text)
+                ));
+            }
+        };
+        let expression = text.parse().map_err(|error| format!("`{}` is not a variable: {error}", excerpt(text)))?;
+        Ok(vec![Self { text: excerpt(text), expression, wanted }])
+    }
+
+    /// What is wrong, if anything.
+    pub fn complaint(&self, scope: Scope) -> Option<String> {
+        // A register may be named without its `$`, unless the program has a symbol of that name.
+        let value = match (scope.evaluate(&self.expression), CpuPart::named(&self.text)) {
+            (Ok(value), _) => value,
+            (Err(EvalError::Unknown(..)), Some(part)) => Value::Cpu(part),
+            (Err(error), _) => return Some(format!("cannot check {}: {error}", self.text)),
+        };
+        let is_right = match (&self.wanted, &value, scope.as_number(&value)) {
+            (Wanted::Number(wanted), Value::Variable(byte), Ok(number)) if byte.ty.size == 1 => {
+                number == *wanted || number - 256 == *wanted && number >= 128
+            }
+            (Wanted::Number(wanted), _, number) => number.is_ok_and(|number| number as u16 == *wanted as u16),
+            (Wanted::Text(wanted), _, Ok(number)) if wanted.len() == 1 && number == i32::from(wanted[0]) => true,
+            (Wanted::Text(wanted), Value::Variable(string), _) => {
+                let room = match string.ty.shape {
+                    Shape::Scalar(_) => {
+                        scope.image.locate(string.address).map_or(string.extent(), |place| place.statement.extent)
+                    }
+                    _ => string.extent(),
+                };
+                let bytes = room.addresses().map(|address| scope.state.memory.byte(address));
+                bytes.take_while(|&byte| byte != 0).eq(wanted.iter().copied())
+            }
+            (Wanted::Text(_), _, _) => false,
+        };
+        let wanted = match &self.wanted {
+            Wanted::Number(number) => number.to_string(),
+            Wanted::Text(bytes) => quote_bytes(bytes, '"'),
+        };
+        (!is_right).then(|| {
+            format!("{} = {} at STOP, but should be {}", self.text, excerpt(&scope.show(&value)), excerpt(&wanted))
+        })
+    }
+}

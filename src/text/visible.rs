@@ -1,0 +1,65 @@
+//! Wording for messages, and a user's text made safe to put in one.
+
+use std::fmt::{Display, Write};
+
+/// How many characters of a user's text a message quotes.
+const LONGEST_EXCERPT: usize = 60;
+
+/// Replaces a character that would act on a terminal with one that only shows.
+pub fn visible_char(c: char) -> char {
+    match c {
+        '\t' => c,
+        '\0'..='\x1F' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        // The last two ranges reorder the text that follows them.
+        '\x7F'..='\u{9F}' | '\u{FFFE}' | '\u{FFFF}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ => c,
+    }
+}
+
+/// `text` with its line feeds kept and every other control character made harmless.
+pub fn visible(text: &str) -> String {
+    text.chars().map(|c| if c == '\n' { c } else { visible_char(c) }).collect()
+}
+
+/// The start of `text`, as one harmless line.
+pub fn excerpt(text: &str) -> String {
+    let mut chars = text.chars().map(visible_char);
+    let start: String = chars.by_ref().take(LONGEST_EXCERPT).collect();
+    if chars.next().is_some() { start + "..." } else { start }
+}
+
+/// `bytes` between two `quote`s, with the escapes of Pep/9 assembly language.
+pub fn quote_bytes(bytes: &[u8], quote: char) -> String {
+    let mut text = String::from(quote);
+    for &byte in bytes {
+        match char::from(byte) {
+            '\n' => text.push_str("\\n"),
+            '\t' => text.push_str("\\t"),
+            c if c == quote || c == '\\' => text.extend(['\\', c]),
+            c @ ' '..='~' => text.push(c),
+            _ => _ = write!(text, "\\x{byte:02X}"),
+        }
+    }
+    text.push(quote);
+    text
+}
+
+/// `1 byte`, `2 bytes`.
+pub fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    if word.len() > LONGEST_EXCERPT {
+        return None;
+    }
+    let word = word.to_lowercase();
+    let allowed = word.chars().count().div_ceil(3).min(2).min(word.len().saturating_sub(1));
+    let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed);
+    let scored = close.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate));
+    scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+}
