@@ -288,7 +288,7 @@ lowBits: ANDA    0x000F,i
          RET
 loaded:  STOP
 
-unused:  .BLOCK  200         ;room for your own handlers
+unused:  .BLOCK  294         ;room for your own handlers
 
 ;******* The vectors, which must be the last twelve bytes
          .ADDRSS userTop

@@ -9,10 +9,10 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn access(&self, step: &Step, state: &State) -> Option<Detail> {
         // CALL's store of its return address is not its operand.
-        let written = step.written.filter(|_| step.operation() != Operation::Call);
+        let written = step.written.filter(|_| step.operation != Operation::Call);
         let touched = written.or(step.read)?;
         let operand = self.layout.operand(step.before.pc);
-        let is_string = step.operation() == Operation::Trap(Trap::StringOutput);
+        let is_string = step.operation == Operation::Trap(Trap::StringOutput);
         if let Some(pointer) = step.pointer.filter(|_| !matches!(operand, Operand::Constant)) {
             let unwritten = self.unwritten(Extent::new(pointer, 2), step);
             if unwritten.is_some() {
@@ -35,7 +35,7 @@ impl Checker<'_> {
             let call = state.calls.live().iter().rev().find(|call| Extent::new(call.slot, 2).contains(hit));
             return Some(Detail::ReturnAddress { call: call.map(|call| call.site) });
         }
-        match written.addresses().find(|&address| matches!(self.layout.role(address), Role::Opcode | Role::Specifier)) {
+        match written.find(|address| matches!(self.layout.role(address), Role::Opcode | Role::Specifier)) {
             // Running off a variable into the code after it is better named for its cause.
             Some(target) => self.misfit(operand, step, written).or(Some(Detail::WritesCode { target })),
             None => Self::writes_rom(written, state),
@@ -44,7 +44,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn writes_rom(written: Extent, state: &State) -> Option<Detail> {
-        written.addresses().find(|&address| state.memory.map.is_rom(address)).map(|target| Detail::WritesRom { target })
+        written.find(|address| state.memory.map.is_rom(address)).map(|target| Detail::WritesRom { target })
     }
 
     #[inline]
@@ -72,7 +72,7 @@ impl Checker<'_> {
     /// An access that does not fit the variable it is aimed at.
     #[inline]
     fn misfit(&self, operand: Operand, step: &Step, touched: Extent) -> Option<Detail> {
-        let (mode, x) = (step.decoded.mode, step.before.x);
+        let (mode, x) = (step.mode, step.before.x);
         let base = touched.start - x;
         let outside = |array: Extent, site: Option<Address>| {
             let offset = touched.start.above(array.start) as i16;
@@ -137,7 +137,7 @@ impl Checker<'_> {
     fn unwritten(&self, read: Extent, step: &Step) -> Option<Detail> {
         let target = self.shadow.first_unwritten(read)?;
         let pushed_by = self.allocations.slot_at(target).map(|slot| slot.site);
-        let on_stack = pushed_by.is_some() || matches!(step.decoded.mode, Mode::Stack | Mode::StackIndexed);
+        let on_stack = pushed_by.is_some() || matches!(step.mode, Mode::Stack | Mode::StackIndexed);
         Some(Detail::Uninitialized { target, pushed_by, on_stack })
     }
 }

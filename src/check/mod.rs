@@ -5,6 +5,7 @@ mod finding;
 mod kind;
 mod layout;
 mod official;
+mod routine;
 mod shadow;
 mod stack;
 #[cfg(test)]
@@ -51,7 +52,7 @@ impl<'i> Checker<'i> {
             layout: Arc::new(Layout::of(image)),
             allocations: Allocations::new(image),
             shadow: Shadow::new(image.bytes.len(), image.setup.map()),
-            stack: StackWatch::new(image.bytes.len()),
+            stack: StackWatch::new(image.bytes.len(), image.setup.map()),
             official: OfficialFlags::default(),
             previous: None,
             derailed: false,
@@ -61,15 +62,34 @@ impl<'i> Checker<'i> {
     }
 
     /// The mistake that `step` made, the first time that its line makes one of that kind.
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, step: &Step, state: &State) -> Option<Finding> {
+        let finding = if self.is_routine(step, state) {
+            step.written.into_iter().for_each(|written| self.shadow.write(step, written, false));
+            None
+        } else if self.is_routine_stack_move(step, state) {
+            self.follow(step, state, false);
+            None
+        } else {
+            self.examine(step, state)
+        };
+        self.previous = Some(step.before.pc);
+        finding
+    }
+
+    #[inline(never)]
+    fn examine(&mut self, step: &Step, state: &State) -> Option<Finding> {
         let in_system = step.before.pc >= state.memory.map.rom_start;
         let detail = if in_system { self.in_system(step, state) } else { self.in_program(step, state) };
         let finding = detail.and_then(|detail| self.report(step, detail));
+        self.follow(step, state, in_system);
+        finding
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, step: &Step, state: &State, in_system: bool) {
         self.shadow.observe(step, state, in_system);
         self.allocations.observe(step, state);
-        self.previous = Some(step.before.pc);
-        finding
     }
 
     /// Notes a value that was put in from outside the program.
@@ -91,7 +111,7 @@ impl<'i> Checker<'i> {
             let was_code = self.previous.is_none_or(|previous| self.layout.role(previous) != Role::Data);
             return (role == Role::Data && was_code).then_some(Detail::ExecutesData { from: self.previous });
         }
-        match step.operation() {
+        match step.operation {
             Operation::Return => self.unbalanced(step),
             Operation::ReturnFromTrap => None,
             // The handler's own instructions will make the accesses.

@@ -2,7 +2,7 @@
 
 use super::Detail;
 use crate::isa::{Address, Compute, Operation, Trap};
-use crate::machine::{Flags, State, Step, compute};
+use crate::machine::{Flags, State, Step, compute, has_quirk};
 
 #[derive(Clone, Default)]
 pub struct OfficialFlags {
@@ -13,22 +13,22 @@ pub struct OfficialFlags {
 }
 
 impl OfficialFlags {
+    /// Whether `step` may make, carry on or read a difference.
+    #[inline]
+    pub fn is_concerned(&self, step: &Step) -> bool {
+        self.differing != 0
+            || matches!(step.operation, Operation::Compute(operation, register) if has_quirk(&step.before, operation, register, step.value))
+    }
+
     #[inline]
     pub fn observe(&mut self, step: &Step, state: &State) -> Option<Detail> {
-        let may_differ = matches!(
-            step.operation(),
-            Operation::Compute(
-                Compute::Subtract | Compute::CompareWord | Compute::RotateLeft | Compute::MoveFlagsToA,
-                _
-            )
-        );
-        if self.differing == 0 && !may_differ { None } else { self.compare(step, state) }
+        if self.is_concerned(step) { self.compare(step, state) } else { None }
     }
 
     fn compare(&mut self, step: &Step, state: &State) -> Option<Detail> {
         let mut official = step.before;
         official.flags = Flags::from_bits(step.before.flags.bits() ^ self.differing);
-        match step.operation() {
+        match step.operation {
             Operation::Branch(condition) => {
                 let is_taken = step.before.flags.satisfy(condition);
                 (official.flags.satisfy(condition) != is_taken)

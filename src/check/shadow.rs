@@ -36,18 +36,24 @@ impl Shadow {
 
     #[inline]
     pub fn first_unwritten(&self, extent: Extent) -> Option<Address> {
-        extent.addresses().find(|&address| !self.has(address, WRITTEN))
+        extent.find(|address| !self.has(address, WRITTEN))
     }
 
     #[inline]
     pub fn return_address_in(&self, extent: Extent) -> Option<Address> {
-        extent.addresses().find(|&address| self.has(address, RETURN_ADDRESS))
+        extent.find(|address| self.has(address, RETURN_ADDRESS))
     }
 
     /// Whether a byte was stored in the high half of the word at `address`, and none in the low.
     #[inline]
     pub fn is_half_stored(&self, address: Address) -> bool {
         self.has(address, AS_BYTE) && !self.has(address + 1, AS_BYTE)
+    }
+
+    /// Whether both bytes at `address` have a value, and not from a byte store to the first.
+    #[inline]
+    pub fn holds_word(&self, address: Address) -> bool {
+        self.marks[address.index()] & (WRITTEN | AS_BYTE) == WRITTEN && self.has(address + 1, WRITTEN)
     }
 
     pub fn byte_store_to(&self, address: Address) -> Option<Address> {
@@ -64,7 +70,7 @@ impl Shadow {
         if old == new || in_system {
             return;
         }
-        match step.operation() {
+        match step.operation {
             Operation::Call => {
                 // The callee will take the bytes below for itself.
                 let lowest = std::mem::replace(&mut self.lowest_popped, Address::MAX);
@@ -81,8 +87,8 @@ impl Shadow {
     }
 
     #[inline]
-    fn write(&mut self, step: &Step, written: Extent, in_system: bool) {
-        let mark = match step.operation() {
+    pub fn write(&mut self, step: &Step, written: Extent, in_system: bool) {
+        let mark = match step.operation {
             _ if in_system => WRITTEN,
             Operation::Call => WRITTEN | RETURN_ADDRESS,
             _ if written.len == 1 => {
@@ -92,29 +98,39 @@ impl Shadow {
             _ => WRITTEN,
         };
         self.mark(written, mark);
-        if step.decoded.mode == Mode::Stack && written.start < step.before.sp && !in_system {
+        if step.mode == Mode::Stack && written.start < step.before.sp && !in_system {
             self.lowest_store = self.lowest_store.min(written.start);
         }
     }
 
     #[inline]
     pub fn mark(&mut self, extent: Extent, mark: u8) {
-        for address in extent.addresses() {
+        extent.find(|address| {
             let marks = &mut self.marks[address.index()];
             *marks = *marks & RETURN_ADDRESS | mark;
+            false
+        });
+    }
+
+    #[inline(always)]
+    fn update(&mut self, low: Address, high: Address, change: impl Fn(u8) -> u8) {
+        match self.marks.get_mut(low.index()..high.index()).unwrap_or_default() {
+            [] => {}
+            // Most moves of SP are too short to repay setting up a loop.
+            [a, b] => (*a, *b) = (change(*a), change(*b)),
+            [a, b, c, d] => (*a, *b, *c, *d) = (change(*a), change(*b), change(*c), change(*d)),
+            marks => marks.iter_mut().for_each(|marks| *marks = change(*marks)),
         }
     }
 
-    fn between(&mut self, low: Address, high: Address) -> &mut [u8] {
-        self.marks.get_mut(low.index()..high.index()).unwrap_or_default()
-    }
-
+    #[inline]
     fn pop(&mut self, low: Address, high: Address) {
-        self.between(low, high).iter_mut().for_each(|marks| *marks = *marks & !RETURN_ADDRESS | POPPED);
+        self.update(low, high, |marks| marks & !RETURN_ADDRESS | POPPED);
         self.lowest_popped = self.lowest_popped.min(low);
     }
 
+    #[inline]
     fn forget_popped(&mut self, low: Address, high: Address) {
-        self.between(low, high).iter_mut().for_each(|marks| *marks = if *marks & POPPED == 0 { *marks } else { 0 });
+        self.update(low, high, |marks| if marks & POPPED == 0 { marks } else { 0 });
     }
 }

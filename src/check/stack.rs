@@ -1,7 +1,7 @@
 //! The rules for the stack as a whole: it is balanced at RET, and it stays clear of the program.
 
 use super::{Checker, Detail};
-use crate::isa::{Address, Extent, Mode, Operation};
+use crate::isa::{Address, Extent, MemoryMap, Mode, Operation};
 use crate::machine::{State, Step};
 
 /// A store through a pointer this close below the deepest SP may be aimed at a dead frame, not the heap.
@@ -15,20 +15,40 @@ pub struct StackWatch {
     program_end: Address,
     /// The end of the program, or of its heap.
     floor: Address,
+    /// A word below here is in RAM.
+    pub ram_end: Address,
     deepest: Address,
     /// The program has put SP somewhere of its own choosing.
     is_relocated: bool,
 }
 
 impl StackWatch {
-    pub fn new(program_len: usize) -> Self {
+    pub fn new(program_len: usize, map: MemoryMap) -> Self {
         let program_end = Address(program_len as u16);
-        Self { program_end, floor: program_end, deepest: Address::MAX, is_relocated: false }
+        Self { program_end, floor: program_end, ram_end: map.plain_end(), deepest: Address::MAX, is_relocated: false }
+    }
+
+    /// Whether `address` lies where the stack may be.
+    #[inline]
+    pub fn holds(&self, address: Address) -> bool {
+        address >= self.floor && address < self.ram_end
+    }
+
+    #[inline]
+    pub fn has_held(&self, sp: Address) -> bool {
+        sp >= self.deepest && sp >= self.floor
+    }
+
+    #[inline]
+    fn note_sp(&mut self, sp: Address) {
+        if sp < self.deepest {
+            self.deepest = sp;
+        }
     }
 
     /// Takes a store that does not go through SP as the growth of a heap.
     fn note_store(&mut self, written: Extent, sp: Address) {
-        self.deepest = self.deepest.min(sp);
+        self.note_sp(sp);
         let is_far_from_stack = written.start.0 < self.deepest.0.saturating_sub(STACK_MARGIN);
         let is_next_to_heap = written.start.above(self.floor) < STACK_MARGIN;
         if written.start < sp && (is_far_from_stack || is_next_to_heap) {
@@ -41,7 +61,7 @@ impl Checker<'_> {
     pub(super) fn unbalanced(&self, step: &Step) -> Option<Detail> {
         let sp = step.before.sp;
         match step.call.filter(|call| !call.is_trap()) {
-            _ if step.operation() != Operation::Return => None,
+            _ if step.operation != Operation::Return => None,
             None => Some(Detail::ReturnWithoutCall),
             Some(call) if call.slot == sp => None,
             Some(call) => {
@@ -54,13 +74,13 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn overflow(&mut self, step: &Step, state: &State) -> Option<Detail> {
         let (old, new) = (step.before.sp, state.cpu.sp);
-        let (operation, mode) = (step.operation(), step.decoded.mode);
+        let (operation, mode) = (step.operation, step.mode);
         let lowest = if old != new {
             self.stack.is_relocated |= operation.moves_sp() && mode != Mode::Immediate && new <= self.stack.program_end;
             if let Some(object) = self.allocations.objects().last() {
                 self.stack.floor = self.stack.floor.max(object.extent.end());
             }
-            self.stack.deepest = self.stack.deepest.min(new);
+            self.stack.note_sp(new);
             let has_wrapped = operation.pushes() && new > old && step.value as i16 > 0;
             if has_wrapped { Address::ZERO } else { (new < old).then_some(new)? }
         } else {
@@ -82,7 +102,7 @@ impl Checker<'_> {
     /// The CALL that `step` is pushing arguments for.
     fn call_being_prepared(&self, step: &Step) -> Option<Address> {
         let program = self.image.program.as_ref()?;
-        let is_prologue = step.operation().pushes() && step.call.is_some_and(|call| call.routine == step.before.pc);
+        let is_prologue = step.operation.pushes() && step.call.is_some_and(|call| call.routine == step.before.pc);
         let ahead = program.statements_from(program.statement_at(step.before.pc).filter(|_| !is_prologue)?.line);
         let mut operations =
             ahead.iter().take(LONGEST_CALL_SEQUENCE).map_while(|it| Some((it.address(), it.operation()?)));

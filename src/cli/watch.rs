@@ -120,5 +120,5 @@ fn add_to_trace(trace: &mut String, image: &Image, step: &Step, state: &State) -
     }
     trace.push('\n');
     let has_printed = step.written.is_some_and(|written| written.contains(state.memory.map.char_out));
-    has_printed || matches!(step.operation(), Operation::Trap(_)) || trace.len() >= TRACE_BATCH
+    has_printed || matches!(step.operation, Operation::Trap(_)) || trace.len() >= TRACE_BATCH
 }

@@ -26,7 +26,7 @@ impl Goal {
             Self::None => false,
             Self::Step(steps) => state.steps == steps,
             // A CALL may take the place of a call that was abandoned, and so not add to the depth.
-            Self::SameDepth => state.calls.depth() <= depth && step.operation() != Operation::Call,
+            Self::SameDepth => state.calls.depth() <= depth && step.operation != Operation::Call,
             Self::Return => state.calls.depth() < depth,
             Self::Address(address) => state.cpu.pc == address,
         }

@@ -23,7 +23,7 @@ impl Coverage {
     #[inline]
     pub fn observe(&mut self, step: &Step) {
         let Some(seen) = self.0.get_mut(step.before.pc.index()) else { return };
-        match step.operation() {
+        match step.operation {
             Operation::Branch(condition) if step.before.flags.satisfy(condition) => seen.taken = true,
             _ => seen.passed = true,
         }

@@ -35,7 +35,7 @@ impl<'r> Conduct<'r> {
         if self.finding.is_none() {
             self.finding = finding;
         }
-        if step.operation() != Operation::Call || state.calls.in_trap_handler() {
+        if step.operation != Operation::Call || state.calls.in_trap_handler() {
             return;
         }
         let Some((call, outer)) = state.calls.live().split_last() else { return };

@@ -50,7 +50,7 @@ impl<'i> Allocations<'i> {
         // A trap handler has a stack of its own.
         if step.before.sp != state.cpu.sp
             && !state.calls.in_trap_handler()
-            && step.operation() != Operation::ReturnFromTrap
+            && step.operation != Operation::ReturnFromTrap
         {
             self.follow_sp(step, state);
         }
@@ -59,7 +59,7 @@ impl<'i> Allocations<'i> {
     fn follow_sp(&mut self, step: &Step, state: &State) {
         let (old, new, site) = (step.before.sp, state.cpu.sp, step.before.pc);
         self.release_below(old.max(new));
-        match (step.operation(), self.heap) {
+        match (step.operation, self.heap) {
             (operation, _) if operation.moves_sp() && new < old => self.push(Extent::new(new, old.above(new)), site),
             (Operation::Call, Some((malloc, next))) if state.cpu.pc == malloc => {
                 let size = step.before.a;

@@ -96,4 +96,15 @@ impl Extent {
     pub fn addresses(self) -> impl Iterator<Item = Address> {
         (0..self.len).map(move |offset| self.start + offset)
     }
+
+    /// The first address that passes `test`. Most extents are one or two bytes, and need no loop.
+    #[inline(always)]
+    pub fn find(self, mut test: impl FnMut(Address) -> bool) -> Option<Address> {
+        match self.len {
+            1 | 2 if test(self.start) => Some(self.start),
+            1 => None,
+            2 => Some(self.start + 1).filter(|&second| test(second)),
+            _ => self.addresses().find(|&address| test(address)),
+        }
+    }
 }

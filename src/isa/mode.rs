@@ -3,8 +3,9 @@
 use std::fmt;
 
 /// How an instruction finds its operand. The order is that of the mode numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
+    #[default]
     Immediate,
     Direct,
     Indirect,

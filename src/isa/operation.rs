@@ -8,8 +8,9 @@ pub enum Register {
     X,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Operation {
+    #[default]
     Stop,
     Return,
     ReturnFromTrap,

@@ -69,6 +69,17 @@ pub fn compute(cpu: &mut Registers, operation: Compute, register: Register, oper
     cpu.set(register, new);
 }
 
+/// False if [`compute`] is sure to give the same result with and without `quirks`.
+#[inline]
+pub fn has_quirk(cpu: &Registers, operation: Compute, register: Register, operand: u16) -> bool {
+    match (operation, register) {
+        (Compute::RotateLeft, Register::X) | (Compute::MoveFlagsToA, _) => true,
+        (Compute::CompareWord, Register::X) if cpu.x < operand && cpu.x.wrapping_sub(operand) < cpu.a => true,
+        (Compute::CompareWord | Compute::Subtract, _) => operand & !SIGN == 0,
+        _ => false,
+    }
+}
+
 #[inline(always)]
 fn with_low_byte(word: u16, byte: u8) -> u16 {
     word & 0xFF00 | u16::from(byte)

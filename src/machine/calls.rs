@@ -3,6 +3,7 @@
 use crate::isa::Address;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(8))]
 pub struct Call {
     /// The address of the CALL or trap instruction.
     pub site: Address,

@@ -42,7 +42,7 @@ macro_rules! opcode_table {
 }
 pub(super) use opcode_table;
 
-/// Executes the instruction at `pc` and returns the next PC, which the caller keeps.
+/// Executes the instruction at `pc` and returns where it jumps to, if it does. The caller keeps PC.
 ///
 /// The opcode is a constant, so that each of the 256 copies
 /// shrinks to the few host instructions that its case needs.
@@ -51,11 +51,11 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
     cpu: &mut Registers,
     bus: &mut B,
     pc: Address,
-) -> Result<Address, B::Exit> {
+) -> Result<Option<Address>, B::Exit> {
     let Decoded { instruction, mode } = const { decode(OPCODE) };
     let specifier = if const { decode(OPCODE).instruction.is_unary() } { 0 } else { bus.specifier(pc)? };
     let operand = Operand { mode, specifier };
-    let mut next = pc + const { decode(OPCODE).instruction.size() };
+    let next = pc + const { decode(OPCODE).instruction.size() };
     match const { decode(OPCODE).instruction.operation } {
         operation @ Operation::Compute(compute, register) => {
             let value = operand.value(cpu, bus, operation.width())?;
@@ -70,21 +70,20 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
         }
         Operation::Branch(condition) => {
             if cpu.flags.satisfy(condition) {
-                next = Address(operand.value(cpu, bus, Width::Word)?);
-            } else {
-                // Keeps this a host branch, which is predicted, instead of a conditional move.
-                std::hint::cold_path();
+                return Ok(Some(Address(operand.value(cpu, bus, Width::Word)?)));
             }
         }
         Operation::Call => {
             let routine = Address(operand.value(cpu, bus, Width::Word)?);
             let slot = cpu.sp - 2;
             bus.call(Call { site: pc, routine, slot }, next)?;
-            (cpu.sp, next) = (slot, routine);
+            cpu.sp = slot;
+            return Ok(Some(routine));
         }
         Operation::Return => {
-            next = bus.return_from(cpu.sp)?;
+            let target = bus.return_from(cpu.sp)?;
             cpu.sp = cpu.sp + 2;
+            return Ok(Some(target));
         }
         Operation::Stop => {
             return bus.with_full_bus(|_| {
@@ -92,9 +91,9 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
                 Err(Stop::Halted)
             });
         }
-        Operation::ReturnFromTrap => return bus.with_full_bus(|bus| traps::leave_system(cpu, bus)),
+        Operation::ReturnFromTrap => return bus.with_full_bus(|bus| traps::leave_system(cpu, bus)).map(Some),
         Operation::Trap(_) if bus.has_system() => {
-            return bus.with_full_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next));
+            return bus.with_full_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next)).map(Some);
         }
         Operation::Trap(_) if !instruction.is_unary() && !instruction.modes.contains(mode) => {
             return bus.with_full_bus(|_| Err(Fault::TrapMode.into()));
@@ -117,7 +116,7 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
             bus.print_string(address)?;
         }
     }
-    Ok(next)
+    Ok(None)
 }
 
 #[derive(Clone, Copy)]

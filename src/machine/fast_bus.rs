@@ -14,22 +14,27 @@ use crate::isa::{Address, MemoryMap, Width};
 pub(super) struct Declined;
 
 /// All of the machine that the fast loop may touch, apart from registers and memory.
-pub(super) struct Devices<'m> {
+pub(super) struct Devices {
     pub plain_end: Address,
-    pub map: MemoryMap,
+    /// The ports' addresses. One that is not installed matches no address.
+    char_in: usize,
+    char_out: usize,
+    last_output: Address,
     pub has_system: bool,
     pub calls: CallStack,
     pub output: Vec<u8>,
-    pub input: &'m Input,
+    pub input: Input,
     pub cursor: Cursor,
 }
 
-pub(super) struct FastBus<'b, 'm, const QUIRKS: bool> {
+pub(super) struct FastBus<'b, const QUIRKS: bool> {
     pub bytes: &'b mut Bytes,
-    pub devices: &'b mut Devices<'m>,
+    pub devices: &'b mut Devices,
+    /// The two bytes after the opcode.
+    pub specifier: u16,
 }
 
-impl<const QUIRKS: bool> FastBus<'_, '_, QUIRKS> {
+impl<const QUIRKS: bool> FastBus<'_, QUIRKS> {
     #[inline(always)]
     fn word(&self, index: usize) -> u16 {
         u16::from_be_bytes([self.bytes[index], self.bytes[index + 1]])
@@ -47,7 +52,7 @@ fn require(condition: bool) -> Result<(), Declined> {
     }
 }
 
-impl<const QUIRKS: bool> Bus for FastBus<'_, '_, QUIRKS> {
+impl<const QUIRKS: bool> Bus for FastBus<'_, QUIRKS> {
     type Exit = Declined;
 
     #[inline(always)]
@@ -63,7 +68,8 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, '_, QUIRKS> {
     #[inline(always)]
     fn call(&mut self, call: Call, return_address: Address) -> Result<(), Declined> {
         require(call.slot < self.devices.plain_end && self.devices.calls.try_enter(call))?;
-        self.write(call.slot, Width::Word, return_address.0)
+        self.bytes[call.slot.index()..][..2].copy_from_slice(&return_address.0.to_be_bytes());
+        Ok(())
     }
 
     #[inline(always)]
@@ -74,8 +80,8 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, '_, QUIRKS> {
     }
 
     #[inline(always)]
-    fn specifier(&mut self, pc: Address) -> Result<u16, Declined> {
-        Ok(self.word(pc.index() + 1))
+    fn specifier(&mut self, _: Address) -> Result<u16, Declined> {
+        Ok(self.specifier)
     }
 
     #[inline(always)]
@@ -87,8 +93,8 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, '_, QUIRKS> {
     fn read(&mut self, address: Address, width: Width) -> Result<u16, Declined> {
         if address >= self.devices.plain_end {
             cold_path();
-            let Devices { map, input, cursor, .. } = &mut *self.devices;
-            require(width == Width::Byte && address == map.char_in && address <= map.top)?;
+            let Devices { char_in, input, cursor, .. } = &mut *self.devices;
+            require(width == Width::Byte && address.index() == *char_in)?;
             return input.try_read(cursor).map(u16::from).ok_or(Declined);
         }
         Ok(match width {
@@ -101,9 +107,10 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, '_, QUIRKS> {
     fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Declined> {
         let index = address.index();
         if address >= self.devices.plain_end {
-            let Devices { map, output, .. } = &mut *self.devices;
-            require(width == Width::Byte && address == map.char_out && address <= map.top)?;
-            require(output.len() < OUTPUT_BATCH && output.len() < output.capacity())?;
+            let Devices { char_out, output, .. } = &mut *self.devices;
+            require(width == Width::Byte && index == *char_out)?;
+            // The full bus grows the buffer, or pauses the run.
+            require(output.len() < output.capacity())?;
             output.push(value as u8);
         }
         match width {
@@ -115,7 +122,7 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, '_, QUIRKS> {
 
     #[inline(always)]
     fn print(&mut self, text: &[u8]) -> Result<(), Declined> {
-        self.bytes[self.devices.map.char_out.index()] = self.devices.print(text)?;
+        self.bytes[self.devices.last_output.index()] = self.devices.print(text)?;
         Ok(())
     }
 
@@ -123,7 +130,7 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, '_, QUIRKS> {
     fn print_string(&mut self, address: Address) -> Result<(), Declined> {
         let ram = self.bytes.get(address.index()..self.devices.plain_end.index()).ok_or(Declined)?;
         let text = std::ffi::CStr::from_bytes_until_nul(ram).map_err(|_| Declined)?;
-        self.bytes[self.devices.map.char_out.index()] = self.devices.print(text.to_bytes())?;
+        self.bytes[self.devices.last_output.index()] = self.devices.print(text.to_bytes())?;
         Ok(())
     }
 
@@ -133,7 +140,24 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, '_, QUIRKS> {
     }
 }
 
-impl Devices<'_> {
+impl Devices {
+    pub fn new(map: MemoryMap, has_system: bool) -> Self {
+        let (calls, output, input, cursor) = Default::default();
+        let [char_in, char_out] =
+            [map.char_in, map.char_out].map(|port| if port <= map.top { port.index() } else { usize::MAX });
+        Self {
+            plain_end: map.plain_end(),
+            char_in,
+            char_out,
+            last_output: map.char_out,
+            has_system,
+            calls,
+            output,
+            input,
+            cursor,
+        }
+    }
+
     /// Outputs `text` and returns its last byte, which the output port keeps.
     fn print(&mut self, text: &[u8]) -> Result<u8, Declined> {
         let last = *text.last().ok_or(Declined)?;

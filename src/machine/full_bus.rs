@@ -1,67 +1,41 @@
 //! One instruction at a time, with ports, ROM and faults, and a record of what it did.
 
 use super::execute::{Bus, execute, opcode_table};
-use super::{Call, CallStack, Fault, Machine, Memory, Registers, State, Stop};
-use crate::isa::{Address, Decoded, Extent, Operation, Width, decode};
-
-/// What one instruction did. This is all that an observer is told.
-#[derive(Clone, Debug)]
-pub struct Step {
-    pub before: Registers,
-    /// The innermost live call before the instruction.
-    pub call: Option<Call>,
-    pub opcode: u8,
-    pub decoded: Decoded,
-    pub specifier: u16,
-    /// Where modes `n`, `sf` and `sfx` found their pointer.
-    pub pointer: Option<Address>,
-    pub read: Option<Extent>,
-    pub written: Option<Extent>,
-    /// The last value read or written, or else the specifier.
-    pub value: u16,
-}
-
-impl Step {
-    #[inline(always)]
-    fn starting<const OPCODE: u8>(state: &State) -> Self {
-        Self {
-            before: state.cpu,
-            call: state.calls.live().last().copied(),
-            opcode: OPCODE,
-            decoded: const { decode(OPCODE) },
-            specifier: 0,
-            pointer: None,
-            read: None,
-            written: None,
-            value: 0,
-        }
-    }
-
-    pub fn operation(&self) -> Operation {
-        self.decoded.instruction.operation
-    }
-}
+use super::input::Cursor;
+use super::{Call, CallStack, Fault, Machine, Memory, Registers, Step, Stop};
+use crate::isa::{Address, Extent, Width, decode};
 
 pub(super) struct FullBus<'m> {
     machine: &'m mut Machine,
+    plain_end: Address,
     pub step: Step,
+    undo: Option<Undo>,
+}
+
+/// How things stood when the step after `steps` began.
+#[derive(Clone, Copy)]
+struct Undo {
+    steps: u64,
+    cursor: Cursor,
+    printed: usize,
+    last_output: u8,
 }
 
 type Handler = fn(&mut FullBus) -> Result<(), Stop>;
 
 fn handle<const OPCODE: u8>(bus: &mut FullBus) -> Result<(), Stop> {
-    let state = &bus.machine.state;
-    let mut cpu = state.cpu;
-    bus.step = Step::starting::<OPCODE>(state);
-    let result = execute::<OPCODE, _>(&mut cpu, bus, bus.step.before.pc).map(|next| cpu.pc = next);
-    bus.machine.state.cpu = cpu;
+    let mut cpu = Registers::default();
+    cpu.copy_from(&bus.machine.state.cpu);
+    bus.step.start::<OPCODE>(&bus.machine.state);
+    let (pc, size) = (cpu.pc, const { decode(OPCODE).instruction.size() });
+    let result = execute::<OPCODE, _>(&mut cpu, bus, pc).map(|jump| cpu.pc = jump.unwrap_or(pc + size));
+    bus.machine.state.cpu.copy_from(&cpu);
     result
 }
 
 impl<'m> FullBus<'m> {
     pub fn new(machine: &'m mut Machine) -> Self {
-        let step = Step::starting::<0>(&machine.state);
-        Self { machine, step }
+        Self { plain_end: machine.state.memory.map.plain_end(), machine, step: Step::default(), undo: None }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -69,25 +43,42 @@ impl<'m> FullBus<'m> {
     }
 
     /// Executes one instruction. One that must wait for input is undone, to be tried again.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self) -> Result<(), Stop> {
-        let state = &self.machine.state;
-        let (cursor, printed) = (state.cursor, self.machine.output.len());
-        let last_output = state.memory.byte(state.memory.map.char_out);
         let handlers: &[Handler; 256] = const { &opcode_table!(OPCODE => handle::<OPCODE>) };
-        self.step.before.pc = state.cpu.pc;
-        let result = self.load_byte(state.cpu.pc).and_then(|opcode| handlers[usize::from(opcode)](self));
+        let pc = self.machine.state.cpu.pc;
+        let opcode = if pc < self.plain_end { Ok(self.memory().byte(pc)) } else { self.fetch_unusually(pc) };
+        let result = opcode.and_then(|opcode| handlers[usize::from(opcode)](self));
         match &result {
             Ok(()) => self.machine.state.steps += 1,
-            Err(Stop::NeedsInput) => {
-                let state = &mut self.machine.state;
-                state.cursor = cursor;
-                state.memory.set_byte(state.memory.map.char_out, last_output);
-                self.machine.output.truncate(printed);
-            }
+            Err(Stop::NeedsInput) => self.undo(),
             Err(stop) => self.end(stop),
         }
         result
+    }
+
+    #[cold]
+    fn fetch_unusually(&mut self, pc: Address) -> Result<u8, Stop> {
+        // The fetch may fail, and then the step has done nothing.
+        self.step.start::<0>(&self.machine.state);
+        self.load_byte(pc)
+    }
+
+    /// Called before each effect that may be followed by a wait for input. The step's first call counts.
+    fn prepare_to_undo(&mut self) {
+        let Machine { state, output, .. } = &*self.machine;
+        if self.undo.is_none_or(|undo| undo.steps != state.steps) {
+            let last_output = state.memory.byte(state.memory.map.char_out);
+            self.undo = Some(Undo { steps: state.steps, cursor: state.cursor, printed: output.len(), last_output });
+        }
+    }
+
+    #[cold]
+    fn undo(&mut self) {
+        let (Some(undo), Machine { state, output, .. }) = (self.undo, &mut *self.machine) else { return };
+        state.cursor = undo.cursor;
+        state.memory.set_byte(state.memory.map.char_out, undo.last_output);
+        output.truncate(undo.printed);
     }
 
     #[cold]
@@ -108,6 +99,7 @@ impl<'m> FullBus<'m> {
     }
 
     pub fn read_input(&mut self) -> Result<u8, Stop> {
+        self.prepare_to_undo();
         let Machine { input, state, output, .. } = &mut *self.machine;
         input.read(&mut state.cursor, output)
     }
@@ -141,8 +133,13 @@ impl<'m> FullBus<'m> {
         if address > self.memory().map.top { Err(Fault::NotInstalled(address).into()) } else { self.read_input() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn load_word(&mut self, address: Address) -> Result<u16, Stop> {
+        if address < self.plain_end { Ok(self.memory().plain_word(address)) } else { self.load_bytewise(address) }
+    }
+
+    #[cold]
+    fn load_bytewise(&mut self, address: Address) -> Result<u16, Stop> {
         Ok(u16::from_be_bytes([self.load_byte(address)?, self.load_byte(address + 1)?]))
     }
 
@@ -182,7 +179,7 @@ impl Bus for FullBus<'_> {
         Ok(Address(address))
     }
 
-    #[inline]
+    #[inline(always)]
     fn specifier(&mut self, pc: Address) -> Result<u16, Stop> {
         let specifier = self.load_word(pc + 1)?;
         (self.step.specifier, self.step.value) = (specifier, specifier);
@@ -194,7 +191,7 @@ impl Bus for FullBus<'_> {
         self.load_word(address).map(Address)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, address: Address, width: Width) -> Result<u16, Stop> {
         self.step.value = match width {
             Width::Byte => self.load_byte(address)?.into(),
@@ -204,13 +201,14 @@ impl Bus for FullBus<'_> {
         Ok(self.step.value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Stop> {
         let [high, low] = value.to_be_bytes();
-        if width == Width::Word {
-            self.store_byte(address, high)?;
+        match width {
+            Width::Byte => self.store_byte(address, low)?,
+            Width::Word if address < self.plain_end => self.machine.state.memory.set_plain_word(address, value),
+            Width::Word => self.store_byte(address, high).and_then(|()| self.store_byte(address + 1, low))?,
         }
-        self.store_byte(address + (width.bytes() - 1), low)?;
         self.step.value = if width == Width::Word { value } else { low.into() };
         self.step.written = Some(Extent::new(address, width.bytes()));
         Ok(())
@@ -222,6 +220,7 @@ impl Bus for FullBus<'_> {
     }
 
     fn print_string(&mut self, address: Address) -> Result<(), Stop> {
+        self.prepare_to_undo();
         for offset in 0..=u16::MAX {
             match self.load_byte(address + offset)? {
                 0 => {

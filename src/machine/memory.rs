@@ -2,8 +2,8 @@
 
 use crate::isa::{Address, MemoryMap, Width};
 
-/// Spare bytes after the last address, so that a wide load needs no bounds check.
-const PADDING: usize = 3;
+/// Spare bytes after the last address, so that fetching two instructions needs no bounds check.
+const PADDING: usize = 5;
 
 pub(super) type Bytes = [u8; Address::COUNT + PADDING];
 
@@ -71,6 +71,17 @@ impl Memory {
     /// Changes a byte without regard to ports and ROM.
     pub fn set_byte(&mut self, address: Address, byte: u8) {
         self.bytes[address.index()] = byte;
+    }
+
+    /// A word that does not wrap round the end of memory.
+    #[inline(always)]
+    pub(super) fn plain_word(&self, address: Address) -> u16 {
+        u16::from_be_bytes([self.bytes[address.index()], self.bytes[address.index() + 1]])
+    }
+
+    #[inline(always)]
+    pub(super) fn set_plain_word(&mut self, address: Address, word: u16) {
+        self.bytes[address.index()..][..2].copy_from_slice(&word.to_be_bytes());
     }
 
     pub fn user_stack_top(&self) -> Address {

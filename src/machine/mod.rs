@@ -6,9 +6,12 @@ mod execute;
 mod fast_bus;
 mod fast_loop;
 mod full_bus;
+mod handlers;
 mod input;
 mod memory;
+mod pairs;
 mod registers;
+mod step;
 mod stop;
 #[cfg(test)]
 mod tests;
@@ -16,14 +19,14 @@ mod traps;
 
 use std::ops::ControlFlow;
 
-pub use alu::compute;
+pub use alu::{compute, has_quirk};
 pub use calls::{Call, CallStack};
 use full_bus::FullBus;
-pub use full_bus::Step;
 use input::Cursor;
 pub use input::{END_OF_INPUT, Input};
 pub use memory::{Memory, SAVED_REGISTERS};
 pub use registers::{Flags, Registers};
+pub use step::Step;
 pub use stop::{Fault, Stop};
 
 use crate::isa::{Address, MemoryMap};
@@ -93,18 +96,7 @@ impl Machine {
 
     /// Executes at most `budget` instructions.
     pub fn run(&mut self, budget: u64) -> Stop {
-        let end = self.state.steps.saturating_add(budget);
-        loop {
-            if self.state.ending.is_none() && self.state.cpu.pc < self.state.memory.map.plain_end() {
-                let run_fast = if self.quirks { fast_loop::run::<true> } else { fast_loop::run::<false> };
-                run_fast(self, end - self.state.steps);
-            }
-            let declined = (end - self.state.steps).min(1);
-            let stop = self.run_observed(declined, |_, _| ControlFlow::Continue(()));
-            if stop != Stop::Paused || self.state.steps == end || self.output.len() >= OUTPUT_BATCH {
-                return stop;
-            }
-        }
+        if self.quirks { fast_loop::run::<true>(self, budget) } else { fast_loop::run::<false>(self, budget) }
     }
 
     /// As [`Self::run`], showing `observer` each instruction once it is done, the last one included.

@@ -14,6 +14,13 @@ pub struct Registers {
 }
 
 impl Registers {
+    /// Assigns field by field, for the reason given at [`Flags::copy_from`].
+    #[inline(always)]
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        (self.a, self.x, self.sp, self.pc) = (other.a, other.x, other.sp, other.pc);
+        self.flags.copy_from(&other.flags);
+    }
+
     #[inline(always)]
     pub fn get(&self, register: Register) -> u16 {
         match register {
@@ -73,6 +80,12 @@ impl Flags {
     #[inline(always)]
     pub fn z(&self) -> bool {
         self.result as u16 == 0
+    }
+
+    /// Assigns field by field. One wide load of flags that were just stored one by one would stall the host.
+    #[inline(always)]
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        (self.result, self.v, self.c) = (other.result, other.v, other.c);
     }
 
     /// Sets N and Z from a signed result between -65535 and 65535.

@@ -1,0 +1,192 @@
+//! Handlers: functions that each execute one opcode, or two in a row, and then call the next handler.
+//!
+//! The optimiser turns those calls into jumps, and the arguments stay in the host's registers.
+//! Nothing depends on that: a chain of calls ends after [`LONGEST_CHAIN`] instructions.
+//!
+//! The jump to the next handler costs more than most instructions do, which is why common pairs
+//! share one. The handler for an address is remembered only as a guess. It checks its opcodes
+//! before it acts, so code that modifies itself needs no special care.
+
+use super::Registers;
+use super::execute::{execute, opcode_table};
+use super::fast_bus::{Devices, FastBus};
+use super::memory::Bytes;
+use super::pairs::{self, COMMON};
+use crate::isa::{Address, decode};
+
+/// A build that is not optimised uses stack for every call.
+const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 64 } else { 1024 };
+
+/// A handler takes up to this many steps without looking at the budget.
+const PAIR: u64 = 2;
+
+/// Addresses this far apart share a guess.
+const GUESSES: usize = 2048;
+
+/// Takes A, X and SP last. As one struct they would be packed into a single host register.
+type Handler<const QUIRKS: bool> = fn(&mut Chain<QUIRKS>, &mut Bytes, Progress, u16, u16, Address);
+
+pub(super) struct Chain<const QUIRKS: bool> {
+    /// While handlers run, only the flags are kept up to date here.
+    pub cpu: Registers,
+    pub devices: Devices,
+    /// How the last chain ended.
+    progress: Progress,
+    /// A chain that runs straight on from below here cannot leave plain memory.
+    code_end: Address,
+    guesses: [Handler<QUIRKS>; GUESSES],
+}
+
+/// PC in the low half, and above it the steps that are left beyond the next pair.
+/// One addition advances both, and its sign says whether the chain is over.
+#[derive(Clone, Copy)]
+struct Progress(i32);
+
+impl Progress {
+    const STEP: i32 = 1 << 16;
+
+    #[inline(always)]
+    fn pc(self) -> Address {
+        Address(self.0 as u16)
+    }
+
+    #[inline(always)]
+    fn after(self, steps: i32, bytes: u16) -> Self {
+        Self(self.0 + (i32::from(bytes) - steps * Self::STEP))
+    }
+
+    #[inline(always)]
+    fn at(self, pc: Address) -> Self {
+        Self(self.0 & -Self::STEP | i32::from(pc.0))
+    }
+}
+
+impl<const QUIRKS: bool> Chain<QUIRKS> {
+    const PAIRS: &[Handler<QUIRKS>; COMMON.len().pow(2)] = &seq_macro::seq!(N in 0..2304 {
+        [#(Self::pair::<{ COMMON[N / COMMON.len()] }, { COMMON[N % COMMON.len()] }>,)*]
+    });
+
+    pub fn new(devices: Devices) -> Self {
+        let code_end = Address(devices.plain_end.0.saturating_sub(3 * LONGEST_CHAIN as u16));
+        Self { cpu: Registers::default(), devices, progress: Progress(0), code_end, guesses: [Self::choose; _] }
+    }
+
+    #[inline(always)]
+    pub fn can_start_at(&self, pc: Address) -> bool {
+        pc < self.code_end
+    }
+
+    /// Returns how many steps it took. It stops near the end of `budget`, or before a step that the fast bus declines.
+    pub fn run(&mut self, bytes: &mut Bytes, budget: u64) -> u64 {
+        let mut left = budget;
+        while left >= PAIR && self.can_start_at(self.cpu.pc) {
+            let Registers { a, x, sp, pc, .. } = self.cpu;
+            let spare = (left.min(LONGEST_CHAIN) - PAIR) as i32;
+            self.dispatch(bytes, Progress(spare * Progress::STEP).at(pc), a, x, sp);
+            left -= (spare - self.progress.0.div_euclid(Progress::STEP)) as u64;
+            if self.progress.0 >= 0 {
+                break;
+            }
+        }
+        budget - left
+    }
+
+    #[inline(always)]
+    fn dispatch(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
+        self.guesses[progress.pc().index() % GUESSES](self, bytes, progress, a, x, sp);
+    }
+
+    /// Replaces a wrong guess. Quirks mode does without pairs, which would double the code.
+    #[cold]
+    #[inline(never)]
+    fn choose(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
+        let pc = progress.pc().index();
+        let singles: &[Handler<QUIRKS>; 256] = const { &opcode_table!(OPCODE => Self::single::<OPCODE>) };
+        let pair = if QUIRKS { None } else { pairs::index(&bytes[pc..]).map(|index| Self::PAIRS[index]) };
+        self.guesses[pc % GUESSES] = pair.unwrap_or(singles[usize::from(bytes[pc])]);
+        self.dispatch(bytes, progress, a, x, sp);
+    }
+
+    fn single<const OPCODE: u8>(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
+        let mut cpu = self.registers(a, x, sp);
+        let (ending, progress) = self.step::<OPCODE>(bytes, progress, 0, &mut cpu);
+        self.go_on(ending, bytes, progress, &cpu);
+    }
+
+    fn pair<const FIRST: u8, const SECOND: u8>(
+        &mut self,
+        bytes: &mut Bytes,
+        start: Progress,
+        a: u16,
+        x: u16,
+        sp: Address,
+    ) {
+        let mut cpu = self.registers(a, x, sp);
+        let (ending, progress) = self.step::<FIRST>(bytes, start, 0, &mut cpu);
+        if !matches!(ending, Ending::FellThrough) {
+            return self.go_on(ending, bytes, progress, &cpu);
+        }
+        let (ending, progress) =
+            self.step::<SECOND>(bytes, start, const { decode(FIRST).instruction.size() }, &mut cpu);
+        self.go_on(ending, bytes, progress, &cpu);
+    }
+
+    #[inline(always)]
+    fn registers(&self, a: u16, x: u16, sp: Address) -> Registers {
+        let mut cpu = Registers { a, x, sp, ..Registers::default() };
+        cpu.flags.copy_from(&self.cpu.flags);
+        cpu
+    }
+
+    /// Executes the instruction that lies `offset` bytes on from `start`, if it is `OPCODE`.
+    #[inline(always)]
+    fn step<const OPCODE: u8>(
+        &mut self,
+        bytes: &mut Bytes,
+        start: Progress,
+        offset: u16,
+        cpu: &mut Registers,
+    ) -> (Ending, Progress) {
+        let (index, progress) = (start.pc().index() + usize::from(offset), start.after((offset > 0).into(), offset));
+        if bytes[index] != OPCODE {
+            return (Ending::WrongGuess, progress);
+        }
+        let specifier = u16::from_be_bytes([bytes[index + 1], bytes[index + 2]]);
+        let mut bus = FastBus::<QUIRKS> { bytes, devices: &mut self.devices, specifier };
+        let Ok(jump) = execute::<OPCODE, _>(cpu, &mut bus, progress.pc()) else { return (Ending::Declined, progress) };
+        if const { !decode(OPCODE).instruction.flags.is_empty() } {
+            self.cpu.flags.copy_from(&cpu.flags);
+        }
+        match jump {
+            None => (Ending::FellThrough, progress.after(1, const { decode(OPCODE).instruction.size() })),
+            Some(target) => (Ending::Jumped(target), start.after(1 + i32::from(offset > 0), 0).at(target)),
+        }
+    }
+
+    #[inline(always)]
+    fn go_on(&mut self, ending: Ending, bytes: &mut Bytes, progress: Progress, cpu: &Registers) {
+        match ending {
+            Ending::FellThrough if progress.0 >= 0 => self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp),
+            Ending::Jumped(target) if self.can_start_at(target) && progress.0 >= 0 => {
+                self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp)
+            }
+            Ending::WrongGuess => self.choose(bytes, progress, cpu.a, cpu.x, cpu.sp),
+            _ => self.leave(bytes, progress, cpu.a, cpu.x, cpu.sp),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn leave(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
+        // While this takes all of a handler's arguments, a handler can jump here without moving any.
+        std::hint::black_box(bytes);
+        (self.cpu.a, self.cpu.x, self.cpu.sp, self.cpu.pc, self.progress) = (a, x, sp, progress.pc(), progress);
+    }
+}
+
+enum Ending {
+    FellThrough,
+    Jumped(Address),
+    WrongGuess,
+    Declined,
+}
