@@ -1,6 +1,5 @@
 //! Object code as text.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use super::{LARGEST_PROGRAM, near_miss};
@@ -13,7 +12,8 @@ const BYTES_IN_LINE: usize = 16;
 pub fn write(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len() * 3 + 3);
     for (number, byte) in (1..).zip(bytes) {
-        _ = write!(text, "{byte:02X}{}", if number % BYTES_IN_LINE == 0 { '\n' } else { ' ' });
+        text.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])));
+        text.push(if number % BYTES_IN_LINE == 0 { '\n' } else { ' ' });
     }
     text + "zz\n"
 }

@@ -56,7 +56,8 @@ impl Debugger<'_> {
             }
             end = slot.extent.end();
         }
-        let value = format!("{returns_to} ({})", self.image.position(returns_to));
+        let line = self.image.locate(returns_to).map(|place| format!(" line {}", place.statement.line));
+        let value = format!("{returns_to}{}", line.unwrap_or_default());
         let return_address = Row { extent: Extent::new(call.slot, 2), name: "(return)".into(), value };
         let locals = self.stack_rows(std::mem::replace(low, end), call.slot);
         locals.into_iter().chain([return_address]).chain(self.stack_rows(call.slot + 2, end)).collect()

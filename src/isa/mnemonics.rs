@@ -80,7 +80,13 @@ impl Mnemonics {
     }
 
     pub fn find(&self, name: &str) -> Option<&'static Instruction> {
-        INSTRUCTIONS.iter().find(|row| self.name(row).eq_ignore_ascii_case(name))
+        let renamed = self.renames.iter().find(|rename| rename.name.eq_ignore_ascii_case(name));
+        let standard = || {
+            // Loads and stores, which come last, are the commonest.
+            let row = INSTRUCTIONS.iter().rfind(|row| row.mnemonic.eq_ignore_ascii_case(name))?;
+            self.rename(row).is_none().then_some(row)
+        };
+        renamed.map(|rename| rename.trap).or_else(standard)
     }
 
     pub fn name(&self, instruction: &Instruction) -> &str {

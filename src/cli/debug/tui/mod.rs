@@ -98,7 +98,10 @@ impl Screen {
     fn execute(&mut self, debugger: &mut Debugger, command: &str) {
         let before = view::Marks::of(debugger);
         self.view.messages.clear();
-        self.view.mode = Mode::Running;
+        (self.view.mode, self.view.has_diagnostic) = (Mode::Running, false);
+        if command == "help" {
+            self.say(view::KEY_HELP);
+        }
         match debugger.execute(command, self) {
             Ok(Flow::Quit) => self.ending = Some(Ok(Exit::Success)),
             Ok(Flow::Continue) => {}
@@ -172,6 +175,7 @@ impl Host for Screen {
     }
 
     fn diagnose(&mut self, diagnostic: &Diagnostic) {
+        self.view.has_diagnostic = true;
         self.say(&diagnostic.to_string());
     }
 

@@ -16,9 +16,10 @@ use crate::text::visible;
 
 const KEYS: &str = "s step  r back  n next  f finish  c continue  b breakpoint  : command  ?  q quit";
 const MORE_KEYS: &str = "s step  r back  n next  N back over  f finish  c continue  C run back  b breakpoint  Tab pane  : command  ? help  q quit";
-const KEY_HELP: &str = "Keys: s step, r step back, n next, N back over a call, f finish, c continue,
+pub const KEY_HELP: &str = "Keys: s step, r step back, n next, N back over a call, f finish, c continue,
 C run back, b breakpoint at the cursor, Enter repeat, Tab choose a pane,
 arrows and PgUp/PgDn scroll it, : type one of these commands, q quit.
+
 ";
 const PAGE: isize = 8;
 
@@ -65,6 +66,7 @@ pub struct View {
     pub mode: Mode,
     /// The answer to the last command.
     pub messages: Vec<String>,
+    pub has_diagnostic: bool,
     /// How far an answer that is too long for its pane is scrolled, while it covers the screen.
     overlay: Option<usize>,
     message_rows: usize,
@@ -94,11 +96,8 @@ impl View {
         } else if let Some((start, _)) = after.dumped.filter(|_| after.dumped != before.dumped) {
             self.memory = start;
         }
-        if self.messages.first().is_some_and(|line| line.starts_with("step [N]  ")) {
-            self.messages.splice(..0, KEY_HELP.split('\n').map(String::from));
-        }
         // A stop's report never covers the screen, unless it has a warning or an error.
-        let is_plain_stop = after.steps != before.steps && !self.messages.iter().any(|line| line.contains(" --> "));
+        let is_plain_stop = after.steps != before.steps && !self.has_diagnostic;
         self.overlay = (self.messages.len() > self.message_rows && !is_plain_stop).then_some(0);
     }
 
