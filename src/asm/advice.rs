@@ -32,6 +32,11 @@ fn explain(program: &Program, problem: &Problem) -> Diagnostic {
     fix(program, problem).into_iter().fold(diagnostic, Diagnostic::help)
 }
 
+fn known_names(program: &Program) -> impl Iterator<Item = &str> {
+    let strays = program.stray_labels.iter().map(|&label| program.source.slice(label));
+    program.symbols.keys().map(String::as_str).chain(strays).chain(["charIn", "charOut"])
+}
+
 fn fix(program: &Program, problem: &Problem) -> Option<String> {
     let Program { source, mnemonics, .. } = program;
     let text = source.slice(problem.span);
@@ -94,8 +99,7 @@ fn fix(program: &Program, problem: &Problem) -> Option<String> {
         Kind::Redefined { .. } => "rename one of them: all the symbols of a file share one scope".into(),
         Kind::LabelOnAlign => "put the label on the next line".into(),
         Kind::EquateWithoutLabel => "write it as in `size: .EQUATE 10`".into(),
-        Kind::Undefined => match nearest(text, program.symbols.keys().map(String::as_str).chain(["charIn", "charOut"]))
-        {
+        Kind::Undefined => match nearest(text, known_names(program)) {
             Some(name) if name.eq_ignore_ascii_case(text) => format!("case matters in symbols: {}", suggest(name)),
             Some(name) => suggest(name),
             None => format!("define it by starting a line with `{text}:`"),

@@ -13,7 +13,7 @@ pub fn format(name: &str, text: &str, options: &Options) -> Result<String, Repor
     let parsed = parse::parse(&source, &options.mnemonics, &mut problems);
     problems.retain(|problem| problem.is_error());
     if !problems.is_empty() {
-        return Err(advice::report(&Program::new(&source, parsed.statements, options), &problems));
+        return Err(advice::report(&Program::new(&source, parsed, options), &problems));
     }
     let mut statements = parsed.statements.iter().peekable();
     let mut formatted = String::with_capacity(text.len());

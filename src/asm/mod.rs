@@ -14,8 +14,6 @@ mod program;
 mod statement;
 mod symbols;
 mod tags;
-#[cfg(test)]
-mod tests;
 mod token;
 
 use std::sync::Arc;
@@ -66,14 +64,14 @@ pub struct Assembly {
 
 pub fn assemble(source: &Arc<Source>, options: &Options) -> Result<Assembly, UnknownDefine> {
     let mut problems = Vec::new();
-    let parse::Parsed { statements, stray_labels, end } = parse::parse(source, &options.mnemonics, &mut problems);
-    let mut program = Program::new(source, statements, options);
-    if end.is_none() {
+    let parsed = parse::parse(source, &options.mnemonics, &mut problems);
+    if parsed.end.is_none() {
         problems.push(Problem::in_whole(source, problem::Kind::NoEnd));
     }
+    let mut program = Program::new(source, parsed, options);
     let defined = define::apply(&mut program, &options.defines);
     layout::place(&mut program, options.target, &mut problems);
-    symbols::resolve(&mut program, &stray_labels, options.target, &mut problems);
+    symbols::resolve(&mut program, options.target, &mut problems);
     if let Target::Program(_) = options.target {
         program.tags = tags::read(&program, &mut problems);
     }

@@ -11,7 +11,6 @@ pub const LONGEST_SYMBOL: usize = 8;
 
 pub struct Parsed {
     pub statements: Vec<Statement>,
-    /// Labels on lines with errors. Their uses are not reported as further errors.
     pub stray_labels: Vec<Span>,
     /// The line of `.END`.
     pub end: Option<u32>,

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::parse::Parsed;
 use super::{Dot, Head, Options, Statement, Symbol, Tags, Value};
-use crate::diagnostic::Source;
+use crate::diagnostic::{Source, Span};
 use crate::isa::{Address, Mnemonics};
 
 #[derive(Clone, Debug)]
@@ -17,15 +18,18 @@ pub struct Program {
     pub bytes: Vec<u8>,
     /// Statements before this one, which is `.BURN`, only reserve RAM.
     pub(super) first_emitted: usize,
+    /// Labels on lines with errors. Their uses are not reported as further errors.
+    pub(super) stray_labels: Vec<Span>,
     /// The indices of the statements that take up memory, in order of address.
     placed: Vec<usize>,
 }
 
 impl Program {
-    pub(super) fn new(source: &Arc<Source>, statements: Vec<Statement>, options: &Options) -> Self {
+    pub(super) fn new(source: &Arc<Source>, parsed: Parsed, options: &Options) -> Self {
         let (symbols, tags, bytes, first_emitted, placed) = Default::default();
         let (source, mnemonics) = (source.clone(), options.mnemonics.clone());
-        Self { source, mnemonics, statements, symbols, tags, bytes, first_emitted, placed }
+        let Parsed { statements, stray_labels, .. } = parsed;
+        Self { source, mnemonics, statements, symbols, tags, bytes, first_emitted, stray_labels, placed }
     }
 
     /// Generates the object code.

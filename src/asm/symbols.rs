@@ -5,7 +5,6 @@ use std::collections::btree_map::Entry;
 
 use super::problem::{Kind, Problem};
 use super::{Dot, Program, Target};
-use crate::diagnostic::Span;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Symbol {
@@ -16,8 +15,8 @@ pub struct Symbol {
     pub used: bool,
 }
 
-pub fn resolve(program: &mut Program, stray_labels: &[Span], target: Target, problems: &mut Vec<Problem>) {
-    let Program { source, statements, symbols, .. } = program;
+pub fn resolve(program: &mut Program, target: Target, problems: &mut Vec<Problem>) {
+    let Program { source, statements, symbols, stray_labels, .. } = program;
     for (index, statement) in statements.iter().enumerate() {
         let Some(label) = statement.label else { continue };
         let value = if statement.is(Dot::Equate) { statement.value } else { statement.address().0 };

@@ -8,8 +8,6 @@ mod official;
 mod routine;
 mod shadow;
 mod stack;
-#[cfg(test)]
-mod tests;
 mod wording;
 
 use std::collections::HashSet;

@@ -6,8 +6,6 @@ mod dispatch;
 mod frames;
 mod motion;
 mod stop_report;
-#[cfg(test)]
-mod tests;
 mod timeline;
 mod views;
 mod vocabulary;

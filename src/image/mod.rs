@@ -69,6 +69,7 @@ impl Setup {
     }
 }
 
+#[derive(Debug)]
 pub struct Image {
     pub bytes: Vec<u8>,
     /// Absent for object code.

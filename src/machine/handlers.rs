@@ -11,7 +11,7 @@ use super::Registers;
 use super::execute::{execute, opcode_table};
 use super::fast_bus::{Devices, FastBus};
 use super::memory::Bytes;
-use super::pairs::{self, COMMON};
+use super::pairs;
 use crate::isa::{Address, decode};
 
 /// A build that is not optimised uses stack for every call.
@@ -62,8 +62,8 @@ impl Progress {
 }
 
 impl<const QUIRKS: bool> Chain<QUIRKS> {
-    const PAIRS: &[Handler<QUIRKS>; COMMON.len().pow(2)] = &seq_macro::seq!(N in 0..2304 {
-        [#(Self::pair::<{ COMMON[N / COMMON.len()] }, { COMMON[N % COMMON.len()] }>,)*]
+    const PAIRS: &[Handler<QUIRKS>; pairs::COUNT] = &seq_macro::seq!(N in 0..2304 {
+        [#(Self::pair::<{ pairs::opcodes(N).0 }, { pairs::opcodes(N).1 }>,)*]
     });
 
     pub fn new(devices: Devices) -> Self {

@@ -13,8 +13,6 @@ mod pairs;
 mod registers;
 mod step;
 mod stop;
-#[cfg(test)]
-mod tests;
 mod traps;
 
 use std::ops::ControlFlow;

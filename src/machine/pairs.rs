@@ -4,7 +4,7 @@ use crate::isa::decode;
 
 /// What compiling C by hand, as the course teaches it, mostly gives.
 #[rustfmt::skip]
-pub const COMMON: [u8; 48] = [
+const COMMON: [u8; 48] = [
     0x12, 0x14, 0x16, 0x18, 0x1A, 0x1C, 0x1E, // BR, BRLE, BRLT, BREQ, BRNE, BRGE, BRGT
     0x24, 0x01, 0x50, 0x58,                   // CALL, RET, ADDSP i, SUBSP i
     0x0A, 0x0B, 0x0C, 0x80,                   // ASLA, ASLX, ASRA, ANDA i
@@ -16,6 +16,12 @@ pub const COMMON: [u8; 48] = [
     0xE1, 0xE3, 0xE5, 0xE7, 0xE9, 0xEB,       // STWA d s x sfx, STWX d s
     0xF1, 0xF5,                               // STBA d x
 ];
+
+pub const COUNT: usize = COMMON.len() * COMMON.len();
+
+pub const fn opcodes(index: usize) -> (u8, u8) {
+    (COMMON[index / COMMON.len()], COMMON[index % COMMON.len()])
+}
 
 /// The number of the pair that `code` starts with, if it is one.
 pub fn index(code: &[u8]) -> Option<usize> {

@@ -1,0 +1,58 @@
+//! The workloads that both benchmarks run. Each is a whole process, as a user would start it.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub const PROGRAMS: [&str; 4] = ["sieve", "fib", "sort", "print"];
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn scratch(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+pub fn program(name: &str, extension: &str) -> PathBuf {
+    project(&format!("benches/programs/{name}.{extension}"))
+}
+
+pub struct Job {
+    pub command: Command,
+    pub stdin: Option<PathBuf>,
+}
+
+impl Job {
+    pub fn pep9(words: &str, file: &Path) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pep9"));
+        command.args(words.split(' ')).arg(file);
+        Self { command, stdin: None }
+    }
+
+    pub fn with(mut self, option: &str, value: impl AsRef<std::ffi::OsStr>) -> Self {
+        self.command.arg(option).arg(value);
+        self
+    }
+
+    /// One of the four programs, under `words`.
+    pub fn running(words: &str, name: &str) -> Self {
+        Self::pep9(words, &program(name, "pep")).with("-i", program(name, "in"))
+    }
+
+    /// With history and checks on, and a breakpoint that is never reached.
+    pub fn debugging(name: &str) -> Self {
+        Self::running("debug", name).with("-e", "break *0xF000").with("-e", "continue")
+    }
+
+    pub fn assembling() -> Self {
+        Self::pep9("asm", &project("asm/hanoi.pep")).with("-o", scratch("hanoi.pepo"))
+    }
+
+    /// Runs it with its output discarded. A failure must not pass for a fast run.
+    pub fn run(&mut self) {
+        let stdin = self.stdin.as_ref().map_or(Stdio::null(), |path| File::open(path).unwrap().into());
+        let status = self.command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+        assert!(status.success(), "{:?}: {status}", self.command);
+    }
+}

@@ -1,0 +1,142 @@
+//! However a program is run, it does the same.
+
+use std::ops::ControlFlow;
+
+use proptest::prelude::*;
+
+use super::{Listener, seeded};
+use crate::check::Checker;
+use crate::debug::{Debugger, Options};
+use crate::image::{Image, Setup};
+use crate::isa::{Address, Compute, Register, decode};
+use crate::machine::{Input, Machine, Registers, State, Stop, compute, has_quirk};
+
+const STEPS: u64 = 3000;
+
+/// Random instructions whose operands favour the program itself, the ports and the ends of memory.
+pub fn program() -> impl Strategy<Value = Vec<u8>> {
+    let opcode = prop_oneof![8 => 0x50..=0xFF_u8, 4 => 0x03..=0x25_u8, 1 => any::<u8>(), 1 => Just(0x01)];
+    let specifier = prop_oneof![4 => (0..40_u16).prop_map(|n| 3 * n), 2 => 0..200_u16, 2 => 0xFC10..0xFC19_u16, 1 => 0xFFF8..=0xFFFF_u16, 1 => any::<u16>()];
+    let encode = |(opcode, specifier): (u8, u16)| {
+        // An immediate store would end most runs early.
+        let opcode = if opcode >= 0xE0 && opcode % 8 == 0 && specifier % 16 != 1 { opcode + 1 } else { opcode };
+        let [high, low] = specifier.to_be_bytes();
+        if decode(opcode).instruction.is_unary() { [opcode, 0x26, 0x27] } else { [opcode, high, low] }
+    };
+    let instructions = prop::collection::vec((opcode, specifier).prop_map(encode), 0..60);
+    prop_oneof![6 => instructions.prop_map(|code| [code.concat(), vec![0x12, 0, 0]].concat()), 1 => any::<Vec<u8>>()]
+}
+
+fn image() -> impl Strategy<Value = Image> {
+    (program(), any::<bool>()).prop_map(|(bytes, quirks)| Setup { quirks, ..Setup::default() }.object(bytes))
+}
+
+fn input() -> impl Strategy<Value = Vec<u8>> {
+    prop::collection::vec(prop::sample::select(&b"0123456789  \n\n-x\0"[..]), 0..40)
+}
+
+fn whole(bytes: &[u8]) -> Input {
+    let mut input = Input::default();
+    input.feed(bytes);
+    input.close();
+    input
+}
+
+/// Runs for `STEPS` by calls of `run`, giving the input a byte at a time when it is asked for.
+fn outcome(mut machine: Machine, input: &[u8], mut run: impl FnMut(&mut Machine, u64) -> Stop) -> (State, Vec<u8>) {
+    let (mut output, mut input) = (Vec::new(), input.chunks(1));
+    while machine.state.ending.is_none() && machine.state.steps < STEPS {
+        let left = STEPS - machine.state.steps;
+        if run(&mut machine, left) == Stop::NeedsInput {
+            match input.next() {
+                Some(byte) => machine.input.feed(byte),
+                None => machine.input.close(),
+            }
+        }
+        output.append(&mut machine.output);
+    }
+    // How much of a bad line a fault quotes depends on how much had arrived.
+    machine.state.ending.iter_mut().for_each(|(stop, _)| *stop = Stop::Halted);
+    (machine.state, output)
+}
+
+fn stepwise(machine: &mut Machine, left: u64) -> Stop {
+    machine.run_observed(left, |_, _| ControlFlow::Break(()))
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_run_is_the_same_plain_cut_up_observed_checked_and_debugged(image in image(), input in input(), cut in 1..40_u64) {
+        let mut ready = image.machine();
+        ready.input = whole(&input);
+        let plain = outcome(ready, &[], Machine::run);
+        prop_assert!(plain == outcome(image.machine(), &input, |machine, left| machine.run(left.min(cut))));
+        prop_assert!(plain == outcome(image.machine(), &input, stepwise));
+
+        let mut checker = Checker::new(&image, &[]);
+        let checked = outcome(image.machine(), &input, |machine, left| machine.run_observed(left, |step, state| {
+            checker.observe(step, state).inspect(|finding| _ = finding.explain(&image));
+            ControlFlow::Continue(())
+        }));
+        prop_assert!(plain == checked);
+
+        let mut debugger = Debugger::new(&image, Options { input: whole(&input), max_steps: Some(STEPS), ..Options::default() });
+        for command in ["check off", "continue", "frame", "backtrace"] {
+            debugger.execute(command, &mut Listener).unwrap();
+        }
+        prop_assert!(plain.0.cpu == debugger.state().cpu && plain.0.memory == debugger.state().memory);
+        prop_assert!(plain.1.ends_with(debugger.output()) && plain.1.is_empty() == debugger.output().is_empty());
+    }
+
+    #[test]
+    fn any_memory_runs_the_same_fast_and_observed(pattern in prop::collection::vec(1..=255_u8, 1..300), pc: u16, sp: u16) {
+        let mut machine = Machine::overwriting_rom(&pattern.into_iter().cycle().take(Address::COUNT).collect::<Vec<_>>());
+        (machine.state.cpu.pc, machine.state.cpu.sp) = (Address(pc), Address(sp));
+        prop_assert!(outcome(machine.clone(), b"1 2", Machine::run) == outcome(machine, b"1 2", stepwise));
+    }
+
+    #[test]
+    fn steps_forward_and_as_many_back_give_the_same_machine(image in image(), input in input(), first in 1..200_u64, more in 1..200_u64) {
+        let mut debugger = Debugger::new(&image, Options { input: whole(&input), ..Options::default() });
+        let mut after = |command: String| {
+            _ = debugger.execute(&command, &mut Listener);
+            (debugger.state().clone(), debugger.output().to_vec())
+        };
+        after("check off".into());
+        let before = after(format!("step {first}"));
+        let ahead = after(format!("step {more}"));
+        let back = after(format!("reverse-step {}", ahead.0.steps - before.0.steps));
+        let again = after(format!("step {more}"));
+        prop_assert!(before == back && ahead == again);
+    }
+
+    #[test]
+    fn the_alu_equals_wide_arithmetic(random: [u16; 4]) {
+        let values = [0, 1, 0x7FFF, 0x8000, 0x8001, 0xFFFF].into_iter().chain(random);
+        for (left, right) in values.clone().flat_map(|left| values.clone().map(move |right| (left, right))) {
+            let (signed, unsigned) = ([left, right].map(|it| i32::from(it as i16)), [left, right].map(i32::from));
+            let cases = [
+                (Compute::Add, signed[0] + signed[1], unsigned[0] + unsigned[1] > 0xFFFF),
+                (Compute::Subtract, signed[0] - signed[1], unsigned[0] >= unsigned[1]),
+                (Compute::CompareWord, signed[0] - signed[1], unsigned[0] >= unsigned[1]),
+                (Compute::ShiftLeft, signed[0] * 2, unsigned[0] * 2 > 0xFFFF),
+                (Compute::ShiftRight, signed[0].div_euclid(2), unsigned[0] % 2 == 1),
+                (Compute::Negate, -signed[0], false),
+            ];
+            for (operation, exact, carry) in cases {
+                let start = Registers { a: random[0], x: left, ..Registers::default() };
+                let [cpu, official] = [false, true].map(|quirks| {
+                    let mut cpu = start;
+                    compute(&mut cpu, operation, Register::X, right, quirks);
+                    cpu
+                });
+                let (result, negative) = if operation == Compute::CompareWord { (left, exact < 0) } else { (exact as u16, (exact as i16) < 0) };
+                let flags = [cpu.flags.n(), cpu.flags.z(), cpu.flags.v, cpu.flags.c];
+                prop_assert_eq!((cpu.x, flags), (result, [negative, exact as u16 == 0, i16::try_from(exact).is_err(), carry]));
+                prop_assert!(cpu == official || has_quirk(&start, operation, Register::X, right));
+            }
+        }
+    }
+}

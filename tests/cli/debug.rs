@@ -1,0 +1,137 @@
+use crate::sandbox::{Ran, Sandbox};
+
+/// Adds up 1 to n by recursion.
+const SUM: &str = "\
+         BR      main
+total:   .BLOCK  2           ;#2d
+sum:     .EQUATE 4           ;#2d
+n:       .EQUATE 2           ;#2d
+add:     LDWA    n,s
+         BREQ    give
+         SUBA    1,i
+         STWA    -4,s
+         SUBSP   4,i         ;push #sum #n
+         CALL    add
+         ADDSP   4,i         ;pop #n #sum
+         LDWA    -2,s
+         ADDA    n,s
+give:    STWA    sum,s
+         RET
+main:    DECI    -4,s
+         SUBSP   4,i         ;push #sum #n
+         CALL    add
+         ADDSP   4,i         ;pop #n #sum
+         LDWA    -2,s
+         STWA    total,d
+         DECO    total,d
+         STOP";
+
+/// Runs commands that are separated by `; `.
+fn debug(sandbox: &Sandbox, arguments: &str, commands: &str, input: &str) -> Ran {
+    sandbox.write("script", commands.replace("; ", "\n"));
+    sandbox.feed(&format!("debug {arguments} -x script"), input)
+}
+
+fn session(program: &str, commands: &str) -> Ran {
+    debug(&Sandbox::with(program), "p.pep", commands, "3\n")
+}
+
+#[test]
+fn next_and_finish_are_right_under_recursion() {
+    let commands =
+        "break 10 if n == 2; c; delete 1; bt; next; p sum; reverse-next; step; frame; finish; until give; print n; c";
+    insta::assert_snapshot!(session(SUM, commands).exits(0).out);
+}
+
+#[test]
+fn going_back_undoes_output_and_input() {
+    let commands =
+        "c; output; watch total; rc; output; p total; b add; info breakpoints; rc; p n; delete; rc; rs; c; restart; c";
+    insta::assert_snapshot!(session(SUM, commands).exits(0).out);
+}
+
+#[test]
+fn set_changes_the_future_and_going_back_undoes_it() {
+    session(SUM, "until add; set n = 100; step 2; rs; c; p total").shows("total = 5050 (0x13BA)");
+    session(SUM, "until add; set n = 100; rs; c; p total").shows("total = 6 (0x0006)");
+    session("SUBSP 2,i / DECO 0,s", "s; set *$sp = 5; set $c = 1; c; p $c").shows("\n5\nHalted").shows("$c = 1 ");
+}
+
+#[test]
+fn values_are_shown_by_their_tags() {
+    let program = "SUBSP 9,i ;#row #box / LDWA 7,i / STWA row,s / STWA 7,s / STOP / tag: .EQUATE 0 ;#1c / size: .EQUATE 1 ;#2h / \
+        box: .EQUATE 0 ;#tag #size / row: .EQUATE 3 ;#2d3a / crate: .BLOCK 3 ;#tag #size / plain: .WORD -2 / .WORD 9 / \
+        note: .ASCII \"hi\\n\\x00\" / LIMIT: .EQUATE 10";
+    let commands = "p row; c; frame; globals; p row; p row[1 + 1]; p box; p crate.tag; p &crate.size; p plain; p plain[1]; p note; \
+        p *&plain; p 2 + LIMIT * -3; p plain == 0xFFFE && 'a' < 98; p $sp; display row[0]; rs 3; registers; x note 4; x charIn 2; \
+        list 2; disassemble *0 3";
+    insta::assert_snapshot!(session(program, commands).exits(0).out);
+}
+
+#[test]
+fn the_heap_is_drawn_and_followed() {
+    let sandbox = Sandbox::copying("fixtures/sound/heap.pep");
+    insta::assert_snapshot!(debug(&sandbox, "p.pep", "until done; heap; p chain->link->load", "").exits(0).out);
+}
+
+#[test]
+fn bad_commands_are_explained_and_the_script_goes_on() {
+    let commands = "stpe; re; print; print totl; print 1 +; print 1/0; p $q; break total; break 999; delete 7; step x; set 1 = 2; \
+        finish now; help nothing; print 1";
+    insta::assert_snapshot!(session(SUM, commands).exits(2).out);
+    session(SUM, "finish; c; step; quit; nonsense").exits(0);
+}
+
+#[test]
+fn a_finding_stops_the_run_unless_checks_are_off() {
+    let program = "SUBSP 2,i / DECO 0,s / DECO 1,i / STOP";
+    let stopped =
+        session(program, "c; rs").shows("warning[uninitialized-read]").shows("Stepped back in (program) at p.pep:2");
+    assert!(!stopped.out.contains("Halted"));
+    assert!(!session(program, "check off; c").shows("Halted").out.contains("warning"));
+}
+
+#[test]
+fn a_fault_can_be_stepped_back_from() {
+    debug(&Sandbox::with(SUM), "p.pep", "c; rs; output", "x\n")
+        .shows("Faulted")
+        .shows("p.pep:16 (step 1)")
+        .shows("Nothing has been printed");
+}
+
+#[test]
+fn step_enters_a_trap_handler_and_next_passes_over_it() {
+    let sandbox = Sandbox::with("SUBSP 2,i / DECO 7,i / STOP");
+    sandbox.write("os.pep", include_str!("../../asm/os.pep"));
+    let run = |commands: &str| debug(&sandbox, "p.pep --os os.pep", commands, "").exits(0);
+    run("s 2; bt; frame").shows("#0  trap at os.pep").shows("#1  (program) at p.pep:2").shows("(opcode)");
+    run("s; n; rn").shows("7\nStepped in (program) at p.pep:3").shows("Stepped back in (program) at p.pep:2");
+}
+
+#[test]
+fn object_code_is_shown_disassembled() {
+    let sandbox = Sandbox::with(SUM);
+    sandbox.run("asm p.pep");
+    debug(&sandbox, "p.pepo", "break *5; c; bt; list", "3\n").exits(0).shows("#0  sub0005").shows("LDWA    2,s");
+}
+
+#[test]
+fn a_whole_fifteen_disc_run_can_be_rewound() {
+    let sandbox = Sandbox::copying("asm/hanoi.pep");
+    let commands = "c; p moves; break moveDisc if moves == 1; rc; p moves; rc";
+    debug(&sandbox, "p.pep", commands, "15 1 3 y 0\n")
+        .shows("moves = 32767")
+        .shows("moves = 1 ")
+        .shows("the start of the program");
+}
+
+#[test]
+fn history_reaches_back_ten_million_steps_and_says_where_it_ends() {
+    let ran = debug(&Sandbox::with("spin: BR spin"), "p.pep --max-steps 14000000", "c; rs 10000000; rc", "");
+    ran.shows("Step limit").shows("Stepped back in (program) at p.pep:1 (step 4000000)").shows("no longer kept");
+}
+
+#[test]
+fn commands_from_a_pipe_share_it_with_the_input_and_an_empty_line_repeats() {
+    Sandbox::with(SUM).feed("debug p.pep", "bogus\nstep\n\n4\nc\n").exits(0).shows("input> 4").shows("\n10\nHalted");
+}

@@ -1,0 +1,162 @@
+//! What only shows at a real terminal.
+
+use std::io::{Read, Write};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::sandbox::{PEP9, Sandbox};
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Terminal {
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    screen: Arc<Mutex<vt100::Parser>>,
+    child: Box<dyn Child + Send + Sync>,
+}
+
+impl Terminal {
+    fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(PEP9);
+        command.args(arguments.split(' '));
+        command.cwd(sandbox.path(""));
+        command.env("TERM", "xterm");
+        command.env_remove("NO_COLOR");
+        let child = pair.slave.spawn_command(command).unwrap();
+        let screen = Arc::new(Mutex::new(vt100::Parser::new(24, 80, 0)));
+        let (mut reader, shared) = (pair.master.try_clone_reader().unwrap(), screen.clone());
+        std::thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(len @ 1..) = reader.read(&mut buffer) {
+                shared.lock().unwrap().process(&buffer[..len]);
+            }
+        });
+        Self { keyboard: pair.master.take_writer().unwrap(), master: pair.master, screen, child }
+    }
+
+    fn send(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, is_so: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
+        let started = Instant::now();
+        while !is_so(self.screen.lock().unwrap().screen()) {
+            assert!(
+                started.elapsed() < PATIENCE,
+                "never saw {what}:\n{}",
+                self.screen.lock().unwrap().screen().contents()
+            );
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        self
+    }
+
+    #[track_caller]
+    fn see(&mut self, words: &str) -> &mut Self {
+        self.until(words, |screen| screen.contents().contains(words))
+    }
+
+    /// Waits until the screen shows `words` and ends in `prompt`.
+    #[track_caller]
+    fn prompted(&mut self, words: &str, prompt: &str) -> &mut Self {
+        self.until(words, |screen| screen.contents().contains(words) && screen.contents().trim_end().ends_with(prompt))
+    }
+
+    fn exit_code(&mut self) -> u32 {
+        self.child.wait().unwrap().exit_code()
+    }
+
+    fn is_restored(&mut self) -> bool {
+        self.until("the ordinary screen", |screen| !screen.alternate_screen() && !screen.hide_cursor());
+        format!("{:?}", self.master.get_termios().unwrap().local_flags).contains("ICANON")
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+    }
+}
+
+const SPIN: &str = "DECI n,d / DECO n,d / CALL spin / spin: BR spin / n: .BLOCK 2";
+
+#[test]
+fn each_prompt_appears_before_its_answer_is_typed() {
+    let mut terminal = Terminal::start(&Sandbox::copying("asm/hanoi.pep"), "hanoi");
+    for (prompt, answer) in
+        [("(<16):", "2"), ("Source rod (1,2,3):", "1"), ("Destination rod (1,2,3):", "3"), ("(y/n):", "n"), ("k:", "0")]
+    {
+        terminal.prompted("", prompt).send(answer).send("\r");
+    }
+    assert_eq!(terminal.see("Total moves: 3").exit_code(), 0);
+}
+
+#[test]
+fn ctrl_c_says_where_the_program_was() {
+    let sandbox = Sandbox::with(SPIN);
+    let mut running = Terminal::start(&sandbox, "run p.pep");
+    assert_eq!(running.send("+007\r").see("\n7").send("\x03").see("#1  (program) at p.pep:3").exit_code(), 130);
+    let mut waiting = Terminal::start(&sandbox, "hanoi");
+    assert_eq!(waiting.see("(<16):").send("\x03").see("nextChar at hanoi.pep").exit_code(), 130);
+}
+
+#[test]
+fn the_prompt_completes_repeats_recalls_and_survives() {
+    let sandbox = Sandbox::with(SPIN);
+    let mut terminal = Terminal::start(&sandbox, "debug p.pep");
+    terminal.prompted("Ready", "(pep9)").send("bogus\r").prompted("unknown command", "(pep9)");
+    terminal.send("s\r").prompted("", "input>").send("+42\r").prompted("(step 1)", "(pep9)");
+    terminal.send("c\r").see("\n42").send("\x03").prompted("Interrupted in spin", "(pep9)");
+    terminal.send("bre\t sp\t\r").prompted("Breakpoint 1 at p.pep:4", "(pep9)");
+    terminal.send("\x1B[A\r").prompted("Breakpoint 2 at p.pep:4", "(pep9)");
+    terminal.send("restart\r").prompted("restart\nReady", "(pep9)").send("s\r").prompted("", "input>").send("5\r");
+    terminal.prompted("0 -> 5", "(pep9)").send("\r").prompted("(step 2)", "(pep9)");
+    assert_eq!(terminal.send("\x04").exit_code(), 0);
+}
+
+#[test]
+fn the_full_screen_steps_both_ways_and_restores_the_terminal() {
+    let sandbox = Sandbox::with(SPIN);
+    let mut terminal = Terminal::start(&sandbox, "debug --tui p.pep");
+    terminal.see(">1 DECI n,d").see("s step").see("Stack").see("Memory");
+    terminal.send("s").see("input>").send("42\r").see(">2 DECO").see("n        42*");
+    terminal.send("r").see(">1 DECI").see("n        0*");
+    terminal.send("\x1B[B\x1B[Bb").see("* 3 CALL").send("c").see("*>3 CALL").send("b").see(" >3 CALL");
+    terminal.send(":print n + 1\r").see("n + 1 = 43");
+    terminal.send("c").see("running").send("\x03").see("Interrupted").see("#0  spin");
+    for (rows, cols) in [(3, 5), (40, 140)] {
+        terminal.screen.lock().unwrap().screen_mut().set_size(rows, cols);
+        terminal.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        terminal.see(if rows == 3 { "s ste" } else { "Tab pane" });
+    }
+    assert_eq!(terminal.send("q").exit_code(), 0);
+    assert!(terminal.is_restored());
+}
+
+#[test]
+fn the_full_screen_restores_the_terminal_when_it_is_told_to_end() {
+    let sandbox = Sandbox::with(SPIN);
+    let mut terminal = Terminal::start(&sandbox, "debug --tui p.pep");
+    let process = terminal.see("s step").child.process_id().unwrap();
+    sandbox.command("sh").arg("-c").arg(format!("kill {process}")).status().unwrap();
+    assert_eq!(terminal.exit_code(), 130);
+    assert!(terminal.is_restored());
+    sandbox.run("debug --tui p.pep").exits(2).says("needs a terminal");
+}
+
+#[test]
+fn the_game_has_colour() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::start(&sandbox, "hanoi play");
+    terminal.send("1\rp\r").see("Your move").until("a coloured disc", |screen| {
+        let mut cells = (0..24).flat_map(|row| (0..80).filter_map(move |column| screen.cell(row, column)));
+        cells.any(|cell| cell.contents() == "=" && cell.fgcolor() != vt100::Color::Default)
+    });
+    assert_eq!(terminal.send("02\r").see("Congratulations").exit_code(), 0);
+}
