@@ -3,7 +3,7 @@
 use super::problem::{Kind, Problem};
 use super::{Dot, Head, Program, near_miss};
 use crate::diagnostic::{Diagnostic, Report, Severity};
-use crate::isa::{Instruction, ModeSet};
+use crate::isa::{Instruction, Mode, ModeSet};
 use crate::text::{excerpt, nearest};
 
 pub fn report(program: &Program, problems: &[Problem]) -> Report {
@@ -47,6 +47,9 @@ fn fix(program: &Program, problem: &Problem) -> Option<String> {
         |instruction: &Instruction| format!("{} allows {}", mnemonics.name(instruction), mnemonics.modes(instruction));
     Some(match problem.kind {
         Kind::StrayCharacter if text == ":" => "a label's colon follows its name directly".into(),
+        Kind::StrayCharacter if matches!(text, "–" | "—" | "−") => {
+            "type a plain `-`, in a plain text editor".into()
+        }
         Kind::StrayCharacter | Kind::DotWithoutName | Kind::StructWithoutLabel => return None,
         Kind::SignWithoutDigits => "a sign goes directly before decimal digits, as in `-1`".into(),
         Kind::HexWithoutDigits => "write hex as in `0x00FF`".into(),
@@ -67,11 +70,15 @@ fn fix(program: &Program, problem: &Problem) -> Option<String> {
         }
         Kind::UnknownMnemonic => {
             let dot = Dot::ALL.map(Dot::name).into_iter().find(|name| name[1..].eq_ignore_ascii_case(text));
-            suggest(dot.or_else(|| nearest(text, mnemonics.names()))?)
+            let spelled_out = text.eq_ignore_ascii_case("return").then_some("RET");
+            suggest(dot.or(spelled_out).or_else(|| nearest(text, mnemonics.names()))?)
         }
         Kind::UnknownDot => {
             let names = Dot::ALL.map(Dot::name);
-            nearest(text, names).map_or_else(|| format!("the dot commands are {}", names.join(", ")), suggest)
+            nearest(&text[1..], names.map(|name| &name[1..]))
+                .map(|name| format!(".{name}"))
+                .as_deref()
+                .map_or_else(|| format!("the dot commands are {}", names.join(", ")), suggest)
         }
         Kind::NotAStatement if text.ends_with(':') => "a line may have only one label".into(),
         Kind::NotAStatement => "a line is `label: MNEMONIC operand,mode ;comment`".into(),
@@ -80,11 +87,16 @@ fn fix(program: &Program, problem: &Problem) -> Option<String> {
             "an operand is one symbol or one constant: there are no expressions".into()
         }
         Kind::TrailingText(Head::Dot(_)) if text.starts_with(',') => "a dot command takes one value and no mode".into(),
-        Kind::TrailingText(Head::Instruction(_)) if crate::isa::Mode::from_letters(text).is_some() => {
-            format!("a comma goes before the mode: `,{text}`")
+        Kind::TrailingText(Head::Instruction(_)) if Mode::from_letters(text.trim_start_matches('.')).is_some() => {
+            format!("a comma goes before the mode: `,{}`", text.trim_start_matches('.'))
+        }
+        Kind::TrailingText(_)
+            if text.starts_with(['b', 'B']) && source.text()[..problem.span.start as usize].ends_with('0') =>
+        {
+            "there are no binary constants: use hex or decimal".into()
         }
         Kind::TrailingText(_) | Kind::UnwantedOperand(_) => "remove it, or start a comment with `;`".into(),
-        Kind::WrongOperand(Head::Dot(Dot::Word)) if program.symbol(text).is_some() => {
+        Kind::WrongOperand(Head::Dot(Dot::Word)) if known_names(program).any(|name| name == text) => {
             format!("to store a symbol's value, write `.ADDRSS {text}`")
         }
         Kind::LongString(Head::Instruction(_)) => {

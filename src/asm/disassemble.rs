@@ -93,6 +93,8 @@ impl Survey<'_> {
             let target = usize::from(self.word(at + 1));
             let jump = if operation == Operation::Call { Use::Call } else { Use::Branch };
             match mode {
+                // With a small specifier, X holds the address.
+                Mode::Indexed if target < 3 && !operation.jumps() => {}
                 Mode::Immediate if operation.jumps() => self.jump(target, jump, entries),
                 Mode::Indexed if operation.jumps() => self.table(target, jump, entries),
                 Mode::Direct | Mode::Indexed if operation == Operation::Trap(Trap::StringOutput) => {
@@ -180,12 +182,12 @@ impl Survey<'_> {
         };
         let (zeros, text) = (run(|byte| byte == 0, usize::MAX), run(is_text, LONGEST_TEXT));
         let kind = self.uses.get(&at).copied();
+        let is_terminated = run(|_| true, text + 1) > text && self.bytes[at + text] == 0;
         if zeros > 1 {
             (".BLOCK", zeros.to_string(), zeros)
         } else if kind == Some(Use::Word) && run(|_| true, 2) == 2 {
             (".WORD", (self.word(at) as i16).to_string(), 2)
-        } else if text >= SHORTEST_TEXT || text > 0 && kind == Some(Use::Text) {
-            let is_terminated = run(|_| true, text + 1) > text && self.bytes[at + text] == 0;
+        } else if text >= SHORTEST_TEXT || text > 0 && kind == Some(Use::Text) || text > 1 && is_terminated {
             let len = text + usize::from(is_terminated);
             (".ASCII", quote_bytes(&self.bytes[at..at + len], '"'), len)
         } else {

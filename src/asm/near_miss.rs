@@ -164,7 +164,7 @@ fn foreign_mnemonic(word: &str) -> Option<(&'static str, String)> {
 fn bare_hex(word: &str, kind: Kind) -> Option<&str> {
     let digits = word.trim_start_matches(['$', 'x']).trim_end_matches(['h', 'H']);
     let is_hex = (1..=5).contains(&digits.len()) && digits.chars().all(|c| c.is_ascii_hexdigit());
-    let is_decimal = word.chars().all(|c| c.is_ascii_digit());
+    let is_decimal = word.strip_prefix("0b").unwrap_or(word).chars().all(|c| c.is_ascii_digit());
     // `a1` or `add` is more likely a symbol.
     let is_loud = [2, 4].contains(&digits.len()) && !digits.contains(|c: char| c.is_ascii_lowercase())
         || digits.len() == 4 && digits.contains(|c: char| c.is_ascii_digit());

@@ -91,16 +91,22 @@ impl Checker<'_> {
             (Operand::Local { .. }, Mode::StackIndexed) => (Cells::Unknown, Self::leaves_frame(step, base, touched)),
             (Operand::Local { shape, .. }, _) => (shape, None),
             (_, Mode::StackDeferredIndexed) => {
-                (Cells::Unknown, self.array_at(base).and_then(|(array, site)| outside(array, Some(site))))
+                // A pointer just past an array also points at the variable after it.
+                let array = self.array_at(base).filter(|(array, _)| array.len > 2 || x as i16 >= 0);
+                (Cells::Unknown, array.and_then(|(array, site)| outside(array, Some(site))))
             }
             _ => (Cells::Unknown, None),
         };
         if bounds.is_some() || touched.len == 1 {
             return bounds;
         }
-        // Clearing a byte array a word at a time is sound.
         let is_read = step.read.is_some();
-        if shape == Cells::OneByte || shape == Cells::Bytes && is_read {
+        // Filling bytes two at a time is sound.
+        let is_filling = matches!(step.operation, Operation::Store(..)) && step.value == step.value.swap_bytes();
+        let is_unnamed = !matches!(mode, Mode::Direct | Mode::Stack);
+        if shape == Cells::OneByte
+            || !is_filling && (shape == Cells::Bytes || is_unnamed && self.is_tagged_byte(touched.start))
+        {
             return Some(Detail::WordAccessToByte { is_port: false });
         }
         (is_read && self.shadow.is_half_stored(touched.start))

@@ -19,7 +19,7 @@ pub enum Role {
 }
 
 /// A label's data, with the unlabelled lines that carry on from it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Object {
     pub extent: Extent,
     /// How far an index may go. `None` for the start of a heap, which has no end.
@@ -27,6 +27,7 @@ pub struct Object {
     /// How far a string that starts here may go.
     pub text: Extent,
     pub shape: Cells,
+    pub ty: Option<Type>,
     has_label: bool,
 }
 
@@ -142,6 +143,7 @@ impl Layout {
         let is_hex = matches!(written.operand, Some((Value::Hex(_), _)));
         let is_negative = matches!(written.operand, Some((Value::Decimal(..0), _)));
         let object = self.object_at(target).filter(|_| name.is_none());
+        let is_in_string = program.statement_at(target).is_some_and(|it| it.is(Dot::Ascii));
         match statement.mode {
             Mode::Stack | Mode::StackIndexed if name.is_some() => {
                 let ty = name.and_then(|name| program.tags.types.get(name));
@@ -153,8 +155,9 @@ impl Layout {
             Mode::Direct if map.is_port(target) => Operand::Other,
             Mode::Direct if is_negative => Operand::Constant,
             // Programs that are written without symbols reach their data by number.
-            Mode::Direct if object.is_some_and(|object| is_hex || !object.has_label) => Operand::Other,
+            Mode::Direct if object.is_some_and(|object| is_hex && !is_in_string || !object.has_label) => Operand::Other,
             Mode::Direct if target.index() < program.bytes.len() => Operand::Constant,
+            Mode::Direct if name.is_some() && !is_hex && target.0 < LOWEST_SCRATCH => Operand::Constant,
             Mode::Direct if !is_hex || target.0 < LOWEST_SCRATCH => Operand::Doubtful,
             _ => Operand::Other,
         }
@@ -169,6 +172,13 @@ struct Group<'p> {
 }
 
 impl Group<'_> {
+    /// Whether it is a written-out zero whose label nothing uses, and so ends the string before it.
+    fn is_terminator(&self, program: &Program) -> bool {
+        let is_used = self.label.and_then(|name| program.symbol(name)).is_some_and(|symbol| symbol.used);
+        let is_written_out = matches!(self.first.head, Head::Dot(Dot::Byte | Dot::Word | Dot::Ascii));
+        is_written_out && !is_used && program.bytes_of(self.first).iter().all(|&byte| byte == 0)
+    }
+
     /// Whether it is one `.WORD`, `.BYTE` or `.ADDRSS`, of which a run may form a table.
     fn is_lone_cell(&self) -> bool {
         matches!(self.first.head, Head::Dot(Dot::Word | Dot::Byte | Dot::Addrss)) && self.extent == self.first.extent
@@ -209,8 +219,6 @@ fn objects(program: &Program) -> Vec<Object> {
         let ty = label.and_then(|name| program.tags.globals.get(name));
         let next = groups.get(index + 1).zip(objects.last()).filter(|(next, _)| next.extent.start == extent.end());
         let joined = |more: Extent| Extent::new(extent.start, extent.len + more.len);
-        let is_unused =
-            |group: &Group| !group.label.and_then(|name| program.symbol(name)).is_some_and(|symbol| symbol.used);
         let is_called_heap = label.is_some_and(|name| name.to_ascii_lowercase().contains("heap"));
         let is_last_block = extent.end().index() == program.bytes.len() && first.is(Dot::Block);
         let is_heap = is_last_block && (is_called_heap || extent.len <= 2 && ty.is_none());
@@ -223,15 +231,13 @@ fn objects(program: &Program) -> Vec<Object> {
             Some(_) if first.is(Dot::Ascii) => Cells::Several,
             Some(shape) => shape,
         };
-        let text = next
-            .filter(|(next, _)| is_unused(next) && !next.first.is(Dot::Align))
-            .map_or(extent, |(_, next)| joined(next.text));
+        let text = next.filter(|(next, _)| next.is_terminator(program)).map_or(extent, |(next, _)| joined(next.extent));
         let reach = match in_table {
             Some((_, next)) => next.reach.map(joined),
             None if first.is(Dot::Ascii) => Some(text),
             None => (!is_heap).then_some(extent),
         };
-        objects.push(Object { extent, reach, text, shape, has_label: label.is_some() });
+        objects.push(Object { extent, reach, text, shape, ty: ty.cloned(), has_label: label.is_some() });
     }
     objects.reverse();
     objects

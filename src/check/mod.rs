@@ -8,6 +8,7 @@ mod official;
 mod routine;
 mod shadow;
 mod stack;
+mod typed;
 mod wording;
 
 use std::collections::HashSet;
@@ -23,7 +24,7 @@ use stack::StackWatch;
 
 use crate::image::Image;
 use crate::inspect::Allocations;
-use crate::isa::{Address, Extent, Operation};
+use crate::isa::{Address, Extent, Operation, decode};
 use crate::machine::{State, Step};
 
 /// Follows one run from its start. A clone can follow a replay from the same point.
@@ -112,8 +113,15 @@ impl<'i> Checker<'i> {
         match step.operation {
             Operation::Return => self.unbalanced(step),
             Operation::ReturnFromTrap => None,
-            // The handler's own instructions will make the accesses.
-            Operation::Trap(_) if self.image.setup.system.is_some() => None,
+            // What a trap with a new name does with its operand cannot be known.
+            Operation::Trap(_) if self.image.setup.mnemonics.is_renamed(decode(step.opcode).instruction) => None,
+            Operation::Trap(_) if self.image.setup.system.is_some() => {
+                self.access(&step.as_standard_trap(&state.memory), state)
+            }
+            Operation::Call => self
+                .overflow(step, state)
+                .or_else(|| Self::writes_rom(step.written?, state))
+                .or_else(|| self.access(step, state)),
             _ => self.overflow(step, state).or_else(|| self.access(step, state)).or(differs),
         }
     }

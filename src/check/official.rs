@@ -1,7 +1,7 @@
 //! Follows the flags as the official tools would set them, to see whether a difference comes to matter.
 
 use super::Detail;
-use crate::isa::{Address, Compute, Operation, Trap};
+use crate::isa::{Address, Compute, Mode, Operation, Register, Trap, decode};
 use crate::machine::{Flags, State, Step, compute, has_quirk};
 
 #[derive(Clone, Default)]
@@ -10,6 +10,14 @@ pub struct OfficialFlags {
     differing: u8,
     /// The instruction that made them so.
     cause: Address,
+}
+
+/// Whether the next instruction is an ANDA that clears all the bits that differ, as is usual after MOVFLGA.
+fn is_masked_next(state: &State, differing: u16) -> bool {
+    let next = decode(state.memory.byte(state.cpu.pc));
+    let is_mask =
+        next.instruction.operation == Operation::Compute(Compute::And, Register::A) && next.mode == Mode::Immediate;
+    is_mask && state.memory.word(state.cpu.pc + 1) & differing == 0
 }
 
 impl OfficialFlags {
@@ -42,7 +50,8 @@ impl OfficialFlags {
                     self.cause = step.before.pc;
                 }
                 let (here, there) = (state.cpu.get(register), official.get(register));
-                (here != there).then_some(Detail::RegisterDiffers { cause, register, here, there })
+                (here != there && !(register == Register::A && is_masked_next(state, here ^ there)))
+                    .then_some(Detail::RegisterDiffers { cause, register, here, there })
             }
             Operation::Trap(Trap::DecimalInput) => {
                 self.differing &= Flags::C;

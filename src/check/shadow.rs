@@ -6,7 +6,7 @@ use crate::machine::{State, Step};
 pub const WRITTEN: u8 = 1;
 /// Last written by a byte store.
 const AS_BYTE: u8 = 2;
-/// Released by ADDSP or RET. It may be read there, below SP, until the stack grows again.
+/// Released by ADDSP. It may be read there, below SP, until the stack grows again.
 const POPPED: u8 = 4;
 const RETURN_ADDRESS: u8 = 8;
 
@@ -15,7 +15,7 @@ pub struct Shadow {
     marks: Box<[u8; Address::COUNT]>,
     /// No byte below this is marked as popped.
     lowest_popped: Address,
-    /// The lowest store below SP since the last RET.
+    /// The lowest store below SP since the last CALL or RET.
     lowest_store: Address,
     /// Recent byte stores, as target and instruction, filed by the target's low byte.
     byte_stores: [(Address, Address); 256],
@@ -75,10 +75,13 @@ impl Shadow {
                 // The callee will take the bytes below for itself.
                 let lowest = std::mem::replace(&mut self.lowest_popped, Address::MAX);
                 self.forget_popped(lowest, new);
+                self.lowest_store = Address::MAX;
             }
             Operation::Return => {
                 let lowest = std::mem::replace(&mut self.lowest_store, Address::MAX);
-                self.pop(lowest.min(old), new);
+                let lowest = lowest.min(std::mem::replace(&mut self.lowest_popped, Address::MAX));
+                // Nothing that the routine kept for itself counts any more.
+                self.update(lowest.min(old), new, |_| 0);
             }
             operation if operation.moves_sp() && new < old => self.forget_popped(new, old),
             operation if operation.moves_sp() => self.pop(old, new),

@@ -36,7 +36,7 @@ impl StackWatch {
 
     #[inline]
     pub fn has_held(&self, sp: Address) -> bool {
-        sp >= self.deepest && sp >= self.floor
+        sp >= self.deepest && self.holds(sp)
     }
 
     #[inline]

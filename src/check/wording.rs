@@ -125,7 +125,7 @@ impl Finding {
                 "check the loop's limit and the array's size: X counts bytes from 0, and a word takes 2".into(),
             ),
             Detail::WordAccessToByte { is_port } => (
-                format!("{} holds single bytes, but this instruction moves a word", site.name_or("this port")),
+                format!("{} is a single byte here, but this instruction moves a word", if is_port { "a port".into() } else { site.name_or("this variable") }),
                 site.definition(),
                 format!("use LDBA, STBA or CPBA{}", if is_port { "" } else { ", or give the variable 2 bytes" }),
             ),

@@ -72,7 +72,7 @@ pub static COMMANDS: [Command; 30] = [
     command(Verb::Set, "set LVALUE = EXPR", &[], "change a variable, a register or memory"),
     command(Verb::Display, "display [EXPR]", &[], "show a value at every stop"),
     command(Verb::Undisplay, "undisplay [NUMBER]", &[], "stop showing one value, or all"),
-    command(Verb::Registers, "registers", &["regs"], "show the registers and flags"),
+    command(Verb::Registers, "registers", &["reg", "regs"], "show the registers and flags"),
     command(Verb::Examine, "x [EXPR [BYTES]]", &[], "dump memory as hex and text"),
     command(Verb::List, "list [WHERE]", &["l"], "show the source"),
     command(Verb::Disassemble, "disassemble [WHERE [N]]", &[], "show the instructions that are in memory"),

@@ -115,12 +115,16 @@ impl Debugger<'_> {
     fn memory_changes(&self, most: usize) -> Vec<String> {
         let (now, then) = (self.scope(), Scope { state: &self.previous, ..self.scope() });
         let mut changes = Vec::new();
+        let mut named = std::collections::HashSet::new();
         let mut unseen = (0..now.state.memory.map.ram_end().0).map(Address);
         let is_single_step = now.state.steps.abs_diff(then.state.steps) == 1;
         while let Some(address) = unseen.find(|&at| now.state.memory.byte(at) != then.state.memory.byte(at)) {
             // After a long run, dead frames are only noise.
             let Some((name, cell)) = self.cell_at(address, is_single_step) else { continue };
-            changes.push(format!("{name} {} -> {}", then.brief(&cell), now.brief(&cell)));
+            // Of a recursive routine's variables, only the innermost goes by its name.
+            if named.insert(name.clone()) {
+                changes.push(format!("{name} {} -> {}", then.brief(&cell), now.brief(&cell)));
+            }
             if changes.len() == most {
                 break;
             }

@@ -14,6 +14,7 @@ fn marked(line: &str, skip: usize) -> String {
         ' ' => '·',
         '\t' => '→',
         '\n' => '↵',
+        '\u{A0}' => '⍽',
         _ => visible_char(c),
     };
     let mut chars = line.chars().skip(skip).map(mark);

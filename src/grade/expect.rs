@@ -51,6 +51,9 @@ impl Expectation {
     pub fn complaint(&self, scope: Scope) -> Option<String> {
         // A register may be named without its `$`, unless the program has a symbol of that name.
         let value = match (scope.evaluate(&self.expression), CpuPart::named(&self.text)) {
+            (Ok(Value::Number(_)), _) if matches!(self.expression, Expression::Name(_)) => {
+                return Some(format!("`{}` is a constant or an instruction's label, not a variable", self.text));
+            }
             (Ok(value), _) => value,
             (Err(EvalError::Unknown(..)), Some(part)) => Value::Cpu(part),
             (Err(error), _) => return Some(format!("cannot check {}: {error}", self.text)),

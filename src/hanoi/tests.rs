@@ -1,3 +1,4 @@
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
 use super::assignment::{Answers, Layout, total_moves};
@@ -16,12 +17,12 @@ fn breadth_first(discs: u32, goal: Rod) -> HashMap<Puzzle, usize> {
     let mut distances = HashMap::new();
     let mut queue = VecDeque::from([(Puzzle::new(discs, goal).unwrap(), 0)]);
     while let Some((puzzle, distance)) = queue.pop_front() {
-        if !distances.contains_key(&puzzle) {
+        if let Entry::Vacant(entry) = distances.entry(puzzle.clone()) {
             for (from, to) in pairs() {
                 let mut next = puzzle.clone();
                 queue.extend(next.move_disc(from, to).is_ok().then_some((next, distance + 1)));
             }
-            distances.insert(puzzle, distance);
+            entry.insert(distance);
         }
     }
     assert_eq!(distances.len(), 3_usize.pow(discs));

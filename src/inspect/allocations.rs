@@ -116,8 +116,8 @@ impl<'i> Allocations<'i> {
     }
 
     pub fn object_at(&self, address: Address) -> Option<&HeapObject> {
-        let index = self.objects.binary_search_by_key(&address, |object| object.extent.start).ok()?;
-        self.objects.get(index)
+        let after = self.objects.partition_point(|object| object.extent.start <= address);
+        self.objects[..after].last().filter(|object| object.extent.contains(address))
     }
 
     pub fn type_of(&self, object: &HeapObject) -> Option<&'i Type> {

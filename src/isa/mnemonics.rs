@@ -66,7 +66,7 @@ pub struct Mnemonics {
 impl Mnemonics {
     /// These names with some more traps renamed. A trap that is renamed here already stays so.
     pub fn and(&self, more: &[TrapRename]) -> Result<Self, RenameError> {
-        let new = more.iter().filter(|rename| self.rename(rename.trap).is_none());
+        let new = more.iter().filter(|rename| !self.is_renamed(rename.trap));
         let mnemonics = Self { renames: self.renames.iter().chain(new).cloned().collect() };
         for rename in &mnemonics.renames {
             if more.iter().filter(|other| other.trap == rename.trap).count() > 1 {
@@ -84,7 +84,7 @@ impl Mnemonics {
         let standard = || {
             // Loads and stores, which come last, are the commonest.
             let row = INSTRUCTIONS.iter().rfind(|row| row.mnemonic.eq_ignore_ascii_case(name))?;
-            self.rename(row).is_none().then_some(row)
+            (!self.is_renamed(row)).then_some(row)
         };
         renamed.map(|rename| rename.trap).or_else(standard)
     }
@@ -95,6 +95,10 @@ impl Mnemonics {
 
     pub fn modes(&self, instruction: &Instruction) -> ModeSet {
         self.rename(instruction).map_or(instruction.modes, |rename| rename.modes)
+    }
+
+    pub fn is_renamed(&self, instruction: &Instruction) -> bool {
+        self.rename(instruction).is_some()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

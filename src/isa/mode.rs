@@ -37,6 +37,7 @@ impl Mode {
     }
 
     /// Whether the operand specifier is an offset from SP.
+    #[inline(always)]
     pub const fn uses_stack(self) -> bool {
         !matches!(self, Self::Immediate | Self::Direct | Self::Indirect | Self::Indexed)
     }

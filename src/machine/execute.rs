@@ -120,24 +120,32 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
 }
 
 #[derive(Clone, Copy)]
-struct Operand {
-    mode: Mode,
-    specifier: u16,
+pub(super) struct Operand {
+    pub mode: Mode,
+    pub specifier: u16,
 }
 
 impl Operand {
+    /// `pointer` reads the word at an address.
+    #[inline(always)]
+    pub fn locate<E>(self, cpu: &Registers, pointer: impl FnOnce(Address) -> Result<Address, E>) -> Result<Address, E> {
+        let Self { mode, specifier } = self;
+        let start = if mode.uses_stack() { cpu.sp + specifier } else { Address(specifier) };
+        Ok(match mode {
+            Mode::Immediate | Mode::Direct | Mode::Stack => start,
+            Mode::Indexed | Mode::StackIndexed => start + cpu.x,
+            Mode::Indirect | Mode::StackDeferred => pointer(start)?,
+            Mode::StackDeferredIndexed => pointer(start)? + cpu.x,
+        })
+    }
+
     #[inline(always)]
     fn address<B: Bus>(self, cpu: &Registers, bus: &mut B) -> Result<Address, B::Exit> {
-        let Self { mode, specifier } = self;
-        Ok(match mode {
-            Mode::Immediate | Mode::Direct => Address(specifier),
-            Mode::Indirect => bus.pointer(Address(specifier))?,
-            Mode::Stack => cpu.sp + specifier,
-            Mode::StackDeferred => bus.pointer(cpu.sp + specifier)?,
-            Mode::Indexed => Address(specifier) + cpu.x,
-            Mode::StackIndexed => cpu.sp + specifier + cpu.x,
-            Mode::StackDeferredIndexed => bus.pointer(cpu.sp + specifier)? + cpu.x,
-        })
+        self.locate(
+            cpu,
+            #[inline(always)]
+            |address| bus.pointer(address),
+        )
     }
 
     #[inline(always)]

@@ -1,7 +1,10 @@
 //! The record of one instruction.
 
-use super::{Call, Registers, State};
-use crate::isa::{Address, Decoded, Extent, Mode, Operation, decode};
+use std::convert::Infallible;
+
+use super::execute::Operand;
+use super::{Call, Memory, Registers, State};
+use crate::isa::{Address, Decoded, Extent, Mode, Operation, Trap, decode};
 
 /// What one instruction did. This is all that an observer is told.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +25,26 @@ pub struct Step {
 }
 
 impl Step {
+    /// For a trap that has just entered an operating system: the accesses that the standard trap would make.
+    pub fn as_standard_trap(&self, memory: &Memory) -> Self {
+        let mut step = Self { pointer: None, read: None, written: None, ..self.clone() };
+        let Ok(address) = Operand { mode: self.mode, specifier: self.specifier }.locate(&self.before, |address| {
+            step.pointer = Some(address);
+            Ok::<_, Infallible>(Address(memory.word(address)))
+        });
+        match self.operation {
+            _ if self.mode == Mode::Immediate => {}
+            Operation::Trap(Trap::DecimalInput) => step.written = Some(Extent::new(address, 2)),
+            Operation::Trap(Trap::DecimalOutput | Trap::HexOutput) => step.read = Some(Extent::new(address, 2)),
+            Operation::Trap(Trap::StringOutput) => {
+                let len = (1..=u16::MAX).find(|&len| memory.byte(address + (len - 1)) == 0);
+                step.read = len.map(|len| Extent::new(address, len));
+            }
+            _ => {}
+        }
+        step
+    }
+
     #[inline(always)]
     pub(super) fn start<const OPCODE: u8>(&mut self, state: &State) {
         let Decoded { instruction, mode } = const { decode(OPCODE) };

@@ -74,14 +74,26 @@ fn other_mistakes_of_the_same_kinds_are_named() {
         ("constant-as-address", 1, "ANDA 0x00FF,d / STOP"),
         ("executes-data", 3, "BR v / STOP / v: .BLOCK 2"),
         ("writes-code", 2, "LDWA 0,i / STWA p,n / STOP / p: .BLOCK 2"),
+        ("unterminated-string", 1, "STRO s,d / STOP / s: .ASCII \"hi\" / unused: .ASCII \"x\\x00\""),
+        ("uninitialized-read", 2, "CALL f / DECO -2,s / STOP / f: RET"),
+        ("width-mismatch", 4, "LDWA c,i / STWA -2,s / LDWA 7,i / STWA -2,sf / STOP / c: .BLOCK 1 ;#1c / d: .BLOCK 2"),
+        ("width-mismatch", 2, "LDWA 'a',i / STWA v,x / STOP / v: .BLOCK 6 ;#1c6a"),
+        ("width-mismatch", 1, "LDWA p,x / STOP / c: .EQUATE 0 ;#1c / n: .EQUATE 1 ;#2d / p: .BLOCK 3 ;#c #n"),
+        ("width-mismatch", 1, "DECI c,d / STOP / c: .BLOCK 1 / d: .BLOCK 2"),
+        ("constant-as-address", 1, "STWA K,d / STOP / K: .EQUATE 40"),
+        ("writes-rom", 2, "ADDSP 200,i / CALL f / f: STOP"),
         ("differs-in-pep9", 3, "LDWA 3,i / SUBA 0,i / BRC end / end: STOP"),
         ("differs-in-pep9", 2, "CPWA -32768,i / BRLT end / end: STOP"),
         ("differs-in-pep9", 4, "LDWA -1,i / CPWX 3,i / LDWA 0,i / RORA / STOP"),
         ("differs-in-pep9", 2, "LDWA 0x7000,i / MOVFLGA / STOP"),
     ];
     for (kind, line, program) in cases {
-        let report = Sandbox::with(program).run("run p.pep --check=deny").exits(3).err;
-        assert_eq!(findings(&report), [(kind, &*line.to_string())], "{program}\n{report}");
+        let sandbox = Sandbox::with(program);
+        sandbox.write("os.pep", include_str!("../../asm/os.pep"));
+        for option in ["", "--os os.pep"] {
+            let report = sandbox.feed(&format!("run p.pep --check=deny {option}"), "5").exits(3).err;
+            assert_eq!(findings(&report), [(kind, &*line.to_string())], "{program} {option}\n{report}");
+        }
     }
 }
 

@@ -11,6 +11,10 @@ use crate::sandbox::{PEP9, Sandbox};
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+fn size(cells: u16) -> std::num::NonZeroU16 {
+    cells.try_into().unwrap()
+}
+
 struct Terminal {
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
@@ -27,7 +31,7 @@ impl Terminal {
         command.env("TERM", "xterm");
         command.env_remove("NO_COLOR");
         let child = pair.slave.spawn_command(command).unwrap();
-        let screen = Arc::new(Mutex::new(vt100::Parser::new(24, 80, 0)));
+        let screen = Arc::new(Mutex::new(vt100::Parser::new(size(24), size(80), 0)));
         let (mut reader, shared) = (pair.master.try_clone_reader().unwrap(), screen.clone());
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
@@ -131,7 +135,7 @@ fn the_full_screen_steps_both_ways_and_restores_the_terminal() {
     terminal.send(":print n + 1\r").see("n + 1 = 43");
     terminal.send("c").see("running").send("\x03").see("Interrupted").see("#0  spin");
     for (rows, cols) in [(3, 5), (40, 140)] {
-        terminal.screen.lock().unwrap().screen_mut().set_size(rows, cols);
+        terminal.screen.lock().unwrap().screen_mut().set_size(size(rows), size(cols));
         terminal.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         terminal.see(if rows == 3 { "s ste" } else { "Tab pane" });
     }

@@ -132,6 +132,15 @@ impl Reader<'_> {
         Some(Type { shape: Shape::Struct(self.add_fields(fields)), size })
     }
 
+    /// Tags are often listed in the wrong order. If the cells' own offsets fit together, those are believed.
+    fn in_stack_order(&mut self, cells: Fields) -> Fields {
+        let offset = |cell: &Field| self.program.symbol(&cell.name).map_or(0, |symbol| u32::from(symbol.value));
+        let mut sorted = self.tags.fields(&cells).to_vec();
+        sorted.sort_by_key(|cell| std::cmp::Reverse(offset(cell)));
+        let fit = sorted.windows(2).all(|pair| offset(&pair[0]) - offset(&pair[1]) == pair[1].ty.size);
+        if fit { self.add_fields(sorted) } else { cells }
+    }
+
     fn add_fields(&mut self, fields: Vec<Field>) -> Fields {
         let start = self.tags.fields.len() as u32;
         self.tags.fields.extend(fields);
@@ -173,7 +182,7 @@ impl Reader<'_> {
             }
             Some(ty) if operation.pushes() => {
                 let cells = match ty.shape {
-                    Shape::Struct(fields) => fields,
+                    Shape::Struct(fields) => self.in_stack_order(fields),
                     _ => self.add_fields(vec![Field { name: String::new(), ty }]),
                 };
                 self.tags.pushes.insert(statement.address(), cells);
