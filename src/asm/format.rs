@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Dot, Head, Options, Program, Statement, Value, advice, parse};
-use crate::diagnostic::{Report, Source};
+use crate::diagnostic::{Diagnostic, Report, Source};
 use crate::isa::Mnemonics;
 
 /// `text` in canonical columns without trailing spaces. Line ends, and all that follows `.END`, stay as they are.
@@ -14,6 +14,17 @@ pub fn format(name: &str, text: &str, options: &Options) -> Result<String, Repor
     problems.retain(|problem| problem.is_error());
     if !problems.is_empty() {
         return Err(advice::report(&Program::new(&source, parsed, options), &problems));
+    }
+    // Formatting would join for good what was meant as several lines.
+    let has_inner_cr =
+        |line: &str| line.trim_end_matches('\r').split_once(';').is_some_and(|(_, comment)| comment.contains('\r'));
+    let mut code_lines = text.lines().take(parsed.end.map_or(usize::MAX, |end| end as usize));
+    if let Some(index) = code_lines.position(has_inner_cr).filter(|_| text.contains('\n')) {
+        let error = Diagnostic::error("this line has a CR inside it, so the file seems to mix kinds of line end");
+        return Err(error
+            .at(&source, source.span_of(source.line(index as u32 + 1)), "")
+            .help("save it with one kind")
+            .into());
     }
     let mut statements = parsed.statements.iter().peekable();
     let mut formatted = String::with_capacity(text.len());

@@ -132,7 +132,7 @@ impl<'i> Checker<'i> {
         let line = self.image.locate(at).map_or(at, |place| place.statement.address());
         let is_wanted =
             !self.derailed && !self.allowed.contains(&detail.kind()) && self.reported.insert((line, detail.kind()));
-        self.derailed |= detail.kind() == Kind::StackOverflow;
+        self.derailed |= is_wanted && detail.kind() == Kind::StackOverflow;
         is_wanted.then_some(Finding { at, detail })
     }
 }

@@ -4,7 +4,7 @@ use super::{Detail, Finding};
 use crate::asm::Dot;
 use crate::diagnostic::{Diagnostic, Label, Severity};
 use crate::image::{Image, Place};
-use crate::isa::{Address, Mode, Operation};
+use crate::isa::{Address, Mode, Operation, Trap};
 use crate::text::{count, excerpt};
 
 /// The offending instruction, as far as its source is known.
@@ -50,8 +50,9 @@ impl Site<'_> {
 
     fn mode_advice(&self) -> String {
         let operand = self.operand().unwrap_or_default();
-        let is_store =
-            self.place.is_some_and(|place| matches!(place.statement.operation(), Some(Operation::Store(..))));
+        let is_store = self.place.is_some_and(|place| {
+            matches!(place.statement.operation(), Some(Operation::Store(..) | Operation::Trap(Trap::DecimalInput)))
+        });
         match self.mode() {
             Some(Mode::Indexed) => format!("for an array on the stack, write `{operand},sx`"),
             Some(Mode::Indirect) => format!("for a pointer on the stack, write `{operand},sf`"),
@@ -85,7 +86,7 @@ impl Finding {
             Detail::Unbalanced { call, left, .. } => {
                 let bytes = count(left.unsigned_abs(), "byte");
                 let (message, help) = if left > 0 {
-                    (format!("RET finds {bytes} still on the stack, above which is the return address"), format!("pop them first, with `ADDSP {left},i`"))
+                    (format!("RET finds {bytes} still on the stack, on top of the return address"), format!("pop them first, with `ADDSP {left},i`"))
                 } else {
                     (format!("RET finds that {bytes} too many have been popped, so it misses the return address"), "make each ADDSP match its SUBSP".into())
                 };

@@ -7,8 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use super::{Failure, Outcome, files, interrupt};
-use crate::debug::Typed;
-use crate::machine::Machine;
+use crate::machine::{Machine, Typed};
 use crate::text::InputDecoder;
 
 const PIECE: usize = 1 << 16;
@@ -57,7 +56,16 @@ impl Feed {
     /// Gives `machine` more input, or tells it that there is none. Returns false after Ctrl-C.
     pub fn supply(&mut self, machine: &mut Machine) -> Outcome<bool> {
         machine.forget_read_input();
-        Ok(self.next()?.give_to(&mut machine.input))
+        // An instruction that waits is tried again from its start, so a long one must get ever larger helpings.
+        let wanted = Some(machine.input.kept_len()).filter(|&len| len > PIECE).map_or(0, |len| 2 * len);
+        loop {
+            let typed = self.next()?;
+            let is_last = !matches!(typed, Typed::Bytes(_));
+            let is_given = typed.give_to(&mut machine.input);
+            if is_last || machine.input.kept_len() >= wanted {
+                return Ok(is_given);
+            }
+        }
     }
 
     /// Waits for more input, its end, or Ctrl-C.

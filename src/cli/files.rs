@@ -1,7 +1,7 @@
 //! Reading files within a limit, and writing them so that nothing is lost.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -63,10 +63,12 @@ pub fn ensure_distinct<'p>(outputs: &[&'p Path], inputs: impl IntoIterator<Item 
     Ok(())
 }
 
+/// `other` is an input, or an earlier output.
 fn is_same_file(one: &Path, other: &Path) -> bool {
     let located = |path: &Path| Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
     match (fs::metadata(one), fs::metadata(other)) {
-        _ if is_standard(one) || is_standard(other) => false,
+        _ if is_standard(one) => false,
+        _ if is_standard(other) => is_stdin(one),
         // Devices may be shared, and opening a pipe to compare it could wait for ever.
         (Ok(first), Ok(second)) => {
             first.is_file() && second.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
@@ -76,13 +78,14 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     }
 }
 
-/// Refuses an output file that standard input is redirected from.
-pub fn ensure_not_stdin(output: &Path) -> Outcome<()> {
-    let handle = output.is_file().then(|| same_file::Handle::from_path(output).ok()).flatten();
-    if handle.is_some() && handle == same_file::Handle::stdin().ok() {
-        return Err(Failure::usage(format!("will not write {}: it is also an input", output.display())));
-    }
-    Ok(())
+fn is_stdin(path: &Path) -> bool {
+    let handle = path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
+    handle.is_some() && handle == same_file::Handle::stdin().ok()
+}
+
+/// Whether `path` may lead to a file that the shell holds open, and perhaps is appending to.
+pub fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -117,10 +120,8 @@ pub fn write_all(files: &[(&Path, &[u8])]) -> Outcome<()> {
 /// Writes `bytes` beside the file that they are to replace. A device or a pipe cannot be replaced.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     let existing = fs::metadata(path).ok();
-    // These may lead to a file that the shell holds open, which a new file would not reach.
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
     match &existing {
-        _ if is_standard(path) || is_descriptor => return Ok(None),
+        _ if is_standard(path) || is_descriptor(path) => return Ok(None),
         Some(metadata) if metadata.is_dir() => return Err(io::Error::other("it is a folder")),
         Some(metadata) if !metadata.is_file() => return Ok(None),
         Some(metadata) if metadata.permissions().readonly() => return Err(io::Error::other("it is read-only")),
@@ -136,4 +137,15 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf
         temporary.as_file().set_permissions(metadata.permissions())?;
     }
     Ok(Some((temporary, target)))
+}
+
+/// A line of standard input with its line end, or nothing at the end of the input.
+pub fn read_line() -> Outcome<Option<String>> {
+    let mut line = Vec::new();
+    let error = match io::stdin().lock().take(LARGEST_FILE).read_until(b'\n', &mut line) {
+        Ok(len) if len as u64 == LARGEST_FILE => io::Error::other("a line seems to have no end"),
+        Ok(len) => return Ok((len > 0).then(|| String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}').into())),
+        Err(error) => error,
+    };
+    Err(Failure::reading(Path::new("standard input"), &error))
 }

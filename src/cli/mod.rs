@@ -73,7 +73,7 @@ pub fn main() -> ExitCode {
     if name.is_some_and(|name| name.eq_ignore_ascii_case("pep9term")) {
         return term::main(&arguments[1..]);
     }
-    let outcome = match Cli::try_parse_from(arguments).map(|cli| cli.command) {
+    let outcome = match Cli::try_parse_from(&arguments).map(|cli| cli.command) {
         Ok(Command::Run(args)) => run::main(&args),
         Ok(Command::Debug(args)) => debug::main(&args),
         Ok(Command::Asm(args)) => asm::main(&args),
@@ -86,13 +86,17 @@ pub fn main() -> ExitCode {
         Ok(Command::Term { arguments }) => return term::main(&arguments),
         Ok(Command::Completions(args)) => manual::completions(&args),
         Ok(Command::Man) => manual::man(),
-        Err(error) => show_usage(&error),
+        Err(error) => show_usage(&error, &arguments),
     };
     outcome.unwrap_or_else(Failure::report).into()
 }
 
 /// Help, the version, or a complaint about the arguments.
-fn show_usage(error: &clap::Error) -> Outcome {
+fn show_usage(error: &clap::Error, arguments: &[OsString]) -> Outcome {
+    if error.use_stderr() && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
+        console::tell(crate::text::visible(error.render().to_string().trim_end()));
+        return Ok(Exit::Usage);
+    }
     match error.print() {
         _ if error.use_stderr() => Ok(Exit::Usage),
         printed => printed.map(|()| Exit::Success).map_err(Failure::stdout),

@@ -52,9 +52,6 @@ pub fn run(image: &Image, file: Option<&Path>, options: &RunOptions) -> Outcome 
         &[output],
         [file, Some(input), options.machine.assembly.os.as_deref()].into_iter().flatten(),
     )?;
-    if files::is_standard(input) && !files::is_standard(output) {
-        files::ensure_not_stdin(output)?;
-    }
     let feed = Feed::open(input, options.input.binary)?;
     let mut machine = image.machine();
     machine.input.echo = options.input.echo_input;

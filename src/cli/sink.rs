@@ -16,8 +16,9 @@ pub struct Sink {
 
 impl Sink {
     pub fn create(path: &Path, binary: bool) -> Outcome<Self> {
-        let create =
-            || File::create(path).map(|file| (file, path.into())).map_err(|error| Failure::writing(path, &error));
+        let open =
+            || if files::is_descriptor(path) { File::options().append(true).open(path) } else { File::create(path) };
+        let create = || open().map(|file| (file, path.into())).map_err(|error| Failure::writing(path, &error));
         Ok(Self { file: (!files::is_standard(path)).then(create).transpose()?, binary, is_mid_line: false })
     }
 

@@ -12,7 +12,7 @@ use super::options::MachineOptions;
 use super::{Exit, Failure, Outcome, console, files};
 use crate::diagnostic::Source;
 use crate::grade::{self, Detail, Graded, Spec};
-use crate::text::{decode_file, visible_char};
+use crate::text::{decode_file, visible_line};
 
 /// Test one program, or grade a whole class
 #[derive(clap::Args)]
@@ -124,7 +124,7 @@ fn find_submissions(args: &Args) -> Outcome<Vec<PathBuf>> {
 
 fn search(folder: &Path, found: &mut Vec<PathBuf>) {
     let skip = |path: &Path, why: &str| {
-        console::tell(format!("skipped {}: {why}", path.display()).chars().map(visible_char).collect::<String>());
+        console::tell(visible_line(&format!("skipped {}: {why}", path.display())));
     };
     for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
         match entry {

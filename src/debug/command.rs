@@ -105,6 +105,12 @@ pub enum CommandError {
     NotNow(String),
 }
 
+pub type Done<T = String> = Result<T, CommandError>;
+
+pub fn not_understood<T>(message: impl Into<String>) -> Done<T> {
+    Err(CommandError::NotUnderstood(message.into()))
+}
+
 impl From<SyntaxError> for CommandError {
     fn from(error: SyntaxError) -> Self {
         Self::NotUnderstood(error.to_string())

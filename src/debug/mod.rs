@@ -3,8 +3,10 @@
 mod breakpoints;
 mod command;
 mod dispatch;
+mod edit;
 mod frames;
 mod motion;
+mod places;
 mod stop_report;
 mod timeline;
 mod views;
@@ -21,7 +23,7 @@ use crate::diagnostic::Diagnostic;
 use crate::image::{Image, Place};
 use crate::inspect::{Expression, Scope};
 use crate::isa::Address;
-use crate::machine::{Input, State};
+use crate::machine::{Input, State, Typed};
 
 /// The person at the other end.
 pub trait Host {
@@ -33,24 +35,6 @@ pub trait Host {
     fn ask_input(&mut self, debugger: &Debugger) -> Typed;
     /// Asked every few milliseconds while the program runs.
     fn wants_to_interrupt(&mut self, debugger: &Debugger) -> bool;
-}
-
-pub enum Typed {
-    Bytes(Vec<u8>),
-    End,
-    Cancelled,
-}
-
-impl Typed {
-    /// Returns false if there is nothing to give.
-    pub fn give_to(self, input: &mut Input) -> bool {
-        match self {
-            Self::Bytes(bytes) => input.feed(&bytes),
-            Self::End => input.close(),
-            Self::Cancelled => return false,
-        }
-        true
-    }
 }
 
 #[derive(Default)]

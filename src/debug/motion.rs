@@ -4,6 +4,7 @@ use super::breakpoints::Watchpoint;
 use super::timeline::Timeline;
 use super::{CommandError, Debugger, Host};
 use crate::check::Finding;
+use crate::inspect::Scope;
 use crate::isa::{Address, Operation};
 use crate::machine::{State, Step, Stop};
 
@@ -151,8 +152,14 @@ impl Debugger<'_> {
         while end > self.timeline.earliest() {
             self.timeline.restore(end - 1);
             let start = self.timeline.now();
-            let mut last = is_goal(self.state()).then(|| (start, Arrival::by(Cause::Goal(goal))));
             let points = &self.breakpoints;
+            let stop_at = |scope: Scope| {
+                let breakpoint = points.reached(scope).map(|point| point.number);
+                let cause = is_goal(scope.state).then_some(Cause::Goal(goal));
+                let stops = scope.state.steps < now && (breakpoint.is_some() || cause.is_some());
+                stops.then(|| (scope.state.steps, Arrival { cause, breakpoint, ..Arrival::default() }))
+            };
+            let mut last = stop_at(self.timeline.scope());
             self.timeline.replay(end, |step, scope| {
                 let moment = scope.state.steps;
                 if points.triggered(step, scope).next().is_some() {
@@ -162,10 +169,8 @@ impl Debugger<'_> {
                         Arrival { watches: points.triggered(step, scope).cloned().collect(), ..earlier },
                     ));
                 }
-                let breakpoint = points.reached(scope).map(|point| point.number);
-                let cause = is_goal(scope.state).then_some(Cause::Goal(goal));
-                if moment < now && (breakpoint.is_some() || cause.is_some()) {
-                    last = Some((moment, Arrival { cause, breakpoint, ..Arrival::default() }));
+                if let Some(found) = stop_at(scope) {
+                    last = Some(found);
                 }
             });
             let interrupted = || host.wants_to_interrupt(self).then(|| (start, Arrival::by(Cause::Interrupted)));

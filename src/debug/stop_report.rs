@@ -143,6 +143,10 @@ impl Debugger<'_> {
                 .field_of(slot)
                 .map(|field| (field.name.clone(), Variable::new(slot.extent.start, field.ty.clone())))
         };
+        let return_address = || {
+            let call = self.state().calls.live().last().filter(|_| or_nameless)?;
+            Some(("(return)".to_owned(), Variable::raw(Extent::new(call.slot, 2))))
+        };
         let global = || {
             let place = self.image.locate(address).filter(|place| !place.statement.is_instruction())?;
             Some((
@@ -150,7 +154,8 @@ impl Debugger<'_> {
                 Variable::global(place.program, place.statement),
             ))
         };
-        let Some((mut name, mut variable)) = local().or_else(global).filter(|(_, it)| it.extent().contains(address))
+        let Some((mut name, mut variable)) =
+            local().or_else(global).or_else(return_address).filter(|(_, it)| it.extent().contains(address))
         else {
             let cell = Variable::raw(Extent::new(address, 1));
             let is_shown = or_nameless || self.image.locate(address).is_some();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Label, Report, Severity};
-use crate::text::{count, visible, visible_char};
+use crate::text::{count, visible, visible_line};
 
 /// How many bytes of a very long line are kept before a mark, in it, and after it.
 const CONTEXT: usize = 400;
@@ -30,8 +30,7 @@ impl Excerpt {
         let end = within(label.span.end).clamp(start, line.floor_char_boundary(start + CONTEXT));
         let first = line.floor_char_boundary(start.saturating_sub(CONTEXT));
         let last = line.floor_char_boundary(end + CONTEXT);
-        let [before, marked, after] = [first..start, start..end, end..last]
-            .map(|range| line[range].chars().map(visible_char).collect::<String>());
+        let [before, marked, after] = [first..start, start..end, end..last].map(|range| visible_line(&line[range]));
         Self {
             mark: before.len()..before.len() + marked.len(),
             text: before + &marked + &after,

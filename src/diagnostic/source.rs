@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::text::{decode_file, visible_char};
+use crate::text::{decode_file, visible_line};
 
 /// Byte offsets into a [`Source`]. Files are limited to a few megabytes, so 32 bits are enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Source {
     pub fn verbatim(name: &str, text: String) -> Arc<Self> {
         let later_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(later_starts.filter(|&at| (at as usize) < text.len())).collect();
-        Arc::new(Self { name: name.chars().map(visible_char).collect(), text, line_starts })
+        Arc::new(Self { name: visible_line(name), text, line_starts })
     }
 
     /// Deletes every CR, unless there is no LF: then CR ends the lines.

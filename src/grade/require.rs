@@ -1,5 +1,7 @@
 //! What output cannot show: which routines were really called, and whether any recursed.
 
+use std::collections::BTreeMap;
+
 use super::spec_file::Requirements;
 use crate::check::Finding;
 use crate::diagnostic::Diagnostic;
@@ -13,6 +15,7 @@ pub struct Conduct<'r> {
     require: &'r Requirements,
     /// The required routines that have not been called yet, with their addresses if they exist.
     uncalled: Vec<(&'r str, Option<Address>)>,
+    depths: BTreeMap<Address, usize>,
     recursion: Option<Call>,
     finding: Option<Finding>,
 }
@@ -27,7 +30,7 @@ impl<'r> Conduct<'r> {
     pub fn new(require: &'r Requirements, image: &Image) -> Self {
         let address = |name: &str| image.program.as_ref()?.address_of(name);
         let uncalled = require.calls.iter().map(|name| (name.as_str(), address(name))).collect();
-        Self { require, uncalled, recursion: None, finding: None }
+        Self { require, uncalled, depths: BTreeMap::new(), recursion: None, finding: None }
     }
 
     #[inline]
@@ -40,7 +43,11 @@ impl<'r> Conduct<'r> {
         }
         let Some((call, outer)) = state.calls.live().split_last() else { return };
         self.uncalled.retain(|&(_, address)| address != Some(call.routine));
-        if self.recursion.is_none() && outer.iter().any(|live| live.routine == call.routine) {
+        // Until there is recursion, a live routine can only be at the depth where it was last entered.
+        let last_depth = self.depths.insert(call.routine, outer.len());
+        if self.recursion.is_none()
+            && last_depth.and_then(|depth| outer.get(depth)).is_some_and(|live| live.routine == call.routine)
+        {
             self.recursion = Some(*call);
         }
     }

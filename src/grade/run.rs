@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::image::{Image, Interruption, LoadError};
 use crate::inspect::Scope;
 use crate::machine::{Machine, Stop};
-use crate::text::{latin1_to_string, visible, visible_char};
+use crate::text::{latin1_to_string, visible, visible_line};
 
 /// A case may print this much, or twice what it expects if that is more.
 const OUTPUT_ALLOWANCE: usize = 1 << 20;
@@ -47,9 +47,9 @@ pub struct Failure {
 impl Graded {
     /// A submission that fails every case for one reason.
     pub fn rejected(spec: &Spec, name: &str, reason: &str, explanation: String) -> Self {
-        let failure = Failure { reason: reason.chars().map(visible_char).collect(), explanation: String::new() };
+        let failure = Failure { reason: visible_line(reason), explanation: String::new() };
         Self {
-            name: name.chars().map(visible_char).collect(),
+            name: visible_line(name),
             failures: vec![Some(failure.clone()); spec.cases.len()],
             rejection: Some(Failure { explanation, ..failure }),
             coverage: None,

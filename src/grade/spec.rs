@@ -14,7 +14,7 @@ use super::spec_file::{CaseFile, Matching, Requirements, SpecFile, Text};
 use crate::diagnostic::{Diagnostic, Report, Source};
 use crate::image::{Image, LoadError, Setup, System};
 use crate::isa::TrapRename;
-use crate::text::{InputDecoder, decode_file, excerpt, latin1_to_string, visible_char};
+use crate::text::{InputDecoder, decode_file, excerpt, latin1_to_string, visible_line};
 
 const DEFAULT_MAX_STEPS: u64 = 10_000_000;
 
@@ -168,10 +168,7 @@ impl Loader<'_> {
             Expectation::read(key.get_ref(), value).map_err(|why| self.error(key.span(), why))
         };
         let mut case = Case {
-            name: written
-                .name
-                .as_ref()
-                .map_or(format!("case {number}"), |name| name.get_ref().chars().map(visible_char).collect()),
+            name: written.name.as_ref().map_or(format!("case {number}"), |name| visible_line(name.get_ref())),
             input: InputDecoder::default().decode(&input),
             output: None,
             expect: written.expect.iter().map(expectation).collect::<Result<Vec<_>, _>>()?.concat(),

@@ -45,7 +45,7 @@ pub fn class_table(spec: &Spec, class: &[Graded]) -> String {
     let widest = |widths: &mut dyn Iterator<Item = usize>, heading: &str| widths.max().unwrap_or(0).max(heading.len());
     let names = widest(&mut class.iter().map(|graded| graded.name.chars().count()), "submission");
     let scores = widest(&mut class.iter().map(|graded| score(spec, graded).len()), "score");
-    let marks = spec.cases.len().max("cases".len());
+    let marks = spec.cases.len().clamp("cases".len(), u16::MAX.into());
     let mut table = format!("{:names$}  {:>scores$}  {:marks$}  first failure\n", "submission", "score", "cases");
     for graded in class {
         let row: String = graded.failures.iter().map(|failure| if failure.is_none() { '.' } else { 'F' }).collect();

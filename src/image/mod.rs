@@ -11,7 +11,7 @@ pub use system::System;
 use thiserror::Error;
 
 use crate::asm::{self, Define, Program, Statement, Target, UnknownDefine};
-use crate::diagnostic::{Label, Report, Source};
+use crate::diagnostic::{Diagnostic, Label, Report, Severity, Source};
 use crate::isa::{Address, MemoryMap, Mnemonics};
 use crate::machine::{Machine, Memory};
 
@@ -61,7 +61,10 @@ impl Setup {
             return Err(LoadError::DefineInObject(source.name.clone()));
         }
         let bytes = asm::object::read(source).map_err(LoadError::Rejected)?;
-        Ok((self.object(bytes), Report::default()))
+        let ram_end = self.map().ram_end();
+        let message = format!("{}: the program does not fit in RAM, which ends before {ram_end}", source.name);
+        let warning = (bytes.len() > ram_end.index()).then(|| Diagnostic::new(Severity::Warning, message).into());
+        Ok((self.object(bytes), warning.unwrap_or_default()))
     }
 
     pub fn object(&self, bytes: Vec<u8>) -> Image {

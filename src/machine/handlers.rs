@@ -38,7 +38,7 @@ pub(super) struct Chain<const QUIRKS: bool> {
 }
 
 /// PC in the low half, and above it the steps that are left beyond the next pair.
-/// One addition advances both, and its sign says whether the chain is over.
+/// One addition advances both, and its sign says whether the chain is over: no handler starts while it is negative.
 #[derive(Clone, Copy)]
 struct Progress(i32);
 
@@ -139,6 +139,7 @@ impl<const QUIRKS: bool> Chain<QUIRKS> {
     }
 
     /// Executes the instruction that lies `offset` bytes on from `start`, if it is `OPCODE`.
+    /// The offset is 0, except for the second of a pair, which comes one step after `start`.
     #[inline(always)]
     fn step<const OPCODE: u8>(
         &mut self,
@@ -170,7 +171,7 @@ impl<const QUIRKS: bool> Chain<QUIRKS> {
             Ending::Jumped(target) if self.can_start_at(target) && progress.0 >= 0 => {
                 self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp)
             }
-            Ending::WrongGuess => self.choose(bytes, progress, cpu.a, cpu.x, cpu.sp),
+            Ending::WrongGuess if progress.0 >= 0 => self.choose(bytes, progress, cpu.a, cpu.x, cpu.sp),
             _ => self.leave(bytes, progress, cpu.a, cpu.x, cpu.sp),
         }
     }

@@ -26,6 +26,25 @@ pub struct Input {
     pub endless: bool,
 }
 
+/// The answer to a request for more input.
+pub enum Typed {
+    Bytes(Vec<u8>),
+    End,
+    Cancelled,
+}
+
+impl Typed {
+    /// Returns false if there is nothing to give.
+    pub fn give_to(self, input: &mut Input) -> bool {
+        match self {
+            Self::Bytes(bytes) => input.feed(&bytes),
+            Self::End => input.close(),
+            Self::Cancelled => return false,
+        }
+        true
+    }
+}
+
 /// How far a run has read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
@@ -49,6 +68,10 @@ impl Input {
         }
     }
 
+    pub fn kept_len(&self) -> usize {
+        self.kept.len()
+    }
+
     pub(super) fn forget_before(&mut self, cursor: Cursor) {
         self.kept.drain(..cursor.position - self.forgotten);
         self.forgotten = cursor.position;
@@ -64,9 +87,9 @@ impl Input {
         let unread = self.from(cursor.position);
         let Some(&byte) = unread.first() else { return self.read_past_end(cursor) };
         if self.echo && cursor.echoed <= cursor.position {
-            let line = match unread.iter().position(|&byte| byte == b'\n') {
+            let line = match unread.iter().take(LONGEST_ECHO_WAIT).position(|&byte| byte == b'\n') {
                 Some(end) => &unread[..=end],
-                None if unread.len() >= LONGEST_ECHO_WAIT => unread,
+                None if unread.len() >= LONGEST_ECHO_WAIT => &unread[..LONGEST_ECHO_WAIT],
                 None => return Err(Stop::NeedsInput),
             };
             let nobody_typed_it = self.closed && unread.len() == 1 && !self.unfinished_line;

@@ -21,7 +21,7 @@ pub use alu::{compute, has_quirk};
 pub use calls::{Call, CallStack};
 use full_bus::FullBus;
 use input::Cursor;
-pub use input::{END_OF_INPUT, Input};
+pub use input::{END_OF_INPUT, Input, Typed};
 pub use memory::{Memory, SAVED_REGISTERS};
 pub use registers::{Flags, Registers};
 pub use step::Step;

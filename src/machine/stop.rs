@@ -33,6 +33,8 @@ pub enum Fault {
     ReadsPastEnd,
     #[error("STRO went all the way round memory without finding a zero byte")]
     EndlessString,
+    #[error("DECI read 32 MiB of input without coming to the end of a number")]
+    EndlessNumber,
 }
 
 impl Fault {

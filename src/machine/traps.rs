@@ -6,19 +6,26 @@ use super::memory::{TRAP_FRAME_SIZE, Vector};
 use super::{Fault, Flags, Registers, Stop};
 use crate::isa::{Address, Extent, Width};
 
+/// One step must end, even if the input is blanks or digits for ever.
+const LONGEST_NUMBER: usize = 32 << 20;
+
 /// How much of a bad input line a fault keeps.
 const QUOTED_INPUT: usize = 40;
 
 /// DECI. Sets N, Z and V.
 pub(super) fn read_decimal(flags: &mut Flags, bus: &mut FullBus, address: Address) -> Result<(), Stop> {
-    let mut byte = bus.read_input()?;
+    let limit = bus.input_position().saturating_add(LONGEST_NUMBER);
+    let next = |bus: &mut FullBus| {
+        if bus.input_position() < limit { bus.read_input() } else { Err(Fault::EndlessNumber.into()) }
+    };
+    let mut byte = next(bus)?;
     while byte == b' ' || byte == b'\n' {
-        byte = bus.read_input()?;
+        byte = next(bus)?;
     }
     let first = byte;
     let after_first = bus.input_position();
     if first == b'+' || first == b'-' {
-        byte = bus.read_input()?;
+        byte = next(bus)?;
     }
     if !byte.is_ascii_digit() {
         let line = [first].into_iter().chain(bus.input_from(after_first).iter().copied());
@@ -28,7 +35,7 @@ pub(super) fn read_decimal(flags: &mut Flags, bus: &mut FullBus, address: Addres
     while byte.is_ascii_digit() {
         let exact = u32::from(magnitude) * 10 + u32::from(byte - b'0');
         (magnitude, too_large) = (exact as u16, too_large || exact > 32767);
-        byte = bus.read_input()?;
+        byte = next(bus)?;
     }
     let word = if first == b'-' { magnitude.wrapping_neg() } else { magnitude };
     bus.write(address, Width::Word, word)?;

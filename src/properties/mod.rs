@@ -5,8 +5,9 @@ mod runs;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::debug::{Debugger, Host, Typed};
+use crate::debug::{Debugger, Host};
 use crate::diagnostic::Diagnostic;
+use crate::machine::Typed;
 
 /// The same cases every time, unless the environment gives a seed.
 fn seeded() -> Config {

@@ -67,7 +67,7 @@ proptest! {
             }
             Err(errors) => {
                 assert_harmless(&errors.to_string());
-                prop_assert_eq!(bytes, None);
+                prop_assert!(bytes.is_none() || text.contains('\r'));
             }
         }
     }

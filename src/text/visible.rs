@@ -23,6 +23,11 @@ pub fn visible(text: &str) -> String {
     text.chars().map(|c| if c == '\n' { c } else { visible_char(c) }).collect()
 }
 
+/// `text` as one harmless line.
+pub fn visible_line(text: &str) -> String {
+    text.chars().map(visible_char).collect()
+}
+
 /// The start of `text`, as one harmless line.
 pub fn excerpt(text: &str) -> String {
     let mut chars = text.chars().map(visible_char);

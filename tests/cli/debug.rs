@@ -53,6 +53,7 @@ fn going_back_undoes_output_and_input() {
 #[test]
 fn set_changes_the_future_and_going_back_undoes_it() {
     session(SUM, "until add; set n = 100; step 2; rs; c; p total").shows("total = 5050 (0x13BA)");
+    session(SUM, "b add; c; set n = 100; step 2; rc; p n").shows("p n\nn = 100 ");
     session(SUM, "until add; set n = 100; rs; c; p total").shows("total = 6 (0x0006)");
     session("SUBSP 2,i / DECO 0,s", "s; set *$sp = 5; set $c = 1; c; p $c").shows("\n5\nHalted").shows("$c = 1 ");
 }

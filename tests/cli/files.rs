@@ -108,13 +108,26 @@ mod linux {
                     .unwrap();
                 (output.status.code(), String::from_utf8(output.stderr).unwrap())
             };
-            assert_eq!(run(std::io::pipe().unwrap().1.into()), (Some(0), String::new()), "{command}");
+            let (reader, writer) = std::io::pipe().unwrap();
+            drop(reader);
+            assert_eq!(run(writer.into()), (Some(0), String::new()), "{command}");
             let (code, message) = run(std::fs::File::create("/dev/full").unwrap().into());
             assert!(code == Some(2) && message.contains("No space left"), "{command}: {code:?} {message}");
         }
         for command in ["asm p.pep -o", "run p.pep -o", "test t.toml --csv"] {
             sandbox.run(&format!("{command} /dev/full")).exits(2).says("cannot write /dev/full");
         }
+    }
+
+    #[test]
+    fn redirections_lose_nothing() {
+        let sandbox = Sandbox::with("DECO 1,i");
+        sandbox.write("log", "old");
+        let shell = |line: &str| sandbox.command("sh").args(["-c", line, PEP9]).output().unwrap().status.code();
+        assert_eq!(shell("\"$0\" asm - -o p.pep < p.pep"), Some(2));
+        assert_eq!(shell("\"$0\" run p.pep -o log < log"), Some(2));
+        assert_eq!(shell("\"$0\" run p.pep -o /dev/stdout >> log"), Some(0));
+        assert_eq!(sandbox.read("log"), "old1");
     }
 
     #[test]

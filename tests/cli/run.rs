@@ -12,7 +12,7 @@ pub fn conform(options: &str) -> Vec<(String, i32)> {
         assert_eq!(ran.bytes, bytes(quirky.unwrap_or(case.with_extension("out"))), "{case:?} {options}\n{}", ran.err);
         (case.file_stem().unwrap().to_str().unwrap().to_owned(), ran.code)
     };
-    cases("fixtures/conformance/run", ".pep", 40).into_iter().map(run).collect()
+    cases("fixtures/conformance/run", ".pep", 42).into_iter().map(run).collect()
 }
 
 #[test]
@@ -71,6 +71,33 @@ fn the_step_limit_counts_the_stop() {
     let sandbox = Sandbox::with("NOP0 / NOP0 / STOP");
     sandbox.run("run p.pep --max-steps 3").exits(0);
     sandbox.run("run p.pep --max-steps 2").exits(4).says("p.pep:3").says("--check");
+}
+
+#[test]
+fn the_step_limit_is_exact_when_the_fast_loop_guesses_wrong() {
+    let far_apart = "a: LDWA 1,i / ADDA 1,i / BR b / .BLOCK 2039 / b: LDWA 1,i / SUBA 1,i / BR a";
+    let self_modifying =
+        "a: LDWA 1,i / b: ADDA 1,i / LDWA 0xD0,i / SUBA old,d / STBA b,d / STWA old,d / BR a / old: .WORD 0x60";
+    for (program, limit) in [far_apart, self_modifying].into_iter().flat_map(|it| (2..24).map(move |limit| (it, limit)))
+    {
+        Sandbox::with(program)
+            .run(&format!("run p.pep --max-steps {limit}"))
+            .exits(4)
+            .says(&format!("after {limit} instructions"));
+    }
+}
+
+#[test]
+fn deci_passes_over_any_amount_of_white_space() {
+    let input = "\n".repeat(3 << 20) + "12";
+    assert_eq!(Sandbox::with("DECI 99,d / DECO 99,d").feed("run p.pep", input).exits(0).out, "12");
+}
+
+#[test]
+fn object_code_that_reaches_the_rom_draws_the_warning_of_its_source() {
+    let sandbox = Sandbox::with("STOP / .BLOCK 64800");
+    sandbox.run("asm p.pep").exits(0).says("does not fit in RAM");
+    sandbox.run("run p.pepo").exits(0).says("does not fit in RAM");
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn the_log_has_the_official_order_and_stops_where_it_would() {
 
 #[test]
 fn run_gives_the_recorded_output_of_every_conformance_case() {
-    for case in cases("fixtures/conformance/run", ".pep", 40) {
+    for case in cases("fixtures/conformance/run", ".pep", 42) {
         let sandbox = Sandbox::copying(&case);
         sandbox.run("term asm -s p.pep -o p.pepo");
         let input = case.with_extension("in");

@@ -25,11 +25,15 @@ fn fmt_keeps_comments_line_ends_the_encoding_and_what_follows_end() {
 #[test]
 fn fmt_leaves_a_file_that_it_cannot_keep_whole_and_goes_on() {
     let sandbox = Sandbox::with("stop");
-    let spoiled: [(&str, &[u8]); 2] = [("bad.pep", b"stop\nLDWA\n"), ("damaged.pep", b"stop ;\xC3\xA9 \xFF\n.END\n")];
+    let spoiled: [(&str, &[u8]); 3] = [
+        ("mixed.pep", b";hi\rstop\r.end\r\n"),
+        ("bad.pep", b"stop\nLDWA\n"),
+        ("damaged.pep", b"stop ;\xC3\xA9 \xFF\n.END\n"),
+    ];
     spoiled.iter().for_each(|(name, content)| sandbox.write(name, content));
     sandbox.run("fmt --check p.pep").exits(1).says("p.pep");
     assert_eq!(sandbox.read("p.pep"), "stop\n.END\n");
-    sandbox.run("fmt bad.pep damaged.pep p.pep").exits(1).says("bad.pep:2").says("damaged.pep:1");
+    sandbox.run("fmt mixed.pep bad.pep damaged.pep p.pep").exits(1).says("bad.pep:2").says("damaged.pep:1");
     spoiled.iter().for_each(|(name, content)| assert_eq!(bytes(sandbox.path(name)), *content));
     assert_eq!(sandbox.read("p.pep"), "         STOP\n         .END\n");
 }

@@ -135,10 +135,11 @@ impl Reader<'_> {
     /// Tags are often listed in the wrong order. If the cells' own offsets fit together, those are believed.
     fn in_stack_order(&mut self, cells: Fields) -> Fields {
         let offset = |cell: &Field| self.program.symbol(&cell.name).map_or(0, |symbol| u32::from(symbol.value));
-        let mut sorted = self.tags.fields(&cells).to_vec();
+        let listed: Vec<Field> = self.tags.fields(&cells).iter().filter(|cell| cell.ty.size > 0).cloned().collect();
+        let mut sorted = listed.clone();
         sorted.sort_by_key(|cell| std::cmp::Reverse(offset(cell)));
         let fit = sorted.windows(2).all(|pair| offset(&pair[0]) - offset(&pair[1]) == pair[1].ty.size);
-        if fit { self.add_fields(sorted) } else { cells }
+        self.add_fields(if fit { sorted } else { listed })
     }
 
     fn add_fields(&mut self, fields: Vec<Field>) -> Fields {

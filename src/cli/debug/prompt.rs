@@ -1,6 +1,6 @@
 //! The debugger as lines of text: at a prompt, from a pipe, or from a script.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use rustyline::completion::Completer;
@@ -9,16 +9,14 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor};
 
 use super::Supply;
-use crate::cli::{Exit, Failure, Outcome, console, interrupt};
-use crate::debug::{CommandError, Debugger, Flow, Host, Typed, Vocabulary};
+use crate::cli::{Exit, Failure, Outcome, console, files, interrupt};
+use crate::debug::{CommandError, Debugger, Flow, Host, Vocabulary};
 use crate::diagnostic::Diagnostic;
+use crate::machine::Typed;
 use crate::text::{latin1_to_utf8, visible};
 
 const PROMPT: &str = "(pep9) ";
 const INPUT_PROMPT: &str = "input> ";
-
-/// A longer line from a pipe may never end.
-const LONGEST_LINE: u64 = 8 << 20;
 
 /// Runs `commands` and writes the transcript. Blank lines and comments are passed over.
 pub fn run_script<'c>(mut debugger: Debugger, supply: Supply, commands: impl Iterator<Item = &'c str>) -> Outcome {
@@ -116,16 +114,11 @@ impl Terminal {
                 Err(_) => Ok(Line::Cancelled),
             };
         }
-        let mut bytes = Vec::new();
-        let len = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)?;
-        if len as u64 == LONGEST_LINE {
-            return Err(unreadable(io::Error::other("a line is longer than 8 MiB")));
+        let line = files::read_line()?.map(|line| line.trim_end_matches(['\r', '\n']).to_owned());
+        if !io::stdin().is_terminal() || line.is_none() {
+            self.say(&visible(line.as_deref().unwrap_or_default()));
         }
-        let line = String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).to_owned();
-        if !io::stdin().is_terminal() || len == 0 {
-            self.say(&visible(&line));
-        }
-        Ok(if len == 0 { Line::End } else { Line::Text(line) })
+        Ok(line.map_or(Line::End, Line::Text))
     }
 }
 

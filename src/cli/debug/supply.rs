@@ -3,7 +3,7 @@
 use crate::cli::feed::Feed;
 use crate::cli::options::InputOptions;
 use crate::cli::{Outcome, files};
-use crate::debug::Typed;
+use crate::machine::Typed;
 use crate::text::InputDecoder;
 
 pub struct Supply {

@@ -1,10 +1,9 @@
 //! `pep9 hanoi play`
 
-use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::Path;
+use std::io::{self, IsTerminal};
 
 use super::picture;
-use crate::cli::{Exit, Failure, Outcome, console};
+use crate::cli::{Exit, Failure, Outcome, console, files};
 use crate::hanoi::assignment::total_moves;
 use crate::hanoi::{Move, Puzzle, Rod, Solution};
 use crate::text::{count, excerpt};
@@ -12,9 +11,6 @@ use crate::text::{count, excerpt};
 const MOST_DISCS: u32 = 6;
 const START: Rod = Rod::Left;
 const GOAL: Rod = Rod::Right;
-
-/// A longer line is not an answer, and may never end.
-const LONGEST_LINE: u64 = 1 << 20;
 
 pub fn main() -> Outcome {
     if play()?.is_none() {
@@ -111,21 +107,15 @@ fn two_rods(answer: &str) -> Option<(Rod, Rod)> {
 
 /// Asks until `understand` accepts the answer. Gives nothing after `quit` or the end of the input.
 fn ask<T>(prompt: &str, mut understand: impl FnMut(&str) -> Result<T, String>) -> Outcome<Option<T>> {
-    let unreadable = |error: io::Error| Failure::reading(Path::new("standard input"), &error);
     loop {
         console::show(prompt)?;
-        let mut line = Vec::new();
-        let len = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(unreadable)?;
-        if len as u64 == LONGEST_LINE {
-            return Err(unreadable(io::Error::other("a line is too long to be an answer")));
-        }
+        let line = files::read_line()?;
         // At a terminal, the player's Enter has ended the line.
-        if len == 0 || !io::stdin().is_terminal() {
+        if line.is_none() || !io::stdin().is_terminal() {
             console::show("\n")?;
         }
-        let answer = String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}').trim().to_lowercase();
+        let Some(answer) = line.map(|line| line.trim().to_lowercase()) else { return Ok(None) };
         match answer.as_str() {
-            _ if len == 0 => return Ok(None),
             "quit" | "q" => return Ok(None),
             "" => {}
             answer => match understand(answer) {

@@ -34,7 +34,9 @@ pub fn run(request: &RunRequest) -> Result<(), Ending> {
         machine.output.clear();
         let goes_on = match (stop, &mut feed) {
             (Stop::Fault(fault), _) if *fault == Fault::ImmediateStore => break BAD_ACCESS,
-            (Stop::Fault(fault), _) if *fault == Fault::EndlessString => break ENDLESS_LOOP,
+            (Stop::Fault(fault), _) if matches!(*fault, Fault::EndlessString | Fault::EndlessNumber) => {
+                break ENDLESS_LOOP;
+            }
             // Even a STOP comes too late if it is the last step allowed.
             _ if machine.state.steps == request.max_steps => break ENDLESS_LOOP,
             (Stop::Halted | Stop::Fault(_), _) => return Ok(()),

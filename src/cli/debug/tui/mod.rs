@@ -17,8 +17,9 @@ use view::{Mode, View};
 
 use super::Supply;
 use crate::cli::{Exit, Failure, Outcome};
-use crate::debug::{Debugger, Flow, Host, Typed, Vocabulary};
+use crate::debug::{Debugger, Flow, Host, Vocabulary};
 use crate::diagnostic::Diagnostic;
+use crate::machine::Typed;
 
 /// How often the screen is drawn while the program runs, and a signal looked for while it does not.
 const TICK: Duration = Duration::from_millis(50);
