@@ -17,7 +17,8 @@ pub struct Parsed {
 }
 
 pub fn parse(source: &Source, mnemonics: &Mnemonics, problems: &mut Vec<Problem>) -> Parsed {
-    let mut parsed = Parsed { statements: Vec::new(), stray_labels: Vec::new(), end: None };
+    let statements = Vec::with_capacity(source.line_count().min(4096) as usize);
+    let mut parsed = Parsed { statements, stray_labels: Vec::new(), end: None };
     for number in 1..=source.line_count() {
         let mut line = Line { source, mnemonics, number, unread: source.line(number), label: None, head: None };
         match line.statement() {

@@ -50,7 +50,8 @@ impl Source {
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Arc<Self> {
-        Self::new(name, &decode_file(bytes).0)
+        let (text, _) = decode_file(bytes);
+        if text.contains('\r') { Self::new(name, &text) } else { Self::verbatim(name, text) }
     }
 
     pub fn text(&self) -> &str {

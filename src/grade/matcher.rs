@@ -1,6 +1,6 @@
 //! Whether a program's output is what a case wants.
 
-use regex::Regex;
+use regex_lite::Regex;
 
 use super::diff;
 use super::spec_file::Matching;
@@ -14,7 +14,7 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    pub fn new(matching: Matching, expected: &str, is_from_file: bool) -> Result<Self, regex::Error> {
+    pub fn new(matching: Matching, expected: &str, is_from_file: bool) -> Result<Self, regex_lite::Error> {
         let ignores_cr = is_from_file && expected.contains("\r\n");
         let expected = if ignores_cr { expected.replace("\r\n", "\n") } else { expected.into() };
         let regex = (matching == Matching::Regex).then(|| Regex::new(&expected)).transpose()?;
