@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::layout::{Cells, Operand, Role};
-use crate::isa::{Compute, Mode, Operation};
+use crate::isa::{Address, Compute, Extent, Mode, Operation};
 use crate::machine::{State, Step};
 
 impl Checker<'_> {
@@ -22,33 +22,40 @@ impl Checker<'_> {
             && !self.allocations.traces_heap()
     }
 
-    /// Whether `step` leaves SP alone, and at most reads or writes a whole word variable.
+    /// Whether `step` leaves SP alone, and at most reads or writes a variable in the plain way.
     #[inline(always)]
     pub(super) fn is_routine(&self, step: &Step, state: &State) -> bool {
         let pc = step.before.pc;
         if step.before.sp != state.cpu.sp || self.layout.role(pc) != Role::Opcode || self.official.is_concerned(step) {
             return false;
         }
-        let Some(touched) = step.written.or(step.read) else { return true };
-        let is_word_variable = match (step.mode, self.layout.operand(pc)) {
-            (Mode::Stack, Operand::Other | Operand::Local { shape: Cells::Unknown, .. }) => {
-                self.stack.holds(touched.start)
+        match (step.operation, &step.read, &step.written) {
+            (_, None, None) => true,
+            (Operation::Compute(..), Some(read), _) => {
+                self.is_in_variable(step, read.start, read.len) && (read.len == 1 || self.shadow.holds_word(read.start))
             }
-            (Mode::Direct, Operand::Global(index)) => {
-                let object = &self.layout.objects[usize::from(index)];
-                object.shape == Cells::Unknown
-                    && object.extent.len >= 2
-                    && touched.start == object.extent.start
-                    && touched.start < self.stack.ram_end
+            (Operation::Store(..), _, Some(written)) => {
+                self.is_in_variable(step, written.start, written.len)
+                    && self.shadow.return_address_in(*written).is_none()
             }
             _ => false,
-        };
-        is_word_variable
-            && touched.len == 2
-            && match step.operation {
-                Operation::Compute(..) => self.shadow.holds_word(touched.start),
-                Operation::Store(..) => self.shadow.return_address_in(touched).is_none(),
-                _ => false,
+        }
+    }
+
+    /// Whether the access is to a word on the stack, or lies inside the global that it names and suits its type.
+    #[inline(always)]
+    fn is_in_variable(&self, step: &Step, start: Address, len: u16) -> bool {
+        match (step.mode, self.layout.operand(step.before.pc)) {
+            (Mode::Stack, Operand::Other | Operand::Local { shape: Cells::Unknown, .. }) => {
+                len == 2 && self.stack.holds(start)
             }
+            (Mode::Direct | Mode::Indexed, Operand::Global(index)) => {
+                let object = &self.layout.objects[usize::from(index)];
+                let suits =
+                    len == 1 || object.shape == Cells::Unknown && (step.mode == Mode::Direct || object.ty.is_none());
+                suits && object.extent.covers(Extent::new(start, len)) && start < self.stack.ram_end
+            }
+            _ => false,
+        }
     }
 }

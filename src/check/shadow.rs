@@ -61,7 +61,7 @@ impl Shadow {
         (target == address).then_some(instruction)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, step: &Step, state: &State, in_system: bool) {
         if let Some(written) = step.written {
             self.write(step, written, in_system);

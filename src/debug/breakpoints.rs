@@ -46,6 +46,13 @@ impl Breakpoints {
         self.watches.retain(|point| !is_doomed(point.number));
     }
 
+    /// For each low byte of PC, whether a breakpoint or watchpoint may stop the run there.
+    pub fn sieve(&self) -> [bool; 256] {
+        let mut may_stop = [!self.watches.is_empty(); 256];
+        self.breaks.iter().for_each(|point| may_stop[point.address.index() % 256] = true);
+        may_stop
+    }
+
     /// The breakpoint at the next instruction. A condition with no value counts as met, so that it gets noticed.
     #[inline]
     pub fn reached(&self, scope: Scope) -> Option<&Breakpoint> {

@@ -110,10 +110,14 @@ impl Debugger<'_> {
     fn advance(&mut self, goal: Goal, host: &mut dyn Host) -> Arrival {
         let depth = self.state().calls.depth();
         let mut arrival = Arrival::default();
+        let may_stop = if matches!(goal, Goal::None) { self.breakpoints.sieve() } else { [true; 256] };
         loop {
             let budget = self.options.max_steps.unwrap_or(u64::MAX).saturating_sub(self.timeline.now());
             let (points, stops_at_findings) = (&self.breakpoints, self.stops_at_findings);
             let (stop, printed) = self.timeline.run(budget, |step, scope, finding| {
+                if finding.is_none() && !may_stop[scope.state.cpu.pc.index() % 256] {
+                    return false;
+                }
                 let finding = finding.filter(|_| stops_at_findings);
                 let breakpoint = points.reached(scope).map(|point| point.number);
                 let is_met = goal.is_met(step, scope.state, depth);

@@ -56,9 +56,12 @@ impl<'i> Allocations<'i> {
         }
     }
 
+    #[inline(always)]
     fn follow_sp(&mut self, step: &Step, state: &State) {
         let (old, new, site) = (step.before.sp, state.cpu.sp, step.before.pc);
-        self.release_below(old.max(new));
+        if self.slots.last().is_some_and(|top| top.extent.start < old.max(new)) {
+            self.release_below(old.max(new));
+        }
         match (step.operation, self.heap) {
             (operation, _) if operation.moves_sp() && new < old => self.push(Extent::new(new, old.above(new)), site),
             (Operation::Call, Some((malloc, next))) if state.cpu.pc == malloc => {
@@ -75,6 +78,7 @@ impl<'i> Allocations<'i> {
         }
     }
 
+    #[inline(never)]
     fn release_below(&mut self, sp: Address) {
         while let Some(slot) = self.slots.pop_if(|slot| slot.extent.start < sp) {
             if slot.extent.contains(sp) {
@@ -84,12 +88,13 @@ impl<'i> Allocations<'i> {
         }
     }
 
+    #[inline(never)]
     fn push(&mut self, extent: Extent, site: Address) {
         let Some((tags, cells)) = self.tags.and_then(|tags| Some((tags, tags.pushes.get(&site)?))) else {
             return self.slots.push(Slot { extent, site, field: None });
         };
         let mut room = extent.len;
-        for (field, cell) in cells.clone().zip(tags.fields(cells)).filter(|(_, cell)| cell.ty.size > 0) {
+        for (field, cell) in cells.clone().zip(tags.fields(cells)) {
             // The instruction may have been overwritten since it was tagged.
             let Some(left) = room.checked_sub(cell.ty.len()) else { return };
             room = left;
