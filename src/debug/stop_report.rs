@@ -20,7 +20,7 @@ impl Debugger<'_> {
 
     pub(super) fn report(&mut self, arrival: &Arrival, backward: bool, host: &mut dyn Host) {
         if let Some(finding) = arrival.finding {
-            host.diagnose(&finding.explain(self.image));
+            host.diagnose(&finding.explain(self.image).note("`reverse-step` goes back to before it happened"));
         }
         let fault = match &self.state().ending {
             Some((Stop::Fault(fault), _)) => Some(self.image.explain(self.state(), Interruption::Fault(fault))),

@@ -176,7 +176,8 @@ impl View {
         self.pane(frame, messages, "Messages", None, shown);
         self.draw_bottom(frame, command, keys);
         if let Some(scroll) = self.overlay {
-            let height = (self.messages.len() + 3).min(command.y.into()) as u16;
+            let wrapped = |line: &String| 1 + line.len() / usize::from(area.width.max(1));
+            let height = (self.messages.iter().map(wrapped).sum::<usize>() + 2).min(command.y.into()) as u16;
             let cover = Rect { y: command.y - height, height, ..area };
             let lines: Vec<Line> = self
                 .messages
