@@ -92,7 +92,8 @@ const SPIN: &str = "DECI n,d / DECO n,d / CALL spin / spin: BR spin / n: .BLOCK 
 
 #[test]
 fn each_prompt_appears_before_its_answer_is_typed() {
-    let mut terminal = Terminal::start(&Sandbox::copying("asm/hanoi.pep"), "hanoi");
+    let sandbox = Sandbox::copying("asm/hanoi.pep");
+    let mut terminal = Terminal::start(&sandbox, "run p.pep");
     for (prompt, answer) in
         [("(<16):", "2"), ("Source rod (1,2,3):", "1"), ("Destination rod (1,2,3):", "3"), ("(y/n):", "n"), ("k:", "0")]
     {

@@ -59,7 +59,7 @@ struct Screen {
     supply: Supply,
     drawn: Instant,
     is_signalled: Arc<AtomicBool>,
-    /// Set when the session must end.
+    /// Set when the debugger must quit.
     ending: Option<Outcome>,
 }
 
@@ -138,7 +138,7 @@ impl Screen {
         result
     }
 
-    /// Draws the screen, again after each resize. Gives nothing if the session is ending.
+    /// Draws the screen, again after each resize. Gives nothing if the debugger is quitting.
     fn wait_for_key(&mut self, debugger: &Debugger) -> Option<KeyEvent> {
         self.draw(debugger);
         while self.ending.is_none() {
