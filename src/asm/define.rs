@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use super::statement::Fit;
 use super::{Dot, Head, Program, Token, Value, token};
-use crate::text::{excerpt, nearest};
+use crate::text::{excerpt, nearest, suggestion};
 
 #[derive(Clone, Debug)]
 pub struct Define {
@@ -51,13 +51,8 @@ pub fn apply(program: &mut Program, defines: &[Define]) -> Result<(), UnknownDef
             equates.find(|statement| statement.label.is_some_and(|label| source.slice(label) == name))
         else {
             let labels = statements.iter().filter(|statement| statement.is(Dot::Equate)).filter_map(|it| it.label);
-            let hint =
-                nearest(name, labels.map(|label| source.slice(label))).map(|near| format!("; did you mean `{near}`?"));
-            return Err(UnknownDefine {
-                name: excerpt(name),
-                file: source.name.clone(),
-                hint: hint.unwrap_or_default(),
-            });
+            let hint = suggestion(nearest(name, labels.map(|label| source.slice(label))));
+            return Err(UnknownDefine { name: excerpt(name), file: source.name.clone(), hint });
         };
         statement.value = value.word().unwrap_or(0);
         statement.operand = statement.operand.take().map(|(_, span)| (value.clone(), span));

@@ -72,6 +72,11 @@ impl Program {
         &self.statements[self.statements.partition_point(|statement| statement.line < line)..]
     }
 
+    /// The first instruction on `line` or after it.
+    pub fn instruction_from(&self, line: u32) -> Option<&Statement> {
+        self.statements_from(line).iter().find(|statement| statement.is_instruction())
+    }
+
     pub fn statement_on(&self, line: u32) -> Option<&Statement> {
         self.statements_from(line).first().filter(|statement| statement.line == line)
     }

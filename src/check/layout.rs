@@ -143,7 +143,7 @@ impl Layout {
         let is_hex = matches!(written.operand, Some((Value::Hex(_), _)));
         let is_negative = matches!(written.operand, Some((Value::Decimal(..0), _)));
         let object = self.object_at(target).filter(|_| name.is_none());
-        let is_in_string = program.statement_at(target).is_some_and(|it| it.is(Dot::Ascii));
+        let is_in_string = || program.statement_at(target).is_some_and(|it| it.is(Dot::Ascii));
         match statement.mode {
             Mode::Stack | Mode::StackIndexed if name.is_some() => {
                 let ty = name.and_then(|name| program.tags.types.get(name));
@@ -155,7 +155,9 @@ impl Layout {
             Mode::Direct if map.is_port(target) => Operand::Other,
             Mode::Direct if is_negative => Operand::Constant,
             // Programs that are written without symbols reach their data by number.
-            Mode::Direct if object.is_some_and(|object| is_hex && !is_in_string || !object.has_label) => Operand::Other,
+            Mode::Direct if object.is_some_and(|object| is_hex && !is_in_string() || !object.has_label) => {
+                Operand::Other
+            }
             Mode::Direct if target.index() < program.bytes.len() => Operand::Constant,
             Mode::Direct if name.is_some() && !is_hex && target.0 < LOWEST_SCRATCH => Operand::Constant,
             Mode::Direct if !is_hex || target.0 < LOWEST_SCRATCH => Operand::Doubtful,

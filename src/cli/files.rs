@@ -28,16 +28,20 @@ pub fn open(path: &Path) -> io::Result<File> {
 }
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = if is_standard(path) {
-        io::stdin().take(LARGEST_FILE + 1).read_to_end(&mut bytes)
-    } else {
-        open(path).and_then(|file| {
-            bytes.reserve(file.metadata()?.len().min(LARGEST_FILE) as usize + 1);
-            file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)
-        })
-    };
-    match read {
+    if is_standard(path) {
+        return read_within_limit(io::stdin(), 0, path);
+    }
+    read_open(open(path).map_err(|error| Failure::reading(path, &error))?, path)
+}
+
+pub fn read_open(file: File, path: &Path) -> Outcome<Vec<u8>> {
+    let len = file.metadata().map_err(|error| Failure::reading(path, &error))?.len();
+    read_within_limit(file, len, path)
+}
+
+fn read_within_limit(reader: impl Read, expected_len: u64, path: &Path) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_len.min(LARGEST_FILE) as usize + 1);
+    match reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes) {
         Ok(len) if len as u64 <= LARGEST_FILE => Ok(bytes),
         Ok(_) => Err(Failure::reading(
             path,

@@ -7,7 +7,7 @@ use super::{Cli, Exit, Failure, Outcome, console};
 use crate::check::Kind;
 use crate::examples;
 use crate::isa::{Instruction, Mnemonics};
-use crate::text::{excerpt, nearest};
+use crate::text::{excerpt, nearest, suggestion};
 
 /// List the built-in programs, or print one
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub fn explain(args: &ExplainArgs) -> Outcome {
         (_, Some(instruction)) => print(&describe(instruction)),
         (Err(error), None) => {
             let near = nearest(topic, Kind::ALL.map(|(_, name)| name).into_iter().chain(mnemonics.names()));
-            let hint = near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+            let hint = suggestion(near);
             Err(Failure::usage(format!("`{}` is {error}{hint}", excerpt(topic))))
         }
     }

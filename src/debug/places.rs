@@ -43,7 +43,7 @@ impl<'i> Debugger<'i> {
         {
             return not_understood(format!("`{text}` is not an instruction's label; for data, try `watch {text}`"));
         }
-        let instruction = program.statements_from(line).iter().find(|statement| statement.is_instruction());
+        let instruction = program.instruction_from(line);
         instruction.map_or_else(
             || not_understood(format!("there is no instruction from line {line} on")),
             |it| Ok(it.address()),

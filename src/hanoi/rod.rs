@@ -22,6 +22,11 @@ impl Rod {
         self as usize
     }
 
+    /// The six ways to choose a source and a different destination.
+    pub(super) fn pairs() -> impl Iterator<Item = (Self, Self)> {
+        Self::ALL.into_iter().flat_map(|from| Self::ALL.map(|to| (from, to))).filter(|(from, to)| from != to)
+    }
+
     /// The rod that is neither of two different rods.
     pub(super) const fn spare(one: Self, other: Self) -> Self {
         Self::ALL[(6 - one.index() - other.index()) % 3]

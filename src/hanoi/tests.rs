@@ -8,17 +8,13 @@ use crate::examples::HANOI;
 use crate::image::Setup;
 use crate::machine::Stop;
 
-fn pairs() -> impl Iterator<Item = (Rod, Rod)> {
-    Rod::ALL.into_iter().flat_map(|from| Rod::ALL.map(|to| (from, to))).filter(|(from, to)| from != to)
-}
-
 /// Every position of `discs` discs, with its distance from `goal`.
 fn breadth_first(discs: u32, goal: Rod) -> HashMap<Puzzle, usize> {
     let mut distances = HashMap::new();
     let mut queue = VecDeque::from([(Puzzle::new(discs, goal).unwrap(), 0)]);
     while let Some((puzzle, distance)) = queue.pop_front() {
         if let Entry::Vacant(entry) = distances.entry(puzzle.clone()) {
-            for (from, to) in pairs() {
+            for (from, to) in Rod::pairs() {
                 let mut next = puzzle.clone();
                 queue.extend(next.move_disc(from, to).is_ok().then_some((next, distance + 1)));
             }
@@ -44,7 +40,7 @@ fn solve_from_here_is_as_short_as_breadth_first_search() {
 #[test]
 fn move_discs_is_refused_exactly_when_some_step_is_illegal() {
     for start in breadth_first(5, Rod::Left).into_keys() {
-        for ((from, to), count) in pairs().flat_map(|pair| (0..=6).map(move |count| (pair, count))) {
+        for ((from, to), count) in Rod::pairs().flat_map(|pair| (0..=6).map(move |count| (pair, count))) {
             let mut by_hand = start.clone();
             let has_enough = start.discs_on(from).len() >= count as usize;
             let steps = Puzzle::solve(count, from, to).unwrap().map(|step| by_hand.move_disc(step.from, step.to).ok());
@@ -72,7 +68,7 @@ fn a_refusal_says_why() {
 
 #[test]
 fn the_direct_position_is_the_one_that_stepping_reaches() {
-    for (discs, (from, to)) in (0..=10).chain([63, 64]).flat_map(|discs| pairs().map(move |pair| (discs, pair))) {
+    for (discs, (from, to)) in (0..=10).chain([63, 64]).flat_map(|discs| Rod::pairs().map(move |pair| (discs, pair))) {
         let mut puzzle = Puzzle::new(discs, from).unwrap();
         for (moves, step) in (1..=2000).zip(Puzzle::solve(discs, from, to).unwrap()) {
             assert_eq!(puzzle.move_disc(step.from, step.to), Ok(step));
@@ -86,7 +82,7 @@ fn emulation_equals_the_reference(layout: Layout, define: &str) {
     let setup = Setup { defines: vec![define.parse().unwrap()], ..Setup::default() };
     let (image, warnings) = setup.assemble(&Source::new("hanoi.pep", HANOI.text)).unwrap();
     assert!(warnings.shown.is_empty());
-    for (discs, (from, to)) in (0..=15).flat_map(|discs| pairs().map(move |pair| (discs, pair))) {
+    for (discs, (from, to)) in (0..=15).flat_map(|discs| Rod::pairs().map(move |pair| (discs, pair))) {
         let total = i128::from(total_moves(discs));
         let afters = if discs <= 6 { (-1..=total + 1).collect() } else { vec![0, 1, total, total + 1] };
         for after in afters {

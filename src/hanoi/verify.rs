@@ -11,7 +11,7 @@ use crate::text::latin1_to_string;
 
 const MOST_DISCS: u32 = 15;
 
-/// A run may take this many steps, and so many more for each move. Fifty times what `hanoi.pep` needs.
+/// A run may take this many steps, and so many more for each move. About forty times what `hanoi.pep` needs.
 const SPARE_STEPS: u64 = 1_000_000;
 const STEPS_PER_MOVE: u64 = 5_000;
 
@@ -59,13 +59,12 @@ pub fn verify(image: &Image, exact: bool) -> Result<Compared, Box<Failure>> {
 
 /// Every case, the simplest first.
 fn cases() -> Vec<Answers> {
-    let pairs = Rod::ALL.into_iter().flat_map(|from| Rod::ALL.map(|to| (from, to))).filter(|(from, to)| from != to);
     let mut cases = Vec::new();
     for discs in 1..=MOST_DISCS {
         let total = i128::from(total_moves(discs));
         let mut afters = vec![0, -1, 1, (total * 5 / 7).max(1), total, total + 1];
         afters.dedup();
-        for (from, to) in pairs.clone() {
+        for (from, to) in Rod::pairs() {
             for show_moves in [false, true] {
                 cases.extend(afters.iter().map(|&after| Answers { discs, from, to, show_moves, after }));
             }

@@ -8,7 +8,7 @@ use crate::asm::{Cell, Dot, Format, Program, Shape, Statement, Type};
 use crate::image::Image;
 use crate::isa::{Address, Extent, Width};
 use crate::machine::State;
-use crate::text::{count, excerpt, nearest};
+use crate::text::{count, excerpt, nearest, suggestion};
 
 /// A typed piece of memory.
 #[derive(Clone, Debug)]
@@ -177,8 +177,7 @@ impl Scope<'_> {
     pub fn unknown(&self, name: &str) -> EvalError {
         let symbols = self.image.programs().flat_map(|program| program.symbols.keys().map(String::as_str));
         let register = CpuPart::named(name).map(|_| format!("${}", name.to_lowercase()));
-        let near = register.or_else(|| nearest(name, symbols).map(String::from));
-        EvalError::Unknown(excerpt(name), near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default())
+        EvalError::Unknown(excerpt(name), suggestion(register.as_deref().or_else(|| nearest(name, symbols))))
     }
 
     fn element(&self, array: Value, index: i32) -> Result<Variable, EvalError> {

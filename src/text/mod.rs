@@ -6,4 +6,4 @@ mod visible;
 
 pub use encoding::decode_file;
 pub use ports::{InputDecoder, latin1_to_string, latin1_to_utf8};
-pub use visible::{count, excerpt, nearest, quote_bytes, visible, visible_char, visible_line};
+pub use visible::{count, excerpt, nearest, quote_bytes, suggestion, visible, visible_char, visible_line};

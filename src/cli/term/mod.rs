@@ -71,9 +71,9 @@ pub fn main(arguments: &[OsString]) -> ExitCode {
 
 /// Pep9Term takes any text that is not UTF-16 for UTF-8.
 fn read_text(path: &Path) -> Result<String, Ending> {
-    files::open(path)
+    let file = files::open(path)
         .map_err(|_| Ending::on_stdout(Ending::FILE_PROBLEM, format!("Could not open file: {}.", path.display())))?;
-    Ok(encoding_rs::UTF_8.decode(&files::read(path)?).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&files::read_open(file, path)?).0.into_owned())
 }
 
 fn could_not_open(path: &Path) -> String {

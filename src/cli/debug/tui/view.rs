@@ -128,7 +128,7 @@ impl View {
     /// The command that sets or removes a breakpoint at the cursor.
     pub fn toggle_command(&self, debugger: &Debugger) -> Option<String> {
         let (program, line) = source::position(debugger, self.cursor)?;
-        let address = program.statements_from(line).iter().find(|statement| statement.is_instruction())?.address();
+        let address = program.instruction_from(line)?.address();
         Some(debugger.breakpoint_at(address).map_or(format!("break *{address}"), |number| format!("delete {number}")))
     }
 
