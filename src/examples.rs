@@ -24,4 +24,15 @@ pub const HELLO: Example = Example {
     text: include_str!("../asm/hello.pep"),
 };
 
-pub const ALL: [Example; 3] = [HELLO, HANOI, OS];
+const RECURSION: Example = Example {
+    name: "recursion",
+    summary: "a routine that calls itself, with a parameter and a result",
+    text: include_str!("../asm/recursion.pep"),
+};
+
+const LIST: Example =
+    Example { name: "list", summary: "a linked list on the heap, with malloc", text: include_str!("../asm/list.pep") };
+
+const SWITCH: Example = Example { name: "switch", summary: "a jump table", text: include_str!("../asm/switch.pep") };
+
+pub const ALL: [Example; 6] = [HELLO, RECURSION, LIST, SWITCH, HANOI, OS];

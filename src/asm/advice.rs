@@ -1,22 +1,34 @@
 //! Turns problems into diagnostics that say how to mend them.
 
+use super::fixes::{self, known_names, meant};
 use super::problem::{Kind, Problem};
 use super::{Dot, Head, Program, near_miss};
 use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::isa::{Instruction, Mode, ModeSet};
-use crate::text::{excerpt, nearest};
+use crate::text::excerpt;
 
 pub fn report(program: &Program, problems: &[Problem]) -> Report {
     if let Some(diagnostic) = near_miss::in_file(&program.source, problems) {
         return diagnostic.into();
     }
-    Report::of(problems, |problem| near_miss::in_line(program, problem).unwrap_or_else(|| explain(program, problem)))
+    let mut report = Report::of(problems, |problem| {
+        near_miss::in_line(program, problem).unwrap_or_else(|| explain(program, problem))
+    });
+    if let (Some(line), Some(first)) =
+        (program.source.stray_cr, report.shown.first_mut().filter(|first| first.severity == Severity::Error))
+    {
+        first.notes.push(format!(
+            "line {line} has a carriage return (CR) with no line feed: the file mixes kinds of line end"
+        ));
+    }
+    report
 }
 
 fn explain(program: &Program, problem: &Problem) -> Diagnostic {
     let source = &program.source;
-    let severity = if problem.is_error() { Severity::Error } else { Severity::Warning };
-    let plain = Diagnostic::new(severity, problem.message(source, &program.mnemonics));
+    let (severity, code) = problem.identity();
+    let mut plain = Diagnostic::new(severity, problem.message(source, &program.mnemonics)).coded(code);
+    plain.fixes = fixes::of(program, problem);
     let diagnostic = match problem.kind {
         Kind::NoEnd => {
             let last = source.text().trim_end().lines().next_back().filter(|_| source.line_count() > 1);
@@ -29,27 +41,34 @@ fn explain(program: &Program, problem: &Problem) -> Diagnostic {
         Kind::Redefined { first } => plain.at(source, problem.span, "").at(source, first, "first defined here"),
         _ => plain.at(source, problem.span, ""),
     };
-    fix(program, problem).into_iter().fold(diagnostic, Diagnostic::help)
+    help(program, problem).into_iter().chain(trap_help(program, problem)).fold(diagnostic, Diagnostic::help)
 }
 
-fn known_names(program: &Program) -> impl Iterator<Item = &str> {
-    let strays = program.stray_labels.iter().map(|&label| program.source.slice(label));
-    program.symbols.keys().map(String::as_str).chain(strays).chain(["charIn", "charOut"])
+/// Under a system of the user's own, an unknown mnemonic or mode is likely to be a trap's.
+fn trap_help(program: &Program, problem: &Problem) -> Option<String> {
+    let text = excerpt(program.source.slice(problem.span));
+    match problem.kind {
+        Kind::UnknownMnemonic if program.has_own_system => Some(format!(
+            "if it is a trap of your system, name it: `--trap NOP0={text}`, or with modes `--trap NOP={text}:i,d,s`"
+        )),
+        Kind::IllegalMode(trap) if program.mnemonics.is_renamed(trap) => Some(format!(
+            "a renamed trap keeps its old modes unless `--trap OLD=NEW:MODES` lists them, as in `--trap {}={}:{}{text}`",
+            trap.mnemonic,
+            program.mnemonics.name(trap),
+            program.mnemonics.modes(trap).to_string().replace(' ', "")
+        )),
+        _ => None,
+    }
 }
 
-fn fix(program: &Program, problem: &Problem) -> Option<String> {
+fn help(program: &Program, problem: &Problem) -> Option<String> {
     let Program { source, mnemonics, .. } = program;
     let text = source.slice(problem.span);
-    let after = &source.text()[problem.span.end as usize..];
-    let next_word = after.lines().next().and_then(|rest| rest.split_whitespace().next()).unwrap_or_default();
     let suggest = |name: &str| format!("did you mean `{name}`?");
     let modes =
         |instruction: &Instruction| format!("{} allows {}", mnemonics.name(instruction), mnemonics.modes(instruction));
     Some(match problem.kind {
         Kind::StrayCharacter if text == ":" => "a label's colon follows its name directly".into(),
-        Kind::StrayCharacter if matches!(text, "–" | "—" | "−") => {
-            "type a plain `-`, in a plain text editor".into()
-        }
         Kind::StrayCharacter | Kind::DotWithoutName | Kind::StructWithoutLabel => return None,
         Kind::SignWithoutDigits => "a sign goes directly before decimal digits, as in `-1`".into(),
         Kind::HexWithoutDigits => "write hex as in `0x00FF`".into(),
@@ -65,21 +84,14 @@ fn fix(program: &Program, problem: &Problem) -> Option<String> {
         Kind::UnclosedString => "a string ends on its own line; go on with another .ASCII on the next".into(),
         Kind::BadEscape if text == "\\0" => r"write a zero byte as `\x00`".into(),
         Kind::BadEscape => r#"the escapes are \b \t \n \v \f \r \" \' \\ and \x with two hex digits"#.into(),
-        Kind::UnknownMnemonic if next_word.starts_with(['.', ':']) || mnemonics.find(next_word).is_some() => {
+        Kind::UnknownMnemonic if fixes::lacks_colon(program, problem) => {
             format!("a label has a colon directly after it: `{}:`", excerpt(text))
         }
-        Kind::UnknownMnemonic => {
-            let dot = Dot::ALL.map(Dot::name).into_iter().find(|name| name[1..].eq_ignore_ascii_case(text));
-            let spelled_out = text.eq_ignore_ascii_case("return").then_some("RET");
-            suggest(dot.or(spelled_out).or_else(|| nearest(text, mnemonics.names()))?)
-        }
-        Kind::UnknownDot => {
-            let names = Dot::ALL.map(Dot::name);
-            nearest(&text[1..], names.map(|name| &name[1..]))
-                .map(|name| format!(".{name}"))
-                .as_deref()
-                .map_or_else(|| format!("the dot commands are {}", names.join(", ")), suggest)
-        }
+        Kind::UnknownMnemonic => suggest(meant(program, problem)?),
+        Kind::UnknownDot => meant(program, problem)
+            .map_or_else(|| format!("the dot commands are {}", Dot::ALL.map(Dot::name).join(", ")), suggest),
+        Kind::CommaBeforeOperand(_) => "remove it: a comma goes only before the mode".into(),
+        Kind::MixedLineEnds => "save it with one kind: the official tools end a line only at a line feed".into(),
         Kind::NotAStatement if text.ends_with(':') => "a line may have only one label".into(),
         Kind::NotAStatement => "a line is `label: MNEMONIC operand,mode ;comment`".into(),
         Kind::LabelAlone => "the official assembler needs both on one line: move the next statement up here".into(),
@@ -111,7 +123,7 @@ fn fix(program: &Program, problem: &Problem) -> Option<String> {
         Kind::Redefined { .. } => "rename one of them: all the symbols of a file share one scope".into(),
         Kind::LabelOnAlign => "put the label on the next line".into(),
         Kind::EquateWithoutLabel => "write it as in `size: .EQUATE 10`".into(),
-        Kind::Undefined => match nearest(text, known_names(program)) {
+        Kind::Undefined => match meant(program, problem) {
             Some(name) if name.eq_ignore_ascii_case(text) => format!("case matters in symbols: {}", suggest(name)),
             Some(name) => suggest(name),
             None => format!("define it by starting a line with `{text}:`"),

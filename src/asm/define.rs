@@ -5,13 +5,13 @@ use std::str::FromStr;
 use thiserror::Error;
 
 use super::statement::Fit;
-use super::{Dot, Head, Program, Token, Value, token};
+use super::{Dot, Head, Literal, Program, Token, token};
 use crate::text::{excerpt, nearest, suggestion};
 
 #[derive(Clone, Debug)]
 pub struct Define {
     name: String,
-    value: Value,
+    value: Literal,
 }
 
 #[derive(Debug, Error)]
@@ -34,8 +34,8 @@ impl FromStr for Define {
         match token(value.trim()) {
             Ok(("", Token::Value(value))) if Head::Dot(Dot::Equate).fit(&value) == Fit::Good => {
                 // The listing quotes characters from the source, where these are not.
-                let is_number = matches!(value, Value::Decimal(_));
-                let value = if is_number { value } else { Value::Hex(value.word().ok_or(BadDefine)?.into()) };
+                let is_number = matches!(value, Literal::Decimal(_));
+                let value = if is_number { value } else { Literal::Hex(value.word().ok_or(BadDefine)?.into()) };
                 Ok(Self { name: name.trim().into(), value })
             }
             _ => Err(BadDefine),

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Dot, Head, Options, Program, Statement, Value, advice, parse};
+use super::{Dot, Head, Literal, Options, Program, Statement, advice, parse};
 use crate::diagnostic::{Diagnostic, Report, Source};
 use crate::isa::Mnemonics;
+use crate::text::ends_lines_with_cr;
 
 /// `text` in canonical columns without trailing spaces. Line ends, and all that follows `.END`, stay as they are.
 pub fn format(name: &str, text: &str, options: &Options) -> Result<String, Report> {
@@ -16,19 +17,14 @@ pub fn format(name: &str, text: &str, options: &Options) -> Result<String, Repor
         return Err(advice::report(&Program::new(&source, parsed, options), &problems));
     }
     // Formatting would join for good what was meant as several lines.
-    let has_inner_cr =
-        |line: &str| line.trim_end_matches('\r').split_once(';').is_some_and(|(_, comment)| comment.contains('\r'));
-    let mut code_lines = text.lines().take(parsed.end.map_or(usize::MAX, |end| end as usize));
-    if let Some(index) = code_lines.position(has_inner_cr).filter(|_| text.contains('\n')) {
+    let is_by_cr = ends_lines_with_cr(text);
+    if let Some(line) = source.stray_cr.filter(|&line| !is_by_cr && parsed.end.is_none_or(|end| line <= end)) {
         let error = Diagnostic::error("this line has a CR inside it, so the file seems to mix kinds of line end");
-        return Err(error
-            .at(&source, source.span_of(source.line(index as u32 + 1)), "")
-            .help("save it with one kind")
-            .into());
+        return Err(error.at(&source, source.span_of(source.line(line)), "").help("save it with one kind").into());
     }
     let mut statements = parsed.statements.iter().peekable();
     let mut formatted = String::with_capacity(text.len());
-    for (number, line) in (1..).zip(text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })) {
+    for (number, line) in (1..).zip(text.split_inclusive(if is_by_cr { '\r' } else { '\n' })) {
         if parsed.end.is_some_and(|end| number > end) {
             formatted.push_str(line);
             continue;
@@ -59,11 +55,11 @@ pub(super) fn pad(text: &str, width: usize) -> String {
 pub(super) fn operand(source: &Source, statement: &Statement) -> String {
     let Some((value, span)) = &statement.operand else { return String::new() };
     let text = match value {
-        Value::Decimal(number) if statement.is(Dot::Byte) => (*number as u8).to_string(),
-        Value::Decimal(number) => number.to_string(),
-        Value::Hex(number) if statement.is(Dot::Byte) => format!("0x{number:02X}"),
-        Value::Hex(number) => format!("0x{number:04X}"),
-        Value::Symbol | Value::Character(_) | Value::String(_) => source.slice(*span).into(),
+        Literal::Decimal(number) if statement.is(Dot::Byte) => (*number as u8).to_string(),
+        Literal::Decimal(number) => number.to_string(),
+        Literal::Hex(number) if statement.is(Dot::Byte) => format!("0x{number:02X}"),
+        Literal::Hex(number) => format!("0x{number:04X}"),
+        Literal::Symbol | Literal::Character(_) | Literal::String(_) => source.slice(*span).into(),
     };
     match statement.head {
         Head::Instruction(instruction) => Mnemonics::with_mode(instruction, &text, statement.mode),

@@ -1,7 +1,7 @@
 //! Gives each statement its address.
 
 use super::problem::{Kind, Problem};
-use super::{Dot, Head, LARGEST_PROGRAM, Program, Statement, Target, Value};
+use super::{Dot, Head, LARGEST_PROGRAM, Literal, Program, Statement, Target};
 use crate::isa::{Address, Extent};
 
 pub fn place(program: &mut Program, target: Target, problems: &mut Vec<Problem>) {
@@ -43,7 +43,7 @@ pub fn place(program: &mut Program, target: Target, problems: &mut Vec<Problem>)
 fn length(statement: &Statement, at: usize) -> usize {
     match (statement.head, &statement.operand) {
         (Head::Instruction(instruction), _) => instruction.size().into(),
-        (Head::Dot(Dot::Ascii), Some((Value::String(bytes), _))) => bytes.len(),
+        (Head::Dot(Dot::Ascii), Some((Literal::String(bytes), _))) => bytes.len(),
         (Head::Dot(Dot::Align), _) => at.next_multiple_of(statement.value.into()) - at,
         (Head::Dot(Dot::Block), _) => statement.value.into(),
         (Head::Dot(Dot::Addrss | Dot::Word), _) => 2,

@@ -1,16 +1,19 @@
-//! Assembly language: source to program, and program to listing, object text and source again.
+//! Assembly language: source to program, and program to listing and object text.
 
 mod advice;
 mod define;
-mod disassemble;
+
+mod fixes;
 mod format;
 mod layout;
 mod listing;
 mod near_miss;
 pub mod object;
 mod parse;
+mod pieces;
 mod problem;
 mod program;
+mod resemblance;
 mod statement;
 mod symbols;
 mod tags;
@@ -19,11 +22,14 @@ mod token;
 use std::sync::Arc;
 
 pub use define::{Define, UnknownDefine};
-pub use disassemble::{disassemble, instruction_text};
+
 pub use format::format;
+pub use parse::LONGEST_SYMBOL;
+pub use pieces::{Class, Occurrence, pieces};
 pub use problem::{Problem, Stage};
 pub use program::Program;
-pub use statement::{Dot, Head, Statement, Value};
+pub use resemblance::resembles_source;
+pub use statement::{Dot, Head, Literal, Statement};
 pub use symbols::Symbol;
 pub use tags::{Cell, Field, Format, Shape, Tags, Type};
 pub use token::{Token, is_name_char, token};
@@ -39,6 +45,8 @@ pub struct Options {
     pub mnemonics: Mnemonics,
     pub defines: Vec<Define>,
     pub target: Target,
+    /// Whether the traps are those of an operating system that the user gave.
+    pub has_own_system: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +65,8 @@ impl Default for Target {
 
 /// All that was understood of a source, and all that is wrong with it.
 pub struct Assembly {
-    program: Program,
+    /// A line with an error has no statement and takes no bytes.
+    pub program: Program,
     /// In order of their place in the source.
     pub problems: Vec<Problem>,
 }
@@ -79,12 +88,23 @@ pub fn assemble(source: &Arc<Source>, options: &Options) -> Result<Assembly, Unk
     // A line with an error may be the very `.EQUATE` that a define names.
     if !problems.iter().any(Problem::is_error) {
         defined?;
+    }
+    if !problems.iter().any(|problem| problem.stage() == Stage::Size) {
         program.emit();
     }
     Ok(Assembly { program, problems })
 }
 
 impl Assembly {
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(Problem::is_error)
+    }
+
+    /// The errors, with the warnings beside them.
+    pub fn report(&self) -> Report {
+        advice::report(&self.program, &self.problems)
+    }
+
     /// The program with its warnings, or else the errors.
     pub fn finish(self) -> Result<(Program, Report), Report> {
         let Self { program, mut problems } = self;

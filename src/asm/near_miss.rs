@@ -6,9 +6,7 @@ use super::problem::{Kind, Problem, Stage};
 use super::token::is_name_char;
 use super::{Program, object};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::text::excerpt;
-
-const CURLY_QUOTES: [char; 7] = ['“', '”', '‘', '’', '„', '´', '′'];
+use crate::text::{LookAlike, excerpt};
 
 /// Mnemonics of the neighbouring machines, with what Pep/9 has instead.
 const PEP8: [(&str, &str); 20] = [
@@ -51,7 +49,7 @@ const PEP10: [(&str, &str); 11] = [
 pub fn in_file(source: &Arc<Source>, problems: &[Problem]) -> Option<Diagnostic> {
     let first = problems.iter().find(|problem| problem.stage() == Stage::Line)?;
     let listed = |problem: &&Problem| is_listing_row(source.line_at(problem.span));
-    not_text(source).or_else(|| {
+    source.not_text_error().or_else(|| {
         let (message, help) = if object::resembles(source.text()) {
             ("this is object code, not assembly source", "run it with `pep9 run`, or read it with `pep9 disasm`")
         } else if source.text().contains("Addr  code") || problems.iter().filter(listed).count() * 2 > problems.len() {
@@ -59,35 +57,12 @@ pub fn in_file(source: &Arc<Source>, problems: &[Problem]) -> Option<Diagnostic>
         } else {
             return None;
         };
-        Some(Diagnostic::error(message).at(source, first.span, "").help(help))
+        Some(Diagnostic::error(message).coded("not-source").at(source, first.span, "").help(help))
     })
 }
 
 const LISTING_FIX: &str =
     "keep only the statements: delete the heading, the address and object code columns, and the symbol table";
-
-/// The error for a binary or word-processor file.
-pub fn not_text(source: &Arc<Source>) -> Option<Diagnostic> {
-    let text = source.text();
-    let start = &text[..text.floor_char_boundary(4096)];
-    let zeros = start.matches('\0').count();
-    let kind = if start.starts_with("{\\rtf") {
-        "a word-processor file (RTF)"
-    } else if start.starts_with("PK\x03\x04") {
-        "a word-processor file or a zip archive"
-    } else if start.starts_with("%PDF") {
-        "a PDF document"
-    } else if start.split('\0').all(|piece| piece.len() <= 2) && zeros > 3 && !start.contains("\0\0") {
-        "UTF-16 text without a byte order mark"
-    } else if zeros > 1 || start.matches(|c: char| c.is_control() && !c.is_whitespace()).count() * 16 > start.len() + 64
-    {
-        "a binary or word-processor file"
-    } else {
-        return None;
-    };
-    let message = format!("{}:1:1: this is {kind}, not plain text", source.name);
-    Some(Diagnostic::error(message).help("save the program as plain text (UTF-8), from a text editor"))
-}
 
 fn is_listing_row(line: &str) -> bool {
     let is_hex = |word: &str| word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F'));
@@ -108,9 +83,8 @@ pub fn in_line(program: &Program, problem: &Problem) -> Option<Diagnostic> {
     let word_len = from.len() - from.trim_start_matches(['@', '$']).trim_start_matches(is_name_char).len();
     let word = &line[word_start..before.len() + word_len];
     let is_mnemonic_place = before.trim().is_empty() || before.trim_end().ends_with(':');
-    let is_quote_fault = matches!(problem.kind, Kind::StrayCharacter | Kind::UnclosedString | Kind::UnclosedCharacter);
-    let curly = source.slice(problem.span).matches(CURLY_QUOTES).next().filter(|_| is_quote_fault);
-
+    let mut replacement = None;
+    let look_alike = look_alike(source, problem);
     let (part, message, help): (&str, String, String) = if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"]
         .iter()
         .any(|marker| line.starts_with(marker))
@@ -118,20 +92,23 @@ pub fn in_line(program: &Program, problem: &Problem) -> Option<Diagnostic> {
         (line, "this is a merge-conflict marker".into(), "keep one version of the lines and delete the markers".into())
     } else if is_listing_row(line) {
         (line.trim(), "this line comes from an assembler listing".into(), LISTING_FIX.into())
-    } else if let Some(quote) = curly {
-        (
-            quote,
-            format!("`{quote}` is a curly quote"),
-            "type a straight quote, `\"` or `'`, in a plain text editor".into(),
-        )
+    } else if let Some((part, character)) = look_alike {
+        replacement = Some(character.plain.to_owned());
+        (part, character.message(part), character.help())
     } else if let Some(mark) = foreign_comment(from, is_mnemonic_place || !matches!(problem.kind, Kind::StrayCharacter))
     {
+        replacement = Some(";".into());
         (mark, format!("`{mark}` does not start a comment"), "a comment starts with `;`".into())
     } else if from.starts_with('#') {
+        replacement = Some(String::new());
         (&from[..1], "`#` does not mark a constant".into(), "the mode does that, as in `LDWA 1,i`".into())
     } else if is_mnemonic_place {
         let (machine, instead) = foreign_mnemonic(word)
             .filter(|_| problem.kind != Kind::LabelAlone && !from[word_len..].starts_with(':'))?;
+        replacement = instead
+            .strip_prefix("in Pep/9, use `")
+            .and_then(|name| program.mnemonics.find(name.strip_suffix('`')?))
+            .map(|it| it.mnemonic.into());
         (word, format!("`{}` belongs to {machine}, not Pep/9", excerpt(word)), instead)
     } else {
         let digits = bare_hex(word, problem.kind).filter(|_| program.symbol(word).is_none())?;
@@ -139,10 +116,31 @@ pub fn in_line(program: &Program, problem: &Problem) -> Option<Diagnostic> {
             Kind::Undefined => problem.message(source, &program.mnemonics),
             _ => format!("`{word}` looks like hex without `0x`"),
         };
+        replacement = Some(format!("0x{digits}"));
         (word, message, format!("a hex number starts with `0x`: write `0x{digits}`"))
     };
     let span: Span = source.span_of(part);
-    Some(Diagnostic::error(message).at(source, span, "").help(help))
+    let fix = replacement.map(|text| super::fixes::write(span, text));
+    Some(Diagnostic::error(message).coded(problem.identity().1).at(source, span, "").help(help).fix(fix))
+}
+
+/// A character that does not show, anywhere before the comment, or a look-alike in the faulty text itself.
+fn look_alike<'s>(source: &'s Source, problem: &Problem) -> Option<(&'s str, LookAlike)> {
+    let is_token_fault = matches!(
+        problem.kind,
+        Kind::StrayCharacter
+            | Kind::UnclosedString
+            | Kind::UnclosedCharacter
+            | Kind::TrailingText(_)
+            | Kind::UnwantedOperand(_)
+    );
+    let code = source.line_at(problem.span).split([';', '"']).next().unwrap_or_default();
+    let matching = |text: &'s str, wanted: fn(&str) -> bool| {
+        text.matches(|c| LookAlike::of(c).is_some_and(|it| wanted(it.plain))).next().and_then(LookAlike::find)
+    };
+    let visible = || matching(source.slice(problem.span), |plain| plain != " ").filter(|_| is_token_fault);
+    let colon = || matching(code, |plain| plain == ":");
+    matching(code, str::is_empty).or_else(visible).or_else(colon)
 }
 
 fn foreign_comment(text: &str, hash_counts: bool) -> Option<&str> {

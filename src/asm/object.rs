@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{LARGEST_PROGRAM, near_miss};
+use super::LARGEST_PROGRAM;
 use crate::diagnostic::{Diagnostic, Report, Source};
-use crate::text::excerpt;
+use crate::text::{LookAlike, excerpt};
 
 const BYTES_IN_LINE: usize = 16;
 
@@ -46,6 +46,10 @@ pub fn resembles(text: &str) -> bool {
 
 /// Reads hex in any spacing, with `;` comments and an optional `zz`. Nothing else is passed over.
 pub fn read(source: &Arc<Source>) -> Result<Vec<u8>, Report> {
+    if words(source.text()).next().is_none() {
+        let error = Diagnostic::error(format!("{}: this file is empty: it has no object code", source.name));
+        return Err(error.coded("empty-object").help("assemble the source again, or type its bytes in hex").into());
+    }
     let mut bytes = Vec::new();
     let mut ended = false;
     let faults = words(source.text()).filter_map(|word| {
@@ -65,7 +69,7 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<u8>, Report> {
         Some((fault, word))
     });
     let report = Report::of(faults, |(fault, word)| fault.explain(source, word));
-    if report.shown.is_empty() { Ok(bytes) } else { Err(near_miss::not_text(source).map_or(report, Report::from)) }
+    if report.shown.is_empty() { Ok(bytes) } else { Err(source.not_text_error().map_or(report, Report::from)) }
 }
 
 enum Fault {
@@ -77,6 +81,10 @@ enum Fault {
 
 impl Fault {
     fn explain(self, source: &Arc<Source>, word: &str) -> Diagnostic {
+        if let Some((part, character)) = LookAlike::find(word) {
+            let error = Diagnostic::error(character.message(part)).coded("bad-object");
+            return error.at(source, source.span_of(part), "").help(character.help());
+        }
         let text = excerpt(word);
         let (message, help) = match self {
             Self::NotHex => {
@@ -90,7 +98,7 @@ impl Fault {
                 (format!("the object code is larger than {LARGEST_PROGRAM} bytes"), "memory holds no more")
             }
         };
-        Diagnostic::error(message).at(source, source.span_of(word), "").help(help)
+        Diagnostic::error(message).coded("bad-object").at(source, source.span_of(word), "").help(help)
     }
 }
 

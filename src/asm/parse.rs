@@ -3,7 +3,7 @@
 use super::problem::{Kind, Problem};
 use super::statement::Fit;
 use super::token::{BadToken, Token, token};
-use super::{Dot, Head, Statement, Value};
+use super::{Dot, Head, Literal, Statement};
 use crate::diagnostic::{Source, Span};
 use crate::isa::{Address, Extent, Mnemonics, Mode};
 
@@ -37,11 +37,13 @@ pub fn parse(source: &Source, mnemonics: &Mnemonics, problems: &mut Vec<Problem>
             break;
         }
     }
+    let stray_cr = source.stray_cr.filter(|&line| parsed.end.is_none_or(|end| line <= end));
+    problems.extend(stray_cr.map(|line| Kind::MixedLineEnds.at(source.span_of(source.line(line)))));
     parsed
 }
 
 fn wide_character(source: &Source, statement: &Statement) -> Option<Problem> {
-    let (_, span) = statement.operand.as_ref().filter(|(value, _)| *value != Value::Symbol)?;
+    let (_, span) = statement.operand.as_ref().filter(|(value, _)| *value != Literal::Symbol)?;
     let wide = source.slice(*span).matches(|c: char| c > '\u{FF}').next()?;
     Some(Kind::WideCharacter.at(source.span_of(wide)))
 }
@@ -73,7 +75,18 @@ impl Line<'_> {
         let comment = self.comment(head)?;
         let value = operand.as_ref().and_then(|(value, _)| value.word()).unwrap_or(0);
         let extent = Extent::new(Address::ZERO, 0);
-        Ok(Some(Statement { line: self.number, label: self.label, head, operand, mode, span, comment, extent, value }))
+        Ok(Some(Statement {
+            line: self.number,
+            label: self.label,
+            head,
+            operand,
+            mode,
+            span,
+            comment,
+            extent,
+            value,
+            definition: None,
+        }))
     }
 
     fn label_and_head(&mut self) -> Result<Option<(Head, Span)>, Problem> {
@@ -87,11 +100,8 @@ impl Line<'_> {
         };
         let word = self.source.slice(span);
         let head = match token {
-            Token::Dot => {
-                let dot = Dot::ALL.into_iter().find(|dot| dot.name().eq_ignore_ascii_case(word));
-                Head::Dot(dot.ok_or(Kind::UnknownDot.at(span))?)
-            }
-            Token::Value(Value::Symbol) => Head::Instruction(self.mnemonics.find(word).ok_or_else(|| {
+            Token::Dot => Head::Dot(Dot::named(word).ok_or(Kind::UnknownDot.at(span))?),
+            Token::Value(Literal::Symbol) => Head::Instruction(self.mnemonics.find(word).ok_or_else(|| {
                 // It may be a label that lacks its colon.
                 self.label.get_or_insert(span);
                 Kind::UnknownMnemonic.at(span)
@@ -102,9 +112,15 @@ impl Line<'_> {
         Ok(Some((head, span)))
     }
 
-    fn operand(&mut self, head: Head, head_span: Span) -> Result<(Value, Span), Problem> {
+    fn operand(&mut self, head: Head, head_span: Span) -> Result<(Literal, Span), Problem> {
+        if let Some(rest) = self.unread.trim_start().strip_prefix(',')
+            && let Ok((after, Token::Value(_))) = token(rest.trim_start())
+            && (after.trim_start().starts_with(',') || token(self.unread.trim_start()).is_err())
+        {
+            return Err(Kind::CommaBeforeOperand(head).at(self.source.span_of(&self.unread.trim_start()[..1])));
+        }
         match self.token()? {
-            Some((Token::Value(Value::Symbol), span)) if self.is_too_long(span) => Err(Kind::LongSymbol.at(span)),
+            Some((Token::Value(Literal::Symbol), span)) if self.is_too_long(span) => Err(Kind::LongSymbol.at(span)),
             Some((Token::Value(value), span)) => match head.fit(&value) {
                 Fit::Good => Ok((value, span)),
                 Fit::WrongKind => Err(Kind::WrongOperand(head).at(span)),

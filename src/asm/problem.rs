@@ -1,7 +1,7 @@
 //! Everything that can be wrong with a source. A problem is a few bytes, so a file may have millions.
 
 use super::Head;
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::{Severity, Source, Span};
 use crate::isa::{Address, Instruction, Mnemonics};
 use crate::text::{count, excerpt};
 
@@ -31,6 +31,7 @@ pub enum Kind {
     TrailingText(Head),
     UnwantedOperand(Head),
     MissingOperand(Head),
+    CommaBeforeOperand(Head),
     WrongOperand(Head),
     OutOfRange(Head),
     LongString(Head),
@@ -56,6 +57,7 @@ pub enum Kind {
     TracedMode,
     StackSize { tag: u32, declared: u32 },
     WideCharacter,
+    MixedLineEnds,
     ReachesRom(Address),
 }
 
@@ -73,12 +75,6 @@ pub enum Stage {
     StackTags,
     /// A warning that the official assembler does not give.
     Never,
-}
-
-impl Stage {
-    pub fn is_error(self) -> bool {
-        (Self::Line..=Self::Undefined).contains(&self)
-    }
 }
 
 impl Kind {
@@ -103,13 +99,49 @@ impl Problem {
             Kind::StructSize { .. } => Stage::StructSize,
             Kind::StructWithoutLabel | Kind::UntypedField => Stage::StructFields,
             Kind::UntypedCell | Kind::TracedMode | Kind::StackSize { .. } => Stage::StackTags,
-            Kind::WideCharacter | Kind::ReachesRom(_) => Stage::Never,
+            Kind::WideCharacter | Kind::MixedLineEnds | Kind::ReachesRom(_) => Stage::Never,
             _ => Stage::Line,
         }
     }
 
     pub fn is_error(&self) -> bool {
-        self.stage().is_error()
+        self.identity().0 == Severity::Error
+    }
+
+    /// Its severity and its code.
+    pub fn identity(&self) -> (Severity, &'static str) {
+        use Kind::*;
+        use Severity::{Error, Warning};
+        match self.kind {
+            StrayCharacter => (Error, "stray-character"),
+            SignWithoutDigits | HexWithoutDigits => (Error, "bad-number"),
+            UnclosedCharacter | EmptyCharacter | LongCharacter => (Error, "bad-character"),
+            UnclosedString => (Error, "unclosed-string"),
+            BadEscape => (Error, "bad-escape"),
+            UnknownMnemonic => (Error, "unknown-mnemonic"),
+            DotWithoutName | UnknownDot => (Error, "unknown-dot-command"),
+            NotAStatement | LabelAlone => (Error, "missing-statement"),
+            TrailingText(_) | UnwantedOperand(_) | CommaBeforeOperand(_) => (Error, "unexpected-text"),
+            MissingOperand(_) => (Error, "missing-operand"),
+            WrongOperand(_) => (Error, "wrong-operand"),
+            OutOfRange(_) | LongString(_) => (Error, "out-of-range"),
+            CommaWithoutMode | MissingMode(_) => (Error, "missing-mode"),
+            UnknownMode | IllegalMode(_) => (Error, "illegal-mode"),
+            LongSymbol => (Error, "long-symbol"),
+            Redefined { .. } => (Error, "redefined-symbol"),
+            LabelOnAlign | EquateWithoutLabel => (Error, "misplaced-label"),
+            Undefined => (Error, "undefined-symbol"),
+            NoEnd => (Error, "missing-end"),
+            TooLarge { .. } | SystemTooLarge => (Error, "too-large"),
+            BurnInProgram { .. } | NoBurn | SecondBurn => (Error, "misplaced-burn"),
+            TagWithoutLabel | StructWithoutLabel => (Warning, "tag-without-label"),
+            TagSize { .. } | StructSize { .. } | StackSize { .. } => (Warning, "tag-size"),
+            UntypedField | UntypedCell => (Warning, "tag-without-type"),
+            TracedMode => (Warning, "untraced-mode"),
+            WideCharacter => (Warning, "wide-character"),
+            MixedLineEnds => (Warning, "mixed-line-ends"),
+            ReachesRom(_) => (Warning, "reaches-rom"),
+        }
     }
 
     pub fn message(&self, source: &Source, mnemonics: &Mnemonics) -> String {
@@ -136,6 +168,9 @@ impl Problem {
             Kind::TrailingText(_) => format!("unexpected `{text}` after the operand"),
             Kind::UnwantedOperand(head) => format!("{} takes no operand", head.name(mnemonics)),
             Kind::MissingOperand(head) => format!("{} needs an operand", head.name(mnemonics)),
+            Kind::CommaBeforeOperand(head) => {
+                format!("there is a comma between {} and its operand", head.name(mnemonics))
+            }
             Kind::WrongOperand(head) => format!("{} cannot take `{text}` as its operand", head.name(mnemonics)),
             Kind::OutOfRange(head) => format!("`{text}` is out of range for {}", head.name(mnemonics)),
             Kind::LongString(head) => format!("this string is too long for {}", head.name(mnemonics)),
@@ -166,6 +201,9 @@ impl Problem {
                 format!("the trace tags describe {}, but SP moves by {declared}", count(tag, "byte"))
             }
             Kind::WideCharacter => format!("`{text}` is not a Latin-1 character, so it assembles to 00"),
+            Kind::MixedLineEnds => {
+                "this file mixes kinds of line end: here is a carriage return (CR) with no line feed".into()
+            }
             Kind::ReachesRom(start) => format!("the program does not fit in RAM, which ends before {start}"),
         }
     }

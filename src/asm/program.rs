@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::parse::Parsed;
-use super::{Dot, Head, Options, Statement, Symbol, Tags, Value};
+use super::{Dot, Head, Literal, Options, Statement, Symbol, Tags};
 use crate::diagnostic::{Source, Span};
 use crate::isa::{Address, Mnemonics};
 
@@ -20,6 +20,9 @@ pub struct Program {
     pub(super) first_emitted: usize,
     /// Labels on lines with errors. Their uses are not reported as further errors.
     pub(super) stray_labels: Vec<Span>,
+    /// The line of `.END`.
+    pub(super) end: Option<u32>,
+    pub has_own_system: bool,
     /// The indices of the statements that take up memory, in order of address.
     placed: Vec<usize>,
 }
@@ -28,8 +31,20 @@ impl Program {
     pub(super) fn new(source: &Arc<Source>, parsed: Parsed, options: &Options) -> Self {
         let (symbols, tags, bytes, first_emitted, placed) = Default::default();
         let (source, mnemonics) = (source.clone(), options.mnemonics.clone());
-        let Parsed { statements, stray_labels, .. } = parsed;
-        Self { source, mnemonics, statements, symbols, tags, bytes, first_emitted, stray_labels, placed }
+        let (Parsed { statements, stray_labels, end }, has_own_system) = (parsed, options.has_own_system);
+        Self {
+            source,
+            mnemonics,
+            statements,
+            symbols,
+            tags,
+            bytes,
+            first_emitted,
+            stray_labels,
+            end,
+            has_own_system,
+            placed,
+        }
     }
 
     /// Generates the object code.
@@ -42,7 +57,7 @@ impl Program {
                 (Head::Instruction(instruction), _) => {
                     self.bytes.extend(&[instruction.encode(statement.mode), high, low][..len]);
                 }
-                (Head::Dot(Dot::Ascii), Some((Value::String(bytes), _))) => self.bytes.extend(bytes),
+                (Head::Dot(Dot::Ascii), Some((Literal::String(bytes), _))) => self.bytes.extend(bytes),
                 (Head::Dot(Dot::Addrss | Dot::Word | Dot::Byte), _) => self.bytes.extend(&[high, low][2 - len..]),
                 (Head::Dot(_), _) => self.bytes.resize(self.bytes.len() + len, 0),
             }
@@ -60,11 +75,35 @@ impl Program {
         self.bytes.get(start..start + usize::from(statement.extent.len)).unwrap_or_default()
     }
 
+    /// Its first three bytes in hex, and a `+` if it has more.
+    pub fn code_of(&self, statement: &Statement) -> String {
+        let bytes = self.bytes_of(statement);
+        bytes.iter().take(3).map(|byte| format!("{byte:02X}")).chain((bytes.len() > 3).then(|| "+".into())).collect()
+    }
+
     /// The statement whose bytes include `address`.
     pub fn statement_at(&self, address: Address) -> Option<&Statement> {
+        self.index_at(address).map(|index| &self.statements[index])
+    }
+
+    pub fn index_at(&self, address: Address) -> Option<usize> {
         let after = self.placed.partition_point(|&index| self.statements[index].address() <= address);
-        let statement = &self.statements[self.placed[after.checked_sub(1)?]];
-        statement.extent.contains(address).then_some(statement)
+        Some(self.placed[after.checked_sub(1)?]).filter(|&index| self.statements[index].extent.contains(address))
+    }
+
+    /// The symbol that `statement` has as its operand.
+    pub fn operand_name(&self, statement: &Statement) -> Option<&str> {
+        statement.symbol().map(|span| self.source.slice(span))
+    }
+
+    /// The operand as it was written, without its mode.
+    pub fn operand_text(&self, statement: &Statement) -> &str {
+        statement.operand.as_ref().map_or("", |&(_, span)| self.source.slice(span))
+    }
+
+    /// The statement that defines the operand of `statement`.
+    pub fn definition_of(&self, statement: &Statement) -> Option<&Statement> {
+        statement.definition().map(|index| &self.statements[index])
     }
 
     /// The statements from `line` on.
@@ -75,6 +114,10 @@ impl Program {
     /// The first instruction on `line` or after it.
     pub fn instruction_from(&self, line: u32) -> Option<&Statement> {
         self.statements_from(line).iter().find(|statement| statement.is_instruction())
+    }
+
+    pub fn index_on(&self, line: u32) -> Option<usize> {
+        self.statements.binary_search_by_key(&line, |statement| statement.line).ok()
     }
 
     pub fn statement_on(&self, line: u32) -> Option<&Statement> {

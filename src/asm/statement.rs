@@ -12,7 +12,7 @@ pub struct Statement {
     /// Without its colon.
     pub label: Option<Span>,
     pub head: Head,
-    pub operand: Option<(Value, Span)>,
+    pub operand: Option<(Literal, Span)>,
     pub mode: Mode,
     /// From the mnemonic to the mode.
     pub span: Span,
@@ -21,6 +21,7 @@ pub struct Statement {
     pub extent: Extent,
     /// The operand as a word, once symbols are resolved.
     pub value: u16,
+    pub(super) definition: Option<u32>,
 }
 
 impl Statement {
@@ -28,11 +29,20 @@ impl Statement {
         self.extent.start
     }
 
-    pub fn operation(&self) -> Option<Operation> {
+    pub fn instruction(&self) -> Option<&'static Instruction> {
         match self.head {
-            Head::Instruction(instruction) => Some(instruction.operation),
+            Head::Instruction(instruction) => Some(instruction),
             Head::Dot(_) => None,
         }
+    }
+
+    pub fn operation(&self) -> Option<Operation> {
+        self.instruction().map(|instruction| instruction.operation)
+    }
+
+    /// The index of the statement that defines the operand.
+    pub fn definition(&self) -> Option<usize> {
+        self.definition.map(|index| index as usize)
     }
 
     pub fn is_instruction(&self) -> bool {
@@ -45,7 +55,7 @@ impl Statement {
 
     /// The operand, if it is a symbol.
     pub fn symbol(&self) -> Option<Span> {
-        self.operand.as_ref().filter(|(value, _)| *value == Value::Symbol).map(|&(_, span)| span)
+        self.operand.as_ref().filter(|(value, _)| *value == Literal::Symbol).map(|&(_, span)| span)
     }
 }
 
@@ -81,6 +91,10 @@ impl Dot {
         Self::Word,
     ];
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|dot| dot.name().eq_ignore_ascii_case(name))
+    }
+
     pub fn name(self) -> &'static str {
         [".ADDRSS", ".ALIGN", ".ASCII", ".BLOCK", ".BURN", ".BYTE", ".END", ".EQUATE", ".WORD"][self as usize]
     }
@@ -88,7 +102,7 @@ impl Dot {
 
 /// An operand as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Value {
+pub enum Literal {
     Symbol,
     Decimal(i32),
     Hex(i32),
@@ -96,7 +110,7 @@ pub enum Value {
     String(Box<[u8]>),
 }
 
-impl Value {
+impl Literal {
     /// A constant as a word. A symbol's value is not known here.
     pub fn word(&self) -> Option<u16> {
         match self {
@@ -132,32 +146,32 @@ impl Head {
         }
     }
 
-    pub(super) fn fit(self, value: &Value) -> Fit {
+    pub(super) fn fit(self, value: &Literal) -> Fit {
         let within =
             |number: &i32, range: RangeInclusive<i32>| if range.contains(number) { Fit::Good } else { Fit::OutOfRange };
         let at_most = |bytes: &[u8], most: usize| if bytes.len() <= most { Fit::Good } else { Fit::TooLong };
         let dot = match self {
-            Self::Instruction(_) if *value == Value::Symbol => Dot::Addrss,
+            Self::Instruction(_) if *value == Literal::Symbol => Dot::Addrss,
             Self::Instruction(_) => Dot::Word,
             Self::Dot(dot) => dot,
         };
         match (dot, value) {
-            (Dot::Addrss, Value::Symbol) | (Dot::Ascii, Value::String(_)) => Fit::Good,
-            (Dot::Align, Value::Decimal(2 | 4 | 8)) => Fit::Good,
-            (Dot::Align, Value::Decimal(_)) => Fit::OutOfRange,
-            (Dot::Block, Value::Decimal(number)) => within(number, 0..=65535),
-            (Dot::Byte, Value::Decimal(number) | Value::Hex(number)) => within(number, -128..=255),
-            (Dot::Word | Dot::Equate, Value::Decimal(number)) => within(number, -32768..=65535),
-            (Dot::Word | Dot::Equate | Dot::Block | Dot::Burn, Value::Hex(number)) => within(number, 0..=0xFFFF),
-            (Dot::Byte | Dot::Word | Dot::Equate, Value::Character(_)) => Fit::Good,
-            (Dot::Byte, Value::String(bytes)) => at_most(bytes, 1),
-            (Dot::Word | Dot::Equate, Value::String(bytes)) => at_most(bytes, 2),
+            (Dot::Addrss, Literal::Symbol) | (Dot::Ascii, Literal::String(_)) => Fit::Good,
+            (Dot::Align, Literal::Decimal(2 | 4 | 8)) => Fit::Good,
+            (Dot::Align, Literal::Decimal(_)) => Fit::OutOfRange,
+            (Dot::Block, Literal::Decimal(number)) => within(number, 0..=65535),
+            (Dot::Byte, Literal::Decimal(number) | Literal::Hex(number)) => within(number, -128..=255),
+            (Dot::Word | Dot::Equate, Literal::Decimal(number)) => within(number, -32768..=65535),
+            (Dot::Word | Dot::Equate | Dot::Block | Dot::Burn, Literal::Hex(number)) => within(number, 0..=0xFFFF),
+            (Dot::Byte | Dot::Word | Dot::Equate, Literal::Character(_)) => Fit::Good,
+            (Dot::Byte, Literal::String(bytes)) => at_most(bytes, 1),
+            (Dot::Word | Dot::Equate, Literal::String(bytes)) => at_most(bytes, 2),
             _ => Fit::WrongKind,
         }
     }
 
     /// What [`Self::fit`] accepts, in words.
-    pub(super) fn accepted(self) -> &'static str {
+    pub fn accepted(self) -> &'static str {
         match self {
             Self::Instruction(_) => "a symbol, -32768 to 65535, hex up to 0xFFFF, or one or two characters",
             Self::Dot(Dot::Word | Dot::Equate) => "-32768 to 65535, hex up to 0xFFFF, or one or two characters",

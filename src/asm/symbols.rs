@@ -41,7 +41,10 @@ pub fn resolve(program: &mut Program, target: Target, problems: &mut Vec<Problem
             symbols.entry(name.into()).or_insert(Symbol { value: port.0, statement: None, used: true });
         }
         match symbols.get_mut(name) {
-            Some(symbol) => (statement.value, symbol.used) = (symbol.value, true),
+            Some(symbol) => {
+                (statement.value, symbol.used) = (symbol.value, true);
+                statement.definition = symbol.statement.map(|index| index as u32);
+            }
             None if strays.contains(name) => {}
             None => problems.push(Kind::Undefined.at(span)),
         }

@@ -8,7 +8,7 @@ use nom::error::{ErrorKind, ParseError};
 use nom::sequence::preceded;
 use nom::{Err, IResult, Parser};
 
-use super::Value;
+use super::Literal;
 use super::problem::Kind;
 use crate::isa::Mode;
 
@@ -19,7 +19,7 @@ pub enum Token {
     Dot,
     Mode(Mode),
     /// A constant, or a name, which may be a mnemonic.
-    Value(Value),
+    Value(Literal),
     Comment,
 }
 
@@ -63,7 +63,7 @@ fn name(input: &str) -> Lexed<'_, &str> {
 }
 
 fn word(input: &str) -> Lexed<'_, Token> {
-    let classify = |colon: Option<char>| if colon.is_some() { Token::Label } else { Token::Value(Value::Symbol) };
+    let classify = |colon: Option<char>| if colon.is_some() { Token::Label } else { Token::Value(Literal::Symbol) };
     preceded(name, opt(char(':'))).map(classify).parse(input)
 }
 
@@ -89,33 +89,33 @@ fn magnitude(digits: &str, radix: u32) -> i32 {
     i32::from_str_radix(digits, radix).unwrap_or(i32::MAX)
 }
 
-fn hex(input: &str) -> Lexed<'_, Value> {
+fn hex(input: &str) -> Lexed<'_, Literal> {
     match preceded(tag_no_case("0x"), opt(hex_digit1)).parse(input)? {
-        (after, Some(digits)) => Ok((after, Value::Hex(magnitude(digits, 16)))),
+        (after, Some(digits)) => Ok((after, Literal::Hex(magnitude(digits, 16)))),
         (after, None) => fail(Kind::HexWithoutDigits, input, after),
     }
 }
 
-fn decimal(input: &str) -> Lexed<'_, Value> {
+fn decimal(input: &str) -> Lexed<'_, Literal> {
     match (opt(one_of("+-")), opt(digit1)).parse(input)? {
-        (after, (Some('-'), Some(digits))) => Ok((after, Value::Decimal(-magnitude(digits, 10)))),
-        (after, (_, Some(digits))) => Ok((after, Value::Decimal(magnitude(digits, 10)))),
+        (after, (Some('-'), Some(digits))) => Ok((after, Literal::Decimal(-magnitude(digits, 10)))),
+        (after, (_, Some(digits))) => Ok((after, Literal::Decimal(magnitude(digits, 10)))),
         (after, (Some(_), None)) => fail(Kind::SignWithoutDigits, input, after),
         (_, (None, None)) => Err(Err::Error(BadToken::from_error_kind(input, ErrorKind::Digit))),
     }
 }
 
-fn character(input: &str) -> Lexed<'_, Value> {
+fn character(input: &str) -> Lexed<'_, Literal> {
     let (after, bytes) = quoted(input, '\'', Kind::UnclosedCharacter)?;
     match bytes[..] {
-        [byte] => Ok((after, Value::Character(byte))),
+        [byte] => Ok((after, Literal::Character(byte))),
         [] => fail(Kind::EmptyCharacter, input, after),
         _ => fail(Kind::LongCharacter, input, after),
     }
 }
 
-fn string(input: &str) -> Lexed<'_, Value> {
-    quoted(input, '"', Kind::UnclosedString).map(|(after, bytes)| (after, Value::String(bytes.into())))
+fn string(input: &str) -> Lexed<'_, Literal> {
+    quoted(input, '"', Kind::UnclosedString).map(|(after, bytes)| (after, Literal::String(bytes.into())))
 }
 
 fn quoted(input: &str, quote: char, unclosed: Kind) -> Lexed<'_, Vec<u8>> {
@@ -149,7 +149,8 @@ fn escape(input: &str) -> Lexed<'_, u8> {
         Some('v') => 0x0B,
         Some('f') => 0x0C,
         Some('r') => b'\r',
-        Some(c @ ('"' | '\'' | '\\')) => c as u8,
+        // The official assembler takes `\|` by accident, and real programs use it.
+        Some(c @ ('"' | '\'' | '\\' | '|')) => c as u8,
         Some('x' | 'X') => {
             return match take_while_m_n(0, 2, |c: char| c.is_ascii_hexdigit()).parse(chars.as_str())? {
                 (after, digits) if digits.len() == 2 => Ok((after, magnitude(digits, 16) as u8)),

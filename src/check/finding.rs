@@ -1,24 +1,24 @@
 //! A mistake that was seen, as plain facts.
 
-use super::Kind;
+use crate::flow::Kind;
 use crate::isa::{Address, Register};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Finding {
     /// The offending instruction.
     pub at: Address,
-    pub(super) detail: Detail,
+    pub(super) mistake: Mistake,
 }
 
 impl Finding {
     pub fn kind(&self) -> Kind {
-        self.detail.kind()
+        self.mistake.kind()
     }
 }
 
 /// An `Address` here is that of a related statement, unless it is called `target`.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Detail {
+pub(super) enum Mistake {
     /// `left` bytes are still on the stack; if negative, too many were popped.
     Unbalanced {
         call: Address,
@@ -43,6 +43,7 @@ pub(super) enum Detail {
     /// The access starts `offset` bytes into an array of `size`, if that is known.
     OutOfBounds {
         offset: i16,
+        len: u16,
         size: Option<u16>,
         array: Option<Address>,
     },
@@ -51,6 +52,32 @@ pub(super) enum Detail {
     },
     ByteInWord {
         store: Option<Address>,
+        is_high: bool,
+    },
+    /// It lies `offset` bytes above SP.
+    ReadsReturnAddress {
+        call: Address,
+        offset: u16,
+    },
+    Unscaled {
+        x: u16,
+        is_jump: bool,
+    },
+    NullPointer {
+        overwrites_code: bool,
+    },
+    HeapOverrun {
+        target: Address,
+        made_by: Address,
+    },
+    UnsetInHeap {
+        offset: u16,
+        made_by: Address,
+    },
+    DeadLocal,
+    IntoInstruction {
+        from: Address,
+        target: Address,
     },
     Unterminated {
         string: Option<Address>,
@@ -79,19 +106,46 @@ pub(super) enum Detail {
     },
 }
 
-impl Detail {
+impl Mistake {
+    /// The instruction at fault, if it is not the one that has just run.
+    pub fn blamed(&self) -> Option<Address> {
+        match *self {
+            Self::Overflow { blame, .. } | Self::IntoInstruction { from: blame, .. } => Some(blame),
+            _ => None,
+        }
+    }
+
+    /// Whether the program goes on to run what was never meant to be run.
+    pub fn derails(&self) -> bool {
+        matches!(
+            self,
+            Self::Unbalanced { .. }
+                | Self::ReturnWithoutCall
+                | Self::ReturnAddress { .. }
+                | Self::Overflow { .. }
+                | Self::ExecutesData { .. }
+                | Self::IntoInstruction { .. }
+                | Self::Unscaled { is_jump: true, .. }
+        )
+    }
+
     pub fn kind(&self) -> Kind {
         match self {
             Self::Unbalanced { .. } | Self::ReturnWithoutCall => Kind::UnbalancedStack,
             Self::ReturnAddress { .. } => Kind::ReturnAddressOverwritten,
             Self::Overflow { .. } => Kind::StackOverflow,
-            Self::Uninitialized { .. } => Kind::UninitializedRead,
+            Self::Uninitialized { .. } | Self::UnsetInHeap { .. } | Self::DeadLocal => Kind::UninitializedRead,
+            Self::ReadsReturnAddress { .. } => Kind::ReadsReturnAddress,
+            Self::Unscaled { .. } => Kind::UnscaledIndex,
+            Self::NullPointer { overwrites_code: false } => Kind::NullPointer,
+            Self::HeapOverrun { .. } => Kind::HeapOverrun,
+            Self::IntoInstruction { .. } => Kind::IntoAnInstruction,
             Self::OutOfBounds { .. } => Kind::OutOfBounds,
             Self::WordAccessToByte { .. } | Self::ByteInWord { .. } => Kind::WidthMismatch,
             Self::Unterminated { .. } => Kind::UnterminatedString,
             Self::ConstantAsAddress { .. } => Kind::ConstantAsAddress,
             Self::ExecutesData { .. } => Kind::ExecutesData,
-            Self::WritesCode { .. } => Kind::WritesCode,
+            Self::WritesCode { .. } | Self::NullPointer { overwrites_code: true } => Kind::WritesCode,
             Self::WritesRom { .. } => Kind::WritesRom,
             Self::BranchDiffers { .. } | Self::RegisterDiffers { .. } => Kind::DiffersInPep9,
         }

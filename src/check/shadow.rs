@@ -9,6 +9,8 @@ const AS_BYTE: u8 = 2;
 /// Released by ADDSP. It may be read there, below SP, until the stack grows again.
 const POPPED: u8 = 4;
 const RETURN_ADDRESS: u8 = 8;
+/// It belonged to a routine that has returned.
+const DEAD: u8 = 16;
 
 #[derive(Clone)]
 pub struct Shadow {
@@ -39,7 +41,7 @@ impl Shadow {
         extent.find(|address| !self.has(address, WRITTEN))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn return_address_in(&self, extent: Extent) -> Option<Address> {
         extent.find(|address| self.has(address, RETURN_ADDRESS))
     }
@@ -50,10 +52,24 @@ impl Shadow {
         self.has(address, AS_BYTE) && !self.has(address + 1, AS_BYTE)
     }
 
-    /// Whether both bytes at `address` have a value, and not from a byte store to the first.
-    #[inline]
-    pub fn holds_word(&self, address: Address) -> bool {
-        self.marks[address.index()] & (WRITTEN | AS_BYTE) == WRITTEN && self.has(address + 1, WRITTEN)
+    pub fn is_written(&self, address: Address) -> bool {
+        self.has(address, WRITTEN)
+    }
+
+    pub fn is_dead(&self, address: Address) -> bool {
+        self.has(address, DEAD)
+    }
+
+    /// Whether a byte or a word has a value of its own width, and is no return address.
+    #[inline(always)]
+    pub fn holds_value(&self, cell: Extent) -> bool {
+        let is_only_written =
+            |address: Address, marks: u8| self.marks[address.index()] & (WRITTEN | RETURN_ADDRESS | marks) == WRITTEN;
+        if cell.len == 1 {
+            is_only_written(cell.start, 0)
+        } else {
+            is_only_written(cell.start, AS_BYTE) && is_only_written(cell.start + 1, 0)
+        }
     }
 
     pub fn byte_store_to(&self, address: Address) -> Option<Address> {
@@ -61,52 +77,50 @@ impl Shadow {
         (target == address).then_some(instruction)
     }
 
-    #[inline(always)]
-    pub fn observe(&mut self, step: &Step, state: &State, in_system: bool) {
-        if let Some(written) = step.written {
-            self.write(step, written, in_system);
-        }
+    pub fn observe(&mut self, step: &Step, state: &State, in_system: bool, keeps_arguments: bool) {
         let (old, new) = (step.before.sp, state.cpu.sp);
-        if old == new || in_system {
-            return;
-        }
-        match step.operation {
-            Operation::Call => {
-                // The callee will take the bytes below for itself.
-                let lowest = std::mem::replace(&mut self.lowest_popped, Address::MAX);
-                self.forget_popped(lowest, new);
-                self.lowest_store = Address::MAX;
-            }
-            Operation::Return => {
-                let lowest = std::mem::replace(&mut self.lowest_store, Address::MAX);
-                let lowest = lowest.min(std::mem::replace(&mut self.lowest_popped, Address::MAX));
-                // Nothing that the routine kept for itself counts any more.
-                self.update(lowest.min(old), new, |_| 0);
-            }
-            operation if operation.moves_sp() && new < old => self.forget_popped(new, old),
-            operation if operation.moves_sp() => self.pop(old, new),
+        match (step.operation, step.written) {
+            (_, Some(written)) if in_system => self.mark(written, WRITTEN),
+            _ if in_system => {}
+            (Operation::Call, Some(_)) => self.call(new),
+            (_, Some(written)) => self.store(written, step.before.pc, step.mode == Mode::Stack && written.start < old),
+            _ if old == new => {}
+            (Operation::Return, _) => self.leave(old, new),
+            (operation, _) if operation.moves_sp() && new < old => self.push(new, old, keeps_arguments),
+            (operation, _) if operation.moves_sp() => self.pop(old, new),
             _ => {}
         }
     }
 
-    #[inline]
-    pub fn write(&mut self, step: &Step, written: Extent, in_system: bool) {
-        let mark = match step.operation {
-            _ if in_system => WRITTEN,
-            Operation::Call => WRITTEN | RETURN_ADDRESS,
-            _ if written.len == 1 => {
-                self.byte_stores[written.start.index() % 256] = (written.start, step.before.pc);
-                WRITTEN | AS_BYTE
-            }
-            _ => WRITTEN,
-        };
-        self.mark(written, mark);
-        if step.mode == Mode::Stack && written.start < step.before.sp && !in_system {
+    #[inline(always)]
+    pub fn call(&mut self, slot: Address) {
+        self.mark(Extent::new(slot, 2), WRITTEN | RETURN_ADDRESS);
+        // The callee will take the bytes below for itself.
+        let lowest = std::mem::replace(&mut self.lowest_popped, Address::MAX);
+        self.push(lowest, slot, false);
+        self.lowest_store = Address::MAX;
+    }
+
+    /// Nothing that the routine kept for itself counts any more.
+    #[inline(always)]
+    pub fn leave(&mut self, old: Address, new: Address) {
+        let lowest = std::mem::replace(&mut self.lowest_store, Address::MAX);
+        let lowest = lowest.min(std::mem::replace(&mut self.lowest_popped, Address::MAX));
+        self.update(lowest.min(old), new, |_| DEAD);
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, written: Extent, pc: Address, is_below_sp: bool) {
+        if written.len == 1 {
+            self.byte_stores[written.start.index() % 256] = (written.start, pc);
+        }
+        self.mark(written, if written.len == 1 { WRITTEN | AS_BYTE } else { WRITTEN });
+        if is_below_sp {
             self.lowest_store = self.lowest_store.min(written.start);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mark(&mut self, extent: Extent, mark: u8) {
         extent.find(|address| {
             let marks = &mut self.marks[address.index()];
@@ -122,18 +136,21 @@ impl Shadow {
             // Most moves of SP are too short to repay setting up a loop.
             [a, b] => (*a, *b) = (change(*a), change(*b)),
             [a, b, c, d] => (*a, *b, *c, *d) = (change(*a), change(*b), change(*c), change(*d)),
+            [a, b, c, d, e, f] => [a, b, c, d, e, f].into_iter().for_each(|marks| *marks = change(*marks)),
             marks => marks.iter_mut().for_each(|marks| *marks = change(*marks)),
         }
     }
 
-    #[inline]
-    fn pop(&mut self, low: Address, high: Address) {
+    #[inline(always)]
+    pub fn pop(&mut self, low: Address, high: Address) {
         self.update(low, high, |marks| marks & !RETURN_ADDRESS | POPPED);
         self.lowest_popped = self.lowest_popped.min(low);
     }
 
-    #[inline]
-    fn forget_popped(&mut self, low: Address, high: Address) {
-        self.update(low, high, |marks| if marks & POPPED == 0 { marks } else { 0 });
+    /// What was popped is stale once it is pushed again, unless it is to be an argument once more.
+    #[inline(always)]
+    pub fn push(&mut self, low: Address, high: Address, keeps_arguments: bool) {
+        let kept = if keeps_arguments { !POPPED } else { 0 };
+        self.update(low, high, |marks| if marks & POPPED == 0 { marks } else { marks & kept });
     }
 }

@@ -1,9 +1,10 @@
 //! `pep9 asm`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::options::AssemblyOptions;
-use super::{Exit, Failure, Outcome, console, files};
+use super::output::{self, Content, Gate};
+use super::{Exit, Failure, Outcome, files, terminal};
 use crate::asm::{self, Target, object};
 use crate::image::LoadError;
 
@@ -32,18 +33,19 @@ pub struct Args {
 pub fn main(args: &Args) -> Outcome {
     let source = files::read_source(&args.file)?;
     let beside = || if files::is_standard(&args.file) { args.file.clone() } else { args.file.with_extension("pepo") };
-    let output = args.output.clone().unwrap_or_else(beside);
-    let outputs: Vec<&Path> = [Some(&output), args.listing.as_ref()].into_iter().flatten().map(AsRef::as_ref).collect();
-    files::ensure_distinct(&outputs, [args.file.as_path()].into_iter().chain(args.assembly.os.as_deref()))?;
-
+    let mut gate = Gate::reading([&args.file].into_iter().chain(&args.assembly.os));
+    let output = gate.allow(&args.output.clone().unwrap_or_else(beside), Content::Object)?;
+    let listing = gate.allow_any(args.listing.as_ref(), Content::Report)?;
     let mut options = args.assembly.setup()?.options();
     if args.rom {
         options.target = Target::System;
     }
     let (program, warnings) =
         asm::assemble(&source, &options).map_err(Failure::usage)?.finish().map_err(LoadError::Rejected)?;
-    console::report(&warnings);
+    terminal::report(&warnings);
     let texts = [object::write(&program.bytes), args.listing.as_ref().map(|_| program.listing()).unwrap_or_default()];
-    files::write_all(&outputs.into_iter().zip(texts.iter().map(String::as_bytes)).collect::<Vec<_>>())?;
+    output::write_all(
+        &[&output].into_iter().chain(&listing).zip(texts.iter().map(String::as_bytes)).collect::<Vec<_>>(),
+    )?;
     Ok(Exit::Success)
 }

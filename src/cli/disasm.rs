@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::options::AssemblyOptions;
+use super::output::{Content, Gate};
 use super::{Exit, Outcome, files};
 
 /// Turn object code back into source
@@ -20,8 +21,8 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Outcome {
     let output = args.output.as_deref().unwrap_or(Path::new("-"));
-    files::ensure_distinct(&[output], [args.file.as_path()].into_iter().chain(args.assembly.os.as_deref()))?;
+    let output = Gate::reading([&args.file].into_iter().chain(&args.assembly.os)).allow(output, Content::Source)?;
     let (image, _) = args.assembly.setup()?.load(&files::read_source(&args.file)?)?;
-    files::write_all(&[(output, image.disassemble().as_bytes())])?;
+    output.write(image.disassemble().as_bytes())?;
     Ok(Exit::Success)
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::console;
+use super::terminal;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::image::LoadError;
 
@@ -33,7 +33,7 @@ pub type Outcome<T = Exit> = Result<T, Failure>;
 #[derive(Debug)]
 pub struct Failure {
     exit: Exit,
-    report: Report,
+    pub report: Report,
 }
 
 impl Failure {
@@ -61,6 +61,11 @@ impl Failure {
         Self::writing(Path::new("standard output"), &error)
     }
 
+    pub fn help(mut self, text: String) -> Self {
+        self.report.shown.iter_mut().take(1).for_each(|first| first.help.push(text.clone()));
+        self
+    }
+
     pub fn is_harmless(&self) -> bool {
         self.exit == Exit::Success
     }
@@ -71,7 +76,7 @@ impl Failure {
 
     /// Tells the user, and gives the exit code.
     pub fn report(self) -> Exit {
-        console::report(&self.report);
+        terminal::report(&self.report);
         self.exit
     }
 }

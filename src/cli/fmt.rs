@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::options::TrapOptions;
-use super::{Exit, Failure, Outcome, console, files};
+use super::output::{Content, Gate};
+use super::{Exit, Failure, Outcome, files, terminal};
 use crate::asm;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Source};
 use crate::text::{decode_file, visible};
 
 /// Put source files into the canonical columns
@@ -26,14 +27,17 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Outcome {
     let options = asm::Options { mnemonics: args.traps.mnemonics()?, ..asm::Options::default() };
-    let exits = args.files.iter().map(|path| format_file(path, args.check, &options).unwrap_or_else(Failure::report));
+    let paths = files::expand(&args.files);
+    let exits = paths.iter().map(|path| format_file(path, args.check, &options).unwrap_or_else(Failure::report));
     Ok(exits.max().unwrap_or(Exit::Success))
 }
 
 fn format_file(path: &Path, check: bool, options: &asm::Options) -> Outcome {
     let (name, bytes) = (files::name_of(path), files::read(path)?);
     let (text, encoding) = decode_file(&bytes);
-    let formatted = asm::format(&name, &text, options).map_err(|report| Failure::new(Exit::Rejected, report))?;
+    let formatted = asm::format(&name, &text, options).map_err(|report| {
+        Failure::new(Exit::Rejected, Source::decode(&name, &bytes).not_text_error().map_or(report, Into::into))
+    })?;
     if encoding.encode(&text) != bytes {
         let line = text.split('\u{FFFD}').next().unwrap_or_default().matches('\n').count() + 1;
         let error =
@@ -41,11 +45,11 @@ fn format_file(path: &Path, check: bool, options: &asm::Options) -> Outcome {
         return Err(Failure::new(Exit::Rejected, error.help("type the damaged characters again")));
     }
     if check && formatted != text {
-        console::tell(visible(&format!("{name} is not in the canonical columns")));
+        terminal::tell(visible(&format!("{name} is not in the canonical columns")));
         return Ok(Exit::Rejected);
     }
     if !check && (formatted != text || files::is_standard(path)) {
-        files::write_all(&[(path, &encoding.encode(&formatted))])?;
+        Gate::reading::<&Path>([]).allow(path, Content::Source)?.write(&encoding.encode(&formatted))?;
     }
     Ok(Exit::Success)
 }

@@ -1,28 +1,34 @@
-//! Ctrl-C as a flag that running code polls.
+//! Signals as flags that running code polls.
 
-use std::sync::Once;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, TERM_SIGNALS};
+use signal_hook::flag;
 
 use super::Exit;
 
-/// The presses that nobody has acted on.
-static PRESSES: AtomicU32 = AtomicU32::new(0);
+/// If a handler cannot be set, its signal keeps its default effect and ends the process.
+static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let is_pressed = Arc::new(AtomicBool::new(false));
+    // A press that finds the last one still unheeded means that the process is stuck in a write.
+    _ = flag::register_conditional_shutdown(SIGINT, Exit::Interrupted as i32, is_pressed.clone());
+    _ = flag::register(SIGINT, is_pressed.clone());
+    is_pressed
+});
 
-/// After this many, the process is taken to be stuck in a write, and is ended.
-const PRESSES_TO_FORCE: u32 = 3;
+static ENDING: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let is_told = Arc::new(AtomicBool::new(false));
+    TERM_SIGNALS.iter().for_each(|&signal| _ = flag::register(signal, is_told.clone()));
+    is_told
+});
 
 /// Whether Ctrl-C was pressed since the last call. The first call starts catching it.
-///
-/// Catching needs a thread, so a short run saves time by never asking.
 pub fn take() -> bool {
-    static CATCH: Once = Once::new();
-    CATCH.call_once(|| {
-        // If this fails, Ctrl-C keeps its default effect and ends the process.
-        _ = ctrlc::set_handler(|| {
-            if PRESSES.fetch_add(1, Ordering::Relaxed) + 1 == PRESSES_TO_FORCE {
-                std::process::exit(Exit::Interrupted as i32);
-            }
-        });
-    });
-    PRESSES.swap(0, Ordering::Relaxed) > 0
+    CTRL_C.swap(false, Ordering::Relaxed)
+}
+
+/// Whether the process has been told to end. The first call starts catching that.
+pub fn is_told_to_end() -> bool {
+    ENDING.load(Ordering::Relaxed)
 }

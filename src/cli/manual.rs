@@ -3,10 +3,10 @@
 use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Cli, Exit, Failure, Outcome, console};
-use crate::check::Kind;
+use super::{Cli, Exit, Failure, Outcome, terminal};
 use crate::examples;
-use crate::isa::{Instruction, Mnemonics};
+use crate::flow::Kind;
+use crate::ide::help;
 use crate::text::{excerpt, nearest, suggestion};
 
 /// List the built-in programs, or print one
@@ -21,15 +21,18 @@ pub struct ExampleArgs {
 pub fn example(args: &ExampleArgs) -> Outcome {
     match examples::ALL.iter().find(|example| args.name.as_deref() == Some(example.name)) {
         Some(example) => print(example.text),
-        None => print(&examples::ALL.map(|example| format!("{:7}{}\n", example.name, example.summary)).concat()),
+        None => print(&examples::ALL.map(|example| format!("{:11}{}\n", example.name, example.summary)).concat()),
     }
 }
 
-/// Explain a kind of mistake, or an instruction
+/// Explain a kind of mistake, an instruction, a mode, a dot command or a trace tag
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pep9 explain out-of-bounds\n  pep9 explain CPBA")]
+#[command(
+    after_help = "Examples:\n  pep9 explain out-of-bounds\n  pep9 explain CPBA\n  pep9 explain D1\n  pep9 explain sfx\n  pep9 explain .BLOCK\n  pep9 explain '#2d6a'"
+)]
 pub struct ExplainArgs {
-    /// A kind that --check names, or a mnemonic; without it, the kinds are listed
+    /// What to explain; without it, the kinds of mistake are listed
+    #[arg(value_name = "TOPIC")]
     kind: Option<String>,
 }
 
@@ -39,26 +42,14 @@ pub fn explain(args: &ExplainArgs) -> Outcome {
             |(kind, name): (Kind, &str)| format!("{name:28}{}\n", kind.lesson().lines().next().unwrap_or_default());
         return print(&Kind::ALL.map(line).concat());
     };
-    let mnemonics = Mnemonics::default();
-    match (topic.parse::<Kind>(), mnemonics.find(topic)) {
-        (Ok(kind), _) => {
-            let lines = kind.lesson().lines().filter(|line| !line.starts_with("```"));
-            print(&format!("{topic}: {}\n", lines.collect::<Vec<_>>().join("\n")))
-        }
-        (_, Some(instruction)) => print(&describe(instruction)),
-        (Err(error), None) => {
-            let near = nearest(topic, Kind::ALL.map(|(_, name)| name).into_iter().chain(mnemonics.names()));
-            let hint = suggestion(near);
-            Err(Failure::usage(format!("`{}` is {error}{hint}", excerpt(topic))))
-        }
-    }
-}
-
-fn describe(instruction: &Instruction) -> String {
-    let Instruction { mnemonic, opcode, modes, flags, summary, .. } = instruction;
-    let modes = if instruction.is_unary() { "none: it takes no operand".into() } else { modes.to_string() };
-    let flags = if flags.is_empty() { "none" } else { flags };
-    format!("{mnemonic}: {summary}\nopcode: {opcode:02X}\nmodes:  {modes}\nflags:  {flags}\n")
+    let unknown = || {
+        let hint = suggestion(nearest(topic, help::topics()));
+        Failure::usage(format!(
+            "`{}` is not a kind of mistake, mnemonic, opcode, mode, dot command or trace tag{hint}",
+            excerpt(topic)
+        ))
+    };
+    print(&help::explain(topic).ok_or_else(unknown)?)
 }
 
 /// Print a completion script for a shell
@@ -98,5 +89,5 @@ pub fn man() -> Outcome {
 }
 
 fn print(text: &str) -> Outcome {
-    console::write(text.as_bytes()).map(|()| Exit::Success)
+    terminal::write(text.as_bytes()).map(|()| Exit::Success)
 }

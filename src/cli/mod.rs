@@ -1,7 +1,7 @@
 //! The command line: arguments, files, terminals and exit codes. Each command has a file.
 
 mod asm;
-mod console;
+mod check;
 mod debug;
 mod disasm;
 mod exit;
@@ -11,10 +11,14 @@ mod fmt;
 mod hanoi;
 mod interrupt;
 mod manual;
+mod marking;
 mod options;
+mod output;
+mod report;
 mod run;
 mod sink;
 mod term;
+mod terminal;
 mod test;
 mod watch;
 
@@ -29,7 +33,7 @@ const EXAMPLES: &str = "\
 Examples:
   pep9 example hello > hello.pep   write a first program
   pep9 run hello.pep               assemble it and run it
-  pep9 run --check hello.pep       name its run-time mistakes
+  pep9 check hello.pep             find its mistakes without running it
   pep9 debug --tui hello.pep       step through it, forward and back
   pep9 hanoi                       run the Towers of Hanoi
 
@@ -46,6 +50,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Check(check::Args),
     Debug(debug::Args),
     Asm(asm::Args),
     Test(test::Args),
@@ -75,6 +80,7 @@ pub fn main() -> ExitCode {
     }
     let outcome = match Cli::try_parse_from(&arguments).map(|cli| cli.command) {
         Ok(Command::Run(args)) => run::main(&args),
+        Ok(Command::Check(args)) => check::main(&args),
         Ok(Command::Debug(args)) => debug::main(&args),
         Ok(Command::Asm(args)) => asm::main(&args),
         Ok(Command::Test(args)) => test::main(&args),
@@ -94,7 +100,7 @@ pub fn main() -> ExitCode {
 /// Help, the version, or a complaint about the arguments.
 fn show_usage(error: &clap::Error, arguments: &[OsString]) -> Outcome {
     if error.use_stderr() && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
-        console::tell(crate::text::visible(error.render().to_string().trim_end()));
+        terminal::tell(crate::text::visible(error.render().to_string().trim_end()));
         return Ok(Exit::Usage);
     }
     match error.print() {

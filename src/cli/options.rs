@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Failure, Outcome, console, files};
+use super::feed::Feed;
+use super::{Failure, Outcome, files, terminal};
 use crate::asm::Define;
 use crate::image::{Image, Setup, System};
 use crate::isa::{Mnemonics, TrapRename};
+use crate::text::InputDecoder;
 
 #[derive(clap::Args)]
 pub struct TrapOptions {
@@ -59,7 +61,7 @@ impl MachineOptions {
     /// Loads source or object code, and shows its warnings.
     pub fn load(&self, path: &Path) -> Outcome<Image> {
         let (image, warnings) = self.setup()?.load(&files::read_source(path)?)?;
-        console::report(&warnings);
+        terminal::report(&warnings);
         Ok(image)
     }
 }
@@ -78,4 +80,10 @@ pub struct InputOptions {
     /// Stop after N instructions
     #[arg(long, value_name = "N")]
     pub max_steps: Option<u64>,
+}
+
+impl InputOptions {
+    pub fn open(&self, path: &Path) -> Outcome<Feed> {
+        Feed::open(path, (!self.binary).then(InputDecoder::default))
+    }
 }

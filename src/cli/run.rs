@@ -1,14 +1,17 @@
 //! `pep9 run`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::feed::Feed;
 use super::options::{InputOptions, MachineOptions};
+use super::output::{Content, Gate};
 use super::sink::Sink;
 use super::watch::{WatchOptions, Watcher};
-use super::{Exit, Outcome, console, files, interrupt};
-use crate::image::{Image, Interruption};
-use crate::machine::{Machine, Stop};
+use super::{Exit, Outcome, interrupt, terminal};
+use crate::diagnostic::Diagnostic;
+use crate::image::Image;
+use crate::run::{self, Ending, Limits, Progress, Run};
 
 /// Output is passed on, and Ctrl-C looked for, after this many steps.
 const SLICE: u64 = 1 << 21;
@@ -40,70 +43,84 @@ pub struct RunOptions {
 }
 
 pub fn main(args: &Args) -> Outcome {
-    run(&args.options.machine.load(&args.file)?, Some(&args.file), &args.options)
+    run(&Arc::new(args.options.machine.load(&args.file)?), Some(&args.file), &args.options)
 }
 
 /// Runs `image`, which came from `file`.
-pub fn run(image: &Image, file: Option<&Path>, options: &RunOptions) -> Outcome {
+pub fn run(image: &Arc<Image>, file: Option<&Path>, options: &RunOptions) -> Outcome {
     let standard = Path::new("-");
     let (input, output) =
         (options.input.input.as_deref().unwrap_or(standard), options.output.as_deref().unwrap_or(standard));
-    files::ensure_distinct(
-        &[output],
-        [file, Some(input), options.machine.assembly.os.as_deref()].into_iter().flatten(),
-    )?;
-    let feed = Feed::open(input, options.input.binary)?;
-    let mut machine = image.machine();
-    machine.input.echo = options.input.echo_input;
-    let sink = Sink::create(output, options.input.binary)?;
-    let mut run = Run { image, machine, feed, sink, watcher: Watcher::new(image, &options.watch) };
-    let exit = run.finish(options.input.max_steps.unwrap_or(u64::MAX))?;
-    if let Some(statistics) = run.watcher.statistics() {
-        run.sink.end_line();
-        console::tell(statistics);
+    let mut gate = Gate::reading([file, Some(input), options.machine.assembly.os.as_deref()].into_iter().flatten());
+    let (output, feed) = (gate.allow(output, Content::Printed)?, options.input.open(input)?);
+    let mut run = Run::new(image.machine(), Limits::steps(options.input.max_steps));
+    run.machine.input.echo = options.input.echo_input;
+    let sink = Sink::create(&output, options.input.binary)?;
+    let mut runner = Runner { image, run, feed, sink, watcher: Watcher::new(image, &options.watch), has_told: false };
+    let exit = runner.finish()?;
+    if let Some(statistics) = runner.watcher.statistics() {
+        runner.sink.end_line();
+        terminal::tell(statistics);
     }
     Ok(exit)
 }
 
-struct Run<'i> {
+struct Runner<'i> {
     image: &'i Image,
-    machine: Machine,
+    run: Run,
     feed: Feed,
     sink: Sink,
     watcher: Watcher<'i>,
+    has_told: bool,
 }
 
-impl Run<'_> {
-    fn finish(&mut self, max_steps: u64) -> Outcome {
-        loop {
-            let budget = SLICE.min(max_steps - self.machine.state.steps);
-            let (stop, finding) = self.watcher.run(&mut self.machine, budget)?;
+impl Runner<'_> {
+    fn finish(&mut self) -> Outcome {
+        let ending = loop {
+            let progress = self.run.advance(SLICE, |machine, budget| self.watcher.run(machine, budget));
             // Ctrl-C must be caught before anyone can see a prompt and press it.
-            let is_interrupted = !matches!(stop, Stop::Halted | Stop::Fault(_)) && interrupt::take();
-            self.sink.write(&self.machine.output)?;
-            self.machine.output.clear();
-            if let Some(finding) = finding {
-                self.sink.end_line();
-                console::tell(finding.explain(self.image));
+            let is_interrupted = !matches!(progress, Progress::Ended(_)) && interrupt::take();
+            self.watcher.pass_on_trace(&mut self.sink)?;
+            self.sink.write(&self.run.take_output())?;
+            if let Some(finding) = self.watcher.finding.take() {
+                self.tell(finding.explain(self.image));
                 if self.watcher.denies() {
                     return Ok(Exit::Fault);
                 }
             }
-            let (exit, interruption) = match &stop {
-                Stop::Halted => return Ok(Exit::Success),
-                Stop::Fault(fault) => (Exit::Fault, Interruption::Fault(fault)),
-                _ if self.machine.state.steps == max_steps => (Exit::StepLimit, Interruption::StepLimit),
-                _ if is_interrupted => (Exit::Interrupted, Interruption::CtrlC),
-                Stop::NeedsInput if !self.feed.supply(&mut self.machine)? => (Exit::Interrupted, Interruption::CtrlC),
-                _ => continue,
-            };
-            let mut diagnostic = self.image.explain(&self.machine.state, interruption);
-            if exit != Exit::Interrupted && !self.watcher.checks() {
-                diagnostic = diagnostic.help("run it again with `--check`, which may name the mistake behind this");
+            match progress {
+                Progress::Ended(ending) => break ending,
+                _ if is_interrupted
+                    || progress == Progress::NeedsInput && !self.feed.supply(&mut self.run.machine)? =>
+                {
+                    self.tell(run::interrupted(self.image, &self.run.machine.state));
+                    return Ok(Exit::Interrupted);
+                }
+                _ => {}
             }
-            self.sink.end_line();
-            console::tell(diagnostic);
-            return Ok(exit);
+        };
+        let state = &self.run.machine.state;
+        let diagnostic =
+            ending.explain(self.image, state).or_else(|| run::stray_halt(self.image, state).filter(|_| !self.has_told));
+        if let Some(mut diagnostic) = diagnostic {
+            diagnostic.help.extend(
+                (!self.watcher.checks())
+                    .then(|| "run it again with `--check`, which may name the mistake behind this".into()),
+            );
+            self.tell(diagnostic);
         }
+        Ok(match ending {
+            Ending::Halted => Exit::Success,
+            Ending::Fault(_) => Exit::Fault,
+            Ending::StepLimit | Ending::OutputLimit(_) => Exit::StepLimit,
+        })
+    }
+
+    fn tell(&mut self, diagnostic: Diagnostic) {
+        self.sink.end_line();
+        if std::mem::replace(&mut self.has_told, true) {
+            terminal::tell("");
+        }
+        terminal::tell(diagnostic);
     }
 }

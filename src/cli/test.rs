@@ -1,20 +1,19 @@
 //! `pep9 test`
 
-use std::cell::RefCell;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use indicatif::ProgressBar;
-use rayon::prelude::*;
 use walkdir::WalkDir;
 
+use super::marking::{SpecFiles, bad_spec, on_every_core};
 use super::options::MachineOptions;
-use super::{Exit, Failure, Outcome, console, files};
+use super::output::{Content, Gate};
+use super::{Exit, Failure, Outcome, files, report, terminal};
 use crate::diagnostic::Source;
-use crate::grade::{self, Detail, Graded, Spec};
-use crate::text::{decode_file, visible_line};
+use crate::grade::{self, Graded, Recording, Rejection, Spec, SubmissionKind};
+use crate::text::visible_line;
 
-/// Test one program, or grade a whole class
+/// Test programs against a specification
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   pep9 test sum.toml sum.pep
@@ -50,85 +49,114 @@ pub struct Args {
     machine: MachineOptions,
 }
 
-pub fn main(args: &Args) -> Outcome {
-    let inputs =
-        RefCell::new([args.spec.clone()].into_iter().chain(args.machine.assembly.os.clone()).collect::<Vec<_>>());
-    let read = |name: &str| {
-        let path = args.spec.parent().unwrap_or(Path::new("")).join(name);
-        inputs.borrow_mut().push(path.clone());
-        files::read(&path).map(|bytes| (files::name_of(&path), bytes)).map_err(|failure| failure.summary())
-    };
-    let bad_spec = |report| Failure::new(Exit::Usage, report);
-    let source = Source::verbatim(&files::name_of(&args.spec), decode_file(&files::read(&args.spec)?).0);
-    let spec = Spec::load(&source, args.machine.setup()?, &read).map_err(bad_spec)?;
-    let own = args.paths.is_empty().then(|| spec.program(&read)).transpose().map_err(bad_spec)?;
-    let found = find_submissions(args);
-
-    let outputs: Vec<&Path> =
-        [&args.csv, &args.junit, &args.gradescope].into_iter().flatten().map(AsRef::as_ref).collect();
-    let given = args.paths.iter().chain(found.iter().flatten());
-    files::ensure_distinct(&outputs, inputs.borrow().iter().chain(given).map(AsRef::as_ref))?;
-    let submissions = found.or_else(|failure| {
-        // Gradescope shows the student nothing unless this file exists.
-        let nobody = Graded::rejected(&spec, "", &failure.summary(), String::new());
-        export(args.gradescope.as_deref(), || grade::gradescope(&spec, &nobody)).and(Err(failure))
-    })?;
-
-    let is_single = args.paths.len() <= 1 && !args.paths.iter().any(|path| path.is_dir());
-    let detail = Detail {
-        explanations: is_single || args.junit.is_some() || args.gradescope.is_some(),
-        coverage: args.coverage,
-    };
-    let class = match own {
-        Some((name, bytes)) => vec![grade::grade(&spec, &Source::decode(&name, &bytes), detail)],
-        None => grade_all(&spec, &submissions, detail, args.jobs)?,
-    };
-    let exported = [
-        export(args.csv.as_deref(), || grade::csv(&spec, &class)),
-        export(args.junit.as_deref(), || grade::junit(&spec, &class)),
-        export(args.gradescope.as_deref(), || grade::gradescope(&spec, &class[0])),
-    ];
-    let mut text = if is_single { grade::single_report(&spec, &class[0]) } else { grade::class_table(&spec, &class) };
-    text.extend(class.iter().filter_map(|graded| graded.coverage.as_deref()));
-    let shown = if outputs.iter().any(|path| files::is_standard(path)) { Ok(()) } else { console::show(&text) };
-    let verdict = if class.iter().all(Graded::passed) { Exit::Success } else { Exit::Rejected };
-    Ok(exported.into_iter().chain([shown]).filter_map(Result::err).map(Failure::report).fold(verdict, Exit::max))
+/// A program, or a folder that may hold one but cannot be read.
+struct Found {
+    path: PathBuf,
+    problem: Option<String>,
 }
 
-fn export(path: Option<&Path>, render: impl FnOnce() -> std::io::Result<Vec<u8>>) -> Outcome<()> {
-    let Some(path) = path else { return Ok(()) };
-    files::write_all(&[(path, &render().map_err(|error| Failure::writing(path, &error))?)])
+pub fn main(args: &Args) -> Outcome {
+    let (spec_files, paths) = (SpecFiles::new(&args.spec), files::expand(&args.paths));
+    let spec = spec_files.load(&args.machine);
+    let own = spec
+        .as_ref()
+        .ok()
+        .filter(|_| paths.is_empty())
+        .map(|spec| spec.own_program(&|name| spec_files.read(name)).map_err(bad_spec))
+        .transpose();
+    let found = spec.as_ref().map_or(Ok(Vec::new()), |spec| find_submissions(&paths, spec, args.gradescope.is_some()));
+    let inputs = paths.iter().chain(found.iter().flatten().map(|found| &found.path)).chain(&args.machine.assembly.os);
+    let mut gate = Gate::reading(inputs.cloned().chain(spec_files.paths()));
+    let csv = gate.allow_any(args.csv.as_ref(), Content::Report)?;
+    let junit = gate.allow_any(args.junit.as_ref(), Content::Report)?;
+    let gradescope = gate.allow_any(args.gradescope.as_ref(), Content::Report)?;
+
+    // Gradescope shows the student nothing unless its file exists.
+    let give_up = |spec: Option<&Spec>, failure: Failure| {
+        let rejection = Rejection { details: failure.report.clone(), ..Rejection::because(&failure.summary()) };
+        gradescope
+            .iter()
+            .try_for_each(|file| file.write(&report::gradescope(spec, &Graded::rejected("", rejection.clone()))))
+            .and(Err(failure))
+    };
+    let spec = match spec {
+        Ok(spec) => spec,
+        Err(failure) => return give_up(None, failure),
+    };
+    let (own, found) = match own.and_then(|own| Ok((own, found?))) {
+        Ok(submissions) => submissions,
+        Err(failure) => return give_up(Some(&spec), failure),
+    };
+
+    let is_single = paths.len() <= 1 && !paths.iter().any(|path| path.is_dir());
+    let recording = Recording {
+        contrasts: is_single || junit.is_some() || gradescope.is_some(),
+        coverage: args.coverage,
+        findings: false,
+    };
+    let grade_file = |Found { path, problem }: &Found| {
+        let source = problem.clone().map_or_else(|| files::read_source(path).map_err(|failure| failure.summary()), Err);
+        source.map_or_else(
+            |why| Graded::rejected(&files::name_of(path), Rejection::because(&why)),
+            |source| grade::grade(&spec, &source, recording),
+        )
+    };
+    let class = match own {
+        Some((name, bytes)) => vec![grade::grade(&spec, &Source::decode(&name, &bytes), recording)],
+        None => on_every_core(&found, args.jobs, grade_file)?,
+    };
+
+    let exported = [
+        csv.as_ref().map(|file| file.write(&report::csv(&spec, &class))),
+        junit.as_ref().map(|file| {
+            file.write(&report::junit(&spec, &class).map_err(|error| Failure::writing(file.path(), &error))?)
+        }),
+        gradescope.as_ref().map(|file| file.write(&report::gradescope(Some(&spec), &class[0]))),
+    ];
+    let mut text = if is_single { report::single_report(&spec, &class[0]) } else { report::class_table(&spec, &class) };
+    text.extend(class.iter().filter_map(|graded| Some(report::coverage(&graded.name, graded.coverage.as_ref()?))));
+    let is_stdout_taken = [csv, junit, gradescope].iter().flatten().any(|file| files::is_standard(file.path()));
+    let shown = (!is_stdout_taken).then(|| terminal::show(&text));
+    let verdict = if class.iter().all(|graded| graded.passed(&spec)) { Exit::Success } else { Exit::Rejected };
+    Ok(exported
+        .into_iter()
+        .chain([shown])
+        .filter_map(|outcome| outcome?.err())
+        .map(Failure::report)
+        .fold(verdict, Exit::max))
 }
 
 /// The programs to grade: in the order given, and by name within a folder.
-fn find_submissions(args: &Args) -> Outcome<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for path in &args.paths {
+fn find_submissions(paths: &[PathBuf], spec: &Spec, wants_one: bool) -> Outcome<Vec<Found>> {
+    let (mut found, ending) =
+        (Vec::new(), if spec.submission == Some(SubmissionKind::Object) { "pepo" } else { "pep" });
+    for path in paths {
         if path.is_dir() {
-            search(path, &mut found);
+            search(path, ending, &mut found);
         } else {
             path.metadata().map_err(|error| Failure::reading(path, &error))?;
-            found.push(path.clone());
+            found.push(Found { path: path.clone(), problem: None });
         }
     }
     let mut seen = std::collections::HashSet::new();
-    found.retain(|path| seen.insert(path.clone()));
-    match (found.len(), args.paths.first()) {
-        (0, Some(folder)) => Err(Failure::usage(format!("there is no .pep file in {}", folder.display()))),
-        (several @ 2.., _) if args.gradescope.is_some() => {
-            Err(Failure::usage(format!("--gradescope takes one submission, but there are {several} .pep files")))
+    found.retain(|found| seen.insert(found.path.clone()));
+    match (found.len(), paths.first()) {
+        (0, Some(folder)) => Err(Failure::usage(format!("there is no .{ending} file in {}", folder.display()))),
+        (several @ 2.., _) if wants_one => {
+            Err(Failure::usage(format!("--gradescope takes one submission, but there are {several} .{ending} files")))
         }
         _ => Ok(found),
     }
 }
 
-fn search(folder: &Path, found: &mut Vec<PathBuf>) {
-    let skip = |path: &Path, why: &str| {
-        console::tell(visible_line(&format!("skipped {}: {why}", path.display())));
-    };
+fn search(folder: &Path, ending: &str, found: &mut Vec<Found>) {
+    let skip = |path: &Path, why: &str| terminal::tell(visible_line(&format!("skipped {}: {why}", path.display())));
     for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
         match entry {
-            Err(error) => skip(error.path().unwrap_or(folder), "it cannot be read"),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                found.push(Found { problem: Some(Failure::reading(&path, &files::cause(error)).summary()), path });
+            }
             Ok(entry) if entry.file_type().is_dir() => {}
             // A student's link could lead to the reference solution.
             Ok(entry) if entry.path_is_symlink() => skip(entry.path(), "it is a link"),
@@ -136,27 +164,10 @@ fn search(folder: &Path, found: &mut Vec<PathBuf>) {
             Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b"._") => {
                 skip(entry.path(), "it is macOS metadata")
             }
-            Ok(entry) if entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("pep")) => {
-                found.push(entry.into_path())
+            Ok(entry) if entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)) => {
+                found.push(Found { path: entry.into_path(), problem: None })
             }
-            Ok(entry) => skip(entry.path(), "its name does not end in .pep"),
+            Ok(entry) => skip(entry.path(), &format!("its name does not end in .{ending}")),
         }
     }
-}
-
-fn grade_all(spec: &Spec, paths: &[PathBuf], detail: Detail, jobs: Option<NonZeroUsize>) -> Outcome<Vec<Graded>> {
-    let threads = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from).min(paths.len());
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Failure::usage)?;
-    let progress = if paths.len() > 1 { ProgressBar::new(paths.len() as u64) } else { ProgressBar::hidden() };
-    let grade_one = |path: &PathBuf| {
-        let graded = match files::read_source(path) {
-            Ok(source) => grade::grade(spec, &source, detail),
-            Err(failure) => Graded::rejected(spec, &files::name_of(path), &failure.summary(), String::new()),
-        };
-        progress.inc(1);
-        graded
-    };
-    let class = pool.install(|| paths.par_iter().with_max_len(1).map(grade_one).collect());
-    progress.finish_and_clear();
-    Ok(class)
 }

@@ -1,20 +1,18 @@
 //! What `run` can do beside running: `--check`, `--trace` and `--stats`.
 
-use std::collections::BTreeMap;
-use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::sink::Sink;
 use super::{Failure, Outcome};
-use crate::check::{Checker, Finding, Kind};
+use crate::check::{Attention, Checker, Finding};
+use crate::flow::Kind;
 use crate::image::Image;
-use crate::isa::{Operation, decode};
 use crate::machine::{Machine, State, Step, Stop};
-
-/// The trace is passed on when this much of it is waiting.
-const TRACE_BATCH: usize = 1 << 16;
+use crate::run::{Statistics, add_to_trace};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Watching")]
@@ -42,17 +40,27 @@ enum Level {
 pub struct Watcher<'i> {
     image: &'i Image,
     options: &'i WatchOptions,
-    checker: Option<Checker<'i>>,
-    /// By opcode.
-    counts: [u64; 256],
+    checker: Option<Checker>,
+    statistics: Statistics,
     /// Waiting for input is not counted.
     running: Duration,
+    /// These two wait to be shown in their place in the output.
+    trace: String,
+    pub finding: Option<Finding>,
 }
 
 impl<'i> Watcher<'i> {
-    pub fn new(image: &'i Image, options: &'i WatchOptions) -> Self {
+    pub fn new(image: &'i Arc<Image>, options: &'i WatchOptions) -> Self {
         let checker = options.check.map(|_| Checker::new(image, &options.allow));
-        Self { image, options, checker, counts: [0; _], running: Duration::ZERO }
+        Self {
+            image,
+            options,
+            checker,
+            statistics: Statistics::default(),
+            running: Duration::ZERO,
+            trace: String::new(),
+            finding: None,
+        }
     }
 
     pub fn checks(&self) -> bool {
@@ -63,38 +71,42 @@ impl<'i> Watcher<'i> {
         self.options.check == Some(Level::Deny)
     }
 
-    /// Runs at most `budget` steps, and stops at a finding so that it is shown in its place in the output.
-    pub fn run(&mut self, machine: &mut Machine, budget: u64) -> Outcome<(Stop, Option<Finding>)> {
-        if !self.checks() && !self.options.trace && !self.options.stats {
-            return Ok((machine.run(budget), None));
-        }
-        let started = Instant::now();
-        let (mut finding, mut trace) = (None, String::new());
-        let stop = machine.run_observed(budget, |step, state| {
-            self.counts[usize::from(step.opcode)] += 1;
-            let is_trace_due = self.options.trace && add_to_trace(&mut trace, self.image, step, state);
-            match self.checker.as_mut().and_then(|checker| checker.observe(step, state)) {
-                None if !is_trace_due => return ControlFlow::Continue(()),
-                found => finding = found,
+    /// Runs at most `budget` steps, and stops early when there is something to show.
+    pub fn run(&mut self, machine: &mut Machine, budget: u64) -> Stop {
+        let (started, every_step) = (Instant::now(), self.options.trace || self.options.stats);
+        let mut see = |step: Option<&Step>, state: &State, finding: Option<Finding>| {
+            self.finding = finding;
+            step.inspect(|step| self.statistics.observe(step));
+            let is_trace_due =
+                self.options.trace && step.is_some_and(|step| add_to_trace(&mut self.trace, self.image, step, state));
+            if is_trace_due || finding.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let stop = match &mut self.checker {
+            Some(checker) => {
+                checker.run(machine, budget, &Attention { every_step, ..Attention::default() }, &mut |sight| {
+                    see(sight.step, sight.scope.state, sight.finding)
+                })
             }
-            ControlFlow::Break(())
-        });
+            None if every_step => machine.run_observed(budget, |step, state| see(Some(step), state, None)),
+            None => machine.run(budget),
+        };
         self.running += started.elapsed();
-        io::stderr().write_all(trace.as_bytes()).map_err(|error| Failure::writing(Path::new("the trace"), &error))?;
-        Ok((stop, finding))
+        stop
+    }
+
+    pub fn pass_on_trace(&mut self, sink: &mut Sink) -> Outcome<()> {
+        if self.trace.is_empty() {
+            return Ok(());
+        }
+        sink.end_line();
+        io::stderr()
+            .write_all(std::mem::take(&mut self.trace).as_bytes())
+            .map_err(|error| Failure::writing(Path::new("the trace"), &error))
     }
 
     pub fn statistics(&self) -> Option<String> {
-        if !self.options.stats {
-            return None;
-        }
-        let mut by_mnemonic: BTreeMap<&str, u64> = BTreeMap::new();
-        for (opcode, &count) in (0..=u8::MAX).zip(&self.counts).filter(|&(_, &count)| count > 0) {
-            *by_mnemonic.entry(self.image.setup.mnemonics.name(decode(opcode).instruction)).or_default() += count;
-        }
-        let mut rows: Vec<(&str, u64)> = by_mnemonic.into_iter().collect();
-        rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let total: u64 = self.counts.iter().sum();
+        let rows = self.options.stats.then(|| self.statistics.by_mnemonic(&self.image.setup.mnemonics))?;
+        let total: u64 = rows.iter().map(|&(_, count)| count).sum();
         let row = |(name, count): (&str, u64)| {
             format!("\n  {name:8} {count:12} {:5.1}%", 100.0 * count as f64 / total as f64)
         };
@@ -104,21 +116,4 @@ impl<'i> Watcher<'i> {
             rows.into_iter().map(row).collect::<String>()
         ))
     }
-}
-
-/// Returns whether to pass the trace on now: when there is much of it, or so that output follows its cause.
-#[inline(never)]
-fn add_to_trace(trace: &mut String, image: &Image, step: &Step, state: &State) -> bool {
-    let statement = image.instruction_text(step.before.pc, step.opcode, step.specifier);
-    _ = write!(trace, "{:04X}  {statement:22} {}", step.before.pc.0, state.cpu);
-    match step.written {
-        Some(written) if written.len <= 2 => {
-            _ = write!(trace, "  [{:04X}]={:02$X}", written.start.0, step.value, 2 * usize::from(written.len));
-        }
-        Some(frame) => _ = write!(trace, "  [{:04X}..{:04X}]=trap frame", frame.start.0, (frame.end() - 1).0),
-        None => {}
-    }
-    trace.push('\n');
-    let has_printed = step.written.is_some_and(|written| written.contains(state.memory.map.char_out));
-    has_printed || matches!(step.operation, Operation::Trap(_)) || trace.len() >= TRACE_BATCH
 }

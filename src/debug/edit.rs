@@ -1,82 +1,70 @@
-//! The commands that change something without running: `break`, `watch`, `delete` and `set`.
+//! What changes a session without running: conditions, watchpoints and new values.
 
-use super::Debugger;
-use super::breakpoints::{Breakpoint, Watchpoint};
-use super::command::{Done, not_understood};
-use crate::inspect::{CpuPart, Expression, Value};
+use thiserror::Error;
 
-impl Debugger<'_> {
-    pub(super) fn add_breakpoint(&mut self, arguments: &str) -> Done {
-        let padded = format!(" {arguments}");
-        let (place, condition) =
-            padded.rsplit_once(" if ").map_or((arguments, None), |(place, test)| (place.trim(), Some(test.trim())));
-        let address = if place.is_empty() { self.state().location() } else { self.instruction_address(place)? };
-        let condition = condition.map(|text| Done::Ok((text.to_owned(), self.parse_known(text)?))).transpose()?;
-        let point = Breakpoint { number: self.breakpoints.next_number(), address, condition };
-        let text = self.breakpoint_line(&point);
-        self.breakpoints.breaks.push(point);
-        Ok(text)
+use super::{Condition, Session};
+use crate::inspect::{CpuPart, EvalError, Expression, SyntaxError, Value};
+use crate::text::excerpt;
+
+#[derive(Debug, Error)]
+pub enum EditError {
+    #[error(transparent)]
+    Syntax(#[from] SyntaxError),
+    #[error(transparent)]
+    Evaluation(#[from] EvalError),
+    #[error("`{0}` is not a variable or a register; for memory, write *ADDRESS")]
+    NotAssignable(String),
+    #[error("{0} does not fit in the one byte of `{1}`")]
+    TooLarge(i32, String),
+    #[error("`{0}` is not in RAM, so it cannot be set")]
+    NotRam(String),
+    #[error("a flag is 0 or 1")]
+    NotABit,
+}
+
+impl Session {
+    /// An expression that is to be evaluated later, and whose names exist.
+    pub fn condition(&self, text: &str) -> Result<Condition, EditError> {
+        let expression: Expression = text.parse()?;
+        self.scope().check_names(&expression)?;
+        Ok(Condition { text: text.into(), expression })
     }
 
-    fn lvalue(&self, text: &str) -> Done<Value> {
-        match self.scope().evaluate(&text.parse()?)? {
-            Value::Number(_) => {
-                not_understood(format!("`{text}` is not a variable or a register; for memory, write *ADDRESS"))
-            }
+    /// The variable or register that `text` names in a frame.
+    pub fn assignable(&self, text: &str, frame: usize) -> Result<Value, EditError> {
+        match self.scope_in(frame).evaluate(&text.parse()?)? {
+            Value::Number(_) => Err(EditError::NotAssignable(excerpt(text))),
             target => Ok(target),
         }
     }
 
-    pub(super) fn add_watchpoint(&mut self, text: &str) -> Done {
-        let target = self.lvalue(text)?;
+    /// `text` is how the target is shown. If it starts with `*`, the bytes are watched whichever frame has them.
+    pub fn watch(&mut self, text: &str, target: Value) -> u32 {
         let slot = match &target {
-            Value::Variable(variable) if !text.starts_with('*') => {
-                self.scope().allocations.slot_at(variable.address).copied()
-            }
+            Value::Variable(variable) if !text.starts_with('*') => self.scope().allocations.slot_at(variable.address),
             _ => None,
         };
-        let number = self.breakpoints.next_number();
-        let line = format!("Watchpoint {number}: {text} = {}", self.scope().show(&target));
-        self.breakpoints.watches.push(Watchpoint { number, text: text.into(), target, slot });
-        Ok(line)
+        self.breakpoints.watch(text, target, slot)
     }
 
-    pub(super) fn delete(&mut self, numbers: &[u32]) -> Done {
-        if let Some(unknown) = numbers.iter().find(|&&number| !self.breakpoints.has(number)) {
-            return not_understood(format!("there is no breakpoint or watchpoint {unknown}"));
-        }
-        self.breakpoints.delete(|number| numbers.is_empty() || numbers.contains(&number));
-        Ok(if numbers.is_empty() { "Deleted all breakpoints and watchpoints." } else { "Deleted." }.into())
-    }
-
-    pub(super) fn set(&mut self, text: &str, value: &Expression) -> Done {
-        let (target, value) = (self.lvalue(text)?, self.scope().number(value)?);
-        self.scope().as_number(&target)?;
-        match &target {
-            Value::Variable(variable) if variable.ty.size == 1 && !(-128..=255).contains(&value) => {
-                return not_understood(format!("{value} does not fit in the one byte of `{text}`"));
+    /// Changes the present, and so all that follows. `name` is for the errors.
+    pub fn set(&mut self, name: &str, target: &Value, value: i32) -> Result<(), EditError> {
+        self.scope().as_number(target)?;
+        let ram_end = self.state().memory.map.ram_end();
+        match target {
+            Value::Number(_) => return Err(EditError::NotAssignable(excerpt(name))),
+            Value::Variable(byte) if byte.ty.size == 1 && !(-128..=255).contains(&value) => {
+                return Err(EditError::TooLarge(value, excerpt(name)));
             }
-            Value::Variable(variable)
-                if variable.extent().addresses().any(|at| at >= self.state().memory.map.ram_end()) =>
-            {
-                return not_understood(format!("`{text}` is not in RAM, so it cannot be set"));
+            Value::Variable(variable) if variable.extent().addresses().any(|at| at >= ram_end) => {
+                return Err(EditError::NotRam(excerpt(name)));
             }
-            Value::Cpu(CpuPart::Flag(_)) if !(0..=1).contains(&value) => return not_understood("a flag is 0 or 1"),
+            Value::Cpu(CpuPart::Flag(_)) if !(0..=1).contains(&value) => return Err(EditError::NotABit),
             _ => {}
         }
-        self.timeline.alter(|state, checker| match &target {
-            Value::Cpu(part) => part.write(&mut state.cpu, value as u16),
-            Value::Variable(variable) => {
-                let bytes = (value as u16).to_be_bytes().into_iter().skip(2 - usize::from(variable.ty.len()));
-                variable
-                    .extent()
-                    .addresses()
-                    .zip(bytes)
-                    .for_each(|(address, byte)| state.memory.set_byte(address, byte));
-                checker.count_as_written(variable.extent());
-            }
-            Value::Number(_) => {}
+        self.timeline.alter(|state, checker| {
+            target.assign(state, value as u16).into_iter().for_each(|written| checker.count_as_written(written));
         });
-        Ok(format!("{text} = {}", self.scope().show(&target)))
+        Ok(())
     }
 }

@@ -1,110 +1,110 @@
-//! The debugger's engine. It has no terminal code: each face talks to it through a [`Host`].
+//! The debugger as a model. A face starts a motion, polls it with a budget, and reads the state as data.
 
+mod backward;
 mod breakpoints;
-mod command;
-mod dispatch;
 mod edit;
-mod frames;
+mod forward;
 mod motion;
-mod places;
-mod stop_report;
+mod reload;
+#[cfg(test)]
+mod tests;
 mod timeline;
-mod views;
-mod vocabulary;
 
-use breakpoints::Breakpoints;
-pub use command::CommandError;
-pub use frames::Row;
+use std::sync::Arc;
+
+pub use breakpoints::{Breakpoint, Breakpoints, Condition, HitCount, Watchpoint};
+pub use edit::EditError;
+use motion::Journey;
+pub use motion::{Arrival, Cause, Event, Motion, MotionError, Origin, WatchHit};
 use timeline::Timeline;
-pub use views::dump_line;
-pub use vocabulary::Vocabulary;
 
-use crate::diagnostic::Diagnostic;
 use crate::image::{Image, Place};
-use crate::inspect::{Expression, Scope};
-use crate::isa::Address;
+use crate::inspect::Scope;
 use crate::machine::{Input, State, Typed};
 
-/// The person at the other end.
-pub trait Host {
-    /// Shows one or more lines. They hold no control characters.
-    fn say(&mut self, text: &str);
-    fn diagnose(&mut self, diagnostic: &Diagnostic);
-    /// Shows what the program has just printed.
-    fn print(&mut self, bytes: &[u8]);
-    fn ask_input(&mut self, debugger: &Debugger) -> Typed;
-    /// Asked every few milliseconds while the program runs.
-    fn wants_to_interrupt(&mut self, debugger: &Debugger) -> bool;
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
-    /// What is known of the input at the start. The host is asked for the rest.
+    /// What is known of the input at the start. The rest is asked for.
     pub input: Input,
-    /// Whether `restart` asks for input again instead of replaying it.
+    /// Whether a restart asks for input again instead of replaying it.
     pub retypes_input: bool,
     pub max_steps: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flow {
-    Continue,
-    Quit,
-}
-
-pub struct Debugger<'i> {
-    pub image: &'i Image,
+pub struct Session {
+    image: Arc<Image>,
     options: Options,
-    timeline: Timeline<'i>,
-    breakpoints: Breakpoints,
-    displays: Vec<(String, Expression)>,
-    stops_at_findings: bool,
-    /// What an empty line does.
-    repeat: Option<String>,
-    /// The state before the last command that moved.
-    pub previous: State,
-    /// The address that `x` showed last, and the one after all that it showed.
-    pub dumped: Option<(Address, Address)>,
-    /// The lines that `list` showed last, if nothing has moved since.
-    pub listed: Option<std::ops::RangeInclusive<u32>>,
+    timeline: Timeline,
+    pub breakpoints: Breakpoints,
+    pub stops_at_findings: bool,
+    /// The state before the last motion.
+    previous: State,
+    journey: Option<Journey>,
+    /// What has been printed going forward, and not yet taken.
+    fresh_output: Vec<u8>,
 }
 
-impl<'i> Debugger<'i> {
-    pub fn new(image: &'i Image, options: Options) -> Self {
-        let timeline = Timeline::new(image, options.input.clone());
+impl Session {
+    pub fn new(image: Arc<Image>, options: Options) -> Self {
+        let timeline = Timeline::new(&image, options.input.clone(), options.max_steps);
+        let (previous, breakpoints) = (timeline.state().clone(), Breakpoints::default());
         Self {
             image,
             options,
-            previous: timeline.state().clone(),
             timeline,
-            breakpoints: Breakpoints::default(),
-            displays: Vec::new(),
+            breakpoints,
             stops_at_findings: true,
-            repeat: None,
-            dumped: None,
-            listed: None,
+            previous,
+            journey: None,
+            fresh_output: Vec::new(),
         }
+    }
+
+    pub fn image(&self) -> &Arc<Image> {
+        &self.image
     }
 
     pub fn state(&self) -> &State {
         self.timeline.state()
     }
 
-    /// The end of what the program has printed up to this moment.
-    pub fn output(&self) -> &[u8] {
-        self.timeline.output()
+    pub fn previous(&self) -> &State {
+        &self.previous
     }
 
-    pub fn place(&self) -> Option<Place<'i>> {
+    pub fn scope(&self) -> Scope<'_> {
+        self.timeline.scope()
+    }
+
+    pub fn scope_in(&self, frame: usize) -> Scope<'_> {
+        Scope { frame, ..self.scope() }
+    }
+
+    pub fn place(&self) -> Option<Place<'_>> {
         self.image.locate(self.state().location())
     }
 
-    /// The number of a breakpoint at `address`.
-    pub fn breakpoint_at(&self, address: Address) -> Option<u32> {
-        self.breakpoints.number_at(address)
+    /// The steps that [`Motion::Seek`] can reach.
+    pub fn history(&self) -> std::ops::RangeInclusive<u64> {
+        self.timeline.earliest()..=self.timeline.furthest()
     }
 
-    fn scope(&self) -> Scope<'_> {
-        self.timeline.scope()
+    /// How many bytes at the start of the output are no longer kept, and the rest of it up to this moment.
+    pub fn output(&self) -> (u64, &[u8]) {
+        self.timeline.output()
+    }
+
+    pub fn take_fresh_output(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.fresh_output)
+    }
+
+    /// The input that has been read up to this moment.
+    pub fn input_read(&self) -> &[u8] {
+        let given = self.timeline.input().kept();
+        &given[..given.len().min(self.state().input_position())]
+    }
+
+    pub fn give(&mut self, typed: Typed) {
+        typed.give_to(self.timeline.input_mut());
     }
 }

@@ -2,137 +2,196 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use crate::check::{Checker, Finding};
+use crate::check::{Attention, Checker, Sight};
 use crate::image::Image;
 use crate::inspect::Scope;
-use crate::machine::{Input, Machine, State, Step, Stop};
+use crate::machine::{Input, State};
+use crate::run::{Limits, Progress, Run};
 
 /// The steps between two checkpoints, and so the most that going back must replay.
-const INTERVAL: u64 = 1 << 18;
-
+const INTERVAL: u64 = 1 << 17;
 /// History reaches back at least this many steps.
-pub const REACH: u64 = 48 * INTERVAL;
-
-/// Each `set` adds a checkpoint, so their number needs a limit of its own.
+const REACH: u64 = 96 * INTERVAL;
+/// Each new value adds a checkpoint, so their number needs a limit of its own.
 const MOST_CHECKPOINTS: usize = 400;
-
+/// One step back is often followed by more, so a long replay leaves a checkpoint this near its end.
+const NEAR: u64 = 1 << 12;
 const KEPT_OUTPUT: usize = 1 << 21;
 
-struct Checkpoint<'i> {
+struct Checkpoint {
     state: State,
-    checker: Checker<'i>,
+    checker: Checker,
     printed: u64,
+    /// A replay cannot repeat a change from outside, so going back past it undoes it.
+    is_altered: bool,
 }
 
-pub struct Timeline<'i> {
-    image: &'i Image,
-    machine: Machine,
-    checker: Checker<'i>,
-    /// Oldest first, and never empty.
-    checkpoints: VecDeque<Checkpoint<'i>>,
-    /// How many bytes the program has printed, and the last of them.
-    printed: u64,
+pub struct Timeline {
+    run: Run,
+    checker: Checker,
+    /// Oldest first, and never empty. Some may be later than the present.
+    checkpoints: VecDeque<Checkpoint>,
+    near: Option<Checkpoint>,
+    furthest: u64,
+    /// The output from byte `output_start` on. It may go on past the present.
     output: Vec<u8>,
+    output_start: u64,
 }
 
-impl<'i> Timeline<'i> {
-    pub fn new(image: &'i Image, input: Input) -> Self {
-        let mut machine = image.machine();
-        machine.input = input;
-        let checker = Checker::new(image, &[]);
+impl Timeline {
+    pub fn new(image: &Arc<Image>, input: Input, max_steps: Option<u64>) -> Self {
+        let mut run = Run::new(image.machine(), Limits::steps(max_steps));
+        run.machine.input = input;
+        let (checkpoints, near, furthest, output, output_start) = Default::default();
         let mut timeline =
-            Self { image, machine, checker, checkpoints: VecDeque::new(), printed: 0, output: Vec::new() };
-        timeline.save();
+            Self { run, checker: Checker::new(image, &[]), checkpoints, near, furthest, output, output_start };
+        timeline.save(false);
         timeline
     }
 
     pub fn state(&self) -> &State {
-        &self.machine.state
+        &self.run.machine.state
     }
 
     pub fn now(&self) -> u64 {
-        self.machine.state.steps
+        self.state().steps
     }
 
     pub fn earliest(&self) -> u64 {
-        self.checkpoints.front().map_or(0, |checkpoint| checkpoint.state.steps)
+        self.checkpoints[0].state.steps
+    }
+
+    pub fn furthest(&self) -> u64 {
+        self.furthest
     }
 
     pub fn scope(&self) -> Scope<'_> {
-        Scope { image: self.image, state: self.state(), allocations: &self.checker.allocations }
+        self.checker.scope(self.state())
     }
 
-    pub fn output(&self) -> &[u8] {
-        &self.output
+    pub fn output(&self) -> (u64, &[u8]) {
+        (self.output_start, &self.output[..(self.run.printed - self.output_start) as usize])
     }
 
-    pub fn input(&mut self) -> &mut Input {
-        &mut self.machine.input
+    pub fn input(&self) -> &Input {
+        &self.run.machine.input
     }
 
-    /// Changes the present. A replay could not repeat that, so it becomes a checkpoint.
+    pub fn input_mut(&mut self) -> &mut Input {
+        &mut self.run.machine.input
+    }
+
+    /// The index of the last checkpoint at or before `moment`, or else of the first.
+    fn index_at(&self, moment: u64) -> usize {
+        self.checkpoints.partition_point(|checkpoint| checkpoint.state.steps <= moment).saturating_sub(1)
+    }
+
+    pub fn checkpoint_before(&self, moment: u64) -> u64 {
+        self.checkpoints[self.index_at(moment.saturating_sub(1))].state.steps
+    }
+
     pub fn alter(&mut self, change: impl FnOnce(&mut State, &mut Checker)) {
-        change(&mut self.machine.state, &mut self.checker);
-        self.save();
+        change(&mut self.run.machine.state, &mut self.checker);
+        self.input_mut().stop_waiting();
+        self.forget_after(self.now(), self.run.printed);
+        self.save(true);
     }
 
-    /// Runs at most `budget` steps, and fewer if `wants_stop` says so. Also gives what they printed.
+    /// Runs at most `budget` steps. Also gives what they printed.
     pub fn run(
         &mut self,
         budget: u64,
-        mut wants_stop: impl FnMut(&Step, Scope, Option<Finding>) -> bool,
-    ) -> (Stop, Vec<u8>) {
-        let due = self.checkpoints.back().map_or(0, |last| last.state.steps) + INTERVAL;
-        let (image, checker) = (self.image, &mut self.checker);
-        let stop = self.machine.run_observed(budget.min(due - self.machine.state.steps), |step, state| {
-            let finding = checker.observe(step, state);
-            let scope = Scope { image, state, allocations: &checker.allocations };
-            if wants_stop(step, scope, finding) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        let printed = std::mem::take(&mut self.machine.output);
-        self.printed += printed.len() as u64;
-        self.output.extend_from_slice(&printed);
-        if self.output.len() > 2 * KEPT_OUTPUT {
-            self.output.drain(..self.output.len() - KEPT_OUTPUT);
+        attention: &Attention,
+        observer: &mut dyn FnMut(Sight) -> ControlFlow<()>,
+    ) -> (Progress, Vec<u8>) {
+        let (due, checker) = (self.checkpoints[self.index_at(self.now())].state.steps + INTERVAL, &mut self.checker);
+        let budget = budget.min(due - self.run.machine.state.steps);
+        let progress = self.run.advance(budget, |machine, budget| checker.run(machine, budget, attention, observer));
+        let printed = self.run.take_output();
+        let new = self.run.printed.saturating_sub(self.output_start + self.output.len() as u64) as usize;
+        self.output.extend_from_slice(&printed[printed.len() - new..]);
+        if new > 0 && self.output.len() > 2 * KEPT_OUTPUT {
+            self.output_start += self.output.drain(..self.output.len() - KEPT_OUTPUT).len() as u64;
         }
-        if self.now() == due {
-            self.save();
+        self.furthest = self.furthest.max(self.now());
+        if self.now() == due && self.checkpoints.back().is_some_and(|last| last.state.steps < due) {
+            self.save(false);
         }
-        (stop, printed)
+        (progress, printed)
     }
 
     /// Runs forward again to `target`, which the run has reached before.
-    pub fn replay(&mut self, target: u64, mut observer: impl FnMut(&Step, Scope)) {
-        let mut pass = |step: &Step, scope: Scope, _: Option<Finding>| {
-            observer(step, scope);
-            false
+    pub fn replay(&mut self, target: u64, attention: &Attention, observer: &mut dyn FnMut(Sight)) {
+        let mut pass = |sight: Sight| {
+            observer(sight);
+            ControlFlow::Continue(())
         };
-        while self.now() < target && self.run(target - self.now(), &mut pass).0 == Stop::Paused {}
+        while self.now() < target && self.run(target - self.now(), attention, &mut pass).0 == Progress::Paused {}
     }
 
-    /// Goes back to exactly `target`, or as near as history reaches.
+    /// Goes to exactly `target`, or as near as history reaches.
     pub fn seek(&mut self, target: u64) {
-        self.restore(target);
-        self.replay(target, |_, _| {});
+        let index = self.index_at(target);
+        if let Some(undone) = self.checkpoints.iter().skip(index + 1).find(|it| it.is_altered) {
+            let (moment, printed) = (undone.state.steps, undone.printed);
+            self.forget_after(moment - 1, printed);
+            self.furthest = moment;
+        }
+        let near = self
+            .near
+            .as_ref()
+            .filter(|near| (self.checkpoints[index].state.steps..=target).contains(&near.state.steps));
+        let base = near.unwrap_or(&self.checkpoints[index]);
+        if !(base.state.steps..=target).contains(&self.now()) {
+            (self.run.machine.state, self.checker, self.run.printed) =
+                (base.state.clone(), base.checker.clone(), base.printed);
+            self.input_mut().stop_waiting();
+            // Output that is no longer kept is kept afresh from here, so later checkpoints cannot be jumped to.
+            if self.run.printed < self.output_start {
+                (self.output, self.output_start) = (Vec::new(), self.run.printed);
+                self.forget_after(self.now(), self.run.printed);
+            }
+        }
+        if target.saturating_sub(self.now()) > 2 * NEAR {
+            self.replay(target - NEAR, &Attention::default(), &mut |_| {});
+            self.near = Some(self.checkpoint(false));
+        }
+        self.replay(target, &Attention::default(), &mut |_| {});
     }
 
-    /// Goes back to the last checkpoint at or before `target`, and forgets the later ones.
-    pub fn restore(&mut self, target: u64) {
-        let kept = self.checkpoints.partition_point(|checkpoint| checkpoint.state.steps <= target);
-        self.checkpoints.truncate(kept.max(1));
-        let Some(checkpoint) = self.checkpoints.back() else { return };
-        (self.machine.state, self.checker) = (checkpoint.state.clone(), checkpoint.checker.clone());
-        let unprinted = std::mem::replace(&mut self.printed, checkpoint.printed) - checkpoint.printed;
-        self.output.truncate(self.output.len().saturating_sub(unprinted.try_into().unwrap_or(usize::MAX)));
+    /// Goes to just before the step that printed byte `index`, if that is past and still in history.
+    pub fn seek_printing(&mut self, index: u64) -> bool {
+        let after = self.checkpoints.partition_point(|checkpoint| checkpoint.printed <= index);
+        let Some(before) = after.checked_sub(1).filter(|_| index < self.run.printed) else { return false };
+        let (mut low, mut high) = (
+            self.checkpoints[before].state.steps,
+            self.checkpoints.get(after).map_or(u64::MAX, |it| it.state.steps).min(self.now()),
+        );
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            self.seek(middle);
+            *if self.run.printed > index { &mut high } else { &mut low } = middle;
+        }
+        self.seek(low);
+        true
     }
 
-    fn save(&mut self) {
+    fn forget_after(&mut self, moment: u64, printed: u64) {
+        self.checkpoints.truncate(self.index_at(moment) + 1);
+        self.output.truncate(printed.saturating_sub(self.output_start) as usize);
+        (self.near, self.furthest) = (None, moment);
+    }
+
+    fn checkpoint(&self, is_altered: bool) -> Checkpoint {
+        Checkpoint { state: self.state().clone(), checker: self.checker.clone(), printed: self.run.printed, is_altered }
+    }
+
+    fn save(&mut self, is_altered: bool) {
         let now = self.now();
         self.checkpoints.pop_back_if(|last| last.state.steps == now);
-        let checkpoint =
-            Checkpoint { state: self.machine.state.clone(), checker: self.checker.clone(), printed: self.printed };
-        self.checkpoints.push_back(checkpoint);
+        self.checkpoints.push_back(self.checkpoint(is_altered));
         while self.checkpoints.len() > MOST_CHECKPOINTS
             || self.checkpoints.get(1).is_some_and(|next| now - next.state.steps >= REACH)
         {

@@ -14,6 +14,14 @@ pub const MOST_SHOWN: usize = 50;
 pub enum Severity {
     Error,
     Warning,
+    /// It may be a mistake.
+    Hint,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        ["error", "warning", "hint"][self as usize]
+    }
 }
 
 /// A marked piece of a source file.
@@ -25,25 +33,65 @@ pub struct Label {
 }
 
 impl Label {
+    pub fn position(&self) -> (u32, u32) {
+        (self.source.line_number(self.span), self.source.column(self.span))
+    }
+
     pub fn new(source: &Arc<Source>, span: Span, text: impl Into<String>) -> Self {
         Self { source: source.clone(), span, text: text.into() }
+    }
+}
+
+/// New text for a span of the source that a diagnostic is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+impl Fix {
+    pub fn replace(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        Self { title: title.into(), edits: vec![Edit { span, text: text.into() }] }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
-    pub code: Option<&'static str>,
+    pub code: &'static str,
+    /// Whether `pep9 explain` knows the code. Only then does a terminal show it.
+    pub has_lesson: bool,
     pub message: String,
     /// The first is the place of the fault; the others are related to it.
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
     pub help: Vec<String>,
+    pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, code: None, message: message.into(), labels: vec![], notes: vec![], help: vec![] }
+        let (labels, notes, help, fixes) = Default::default();
+        Self { severity, code: "failure", has_lesson: false, message: message.into(), labels, notes, help, fixes }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, message)
+    }
+
+    pub fn coded(self, code: &'static str) -> Self {
+        Self { code, ..self }
+    }
+
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fixes.extend(fix.into());
+        self
     }
 
     pub fn error(message: impl Into<String>) -> Self {
@@ -65,9 +113,14 @@ impl Diagnostic {
         self
     }
 
+    /// The line and the column of the fault, or the start of the file if it has no place.
+    pub fn position(&self) -> (u32, u32) {
+        self.labels.first().map_or((1, 1), Label::position)
+    }
+
     /// The message and its place, on one line.
     pub fn summary(&self) -> String {
-        let code = self.code.map(|code| format!("{code}: ")).unwrap_or_default();
+        let code = if self.has_lesson { format!("{}: ", self.code) } else { String::new() };
         let place = self.labels.first().map(|label| format!(" (line {})", label.source.line_number(label.span)));
         crate::text::visible(&format!("{code}{}{}", self.message, place.unwrap_or_default()))
     }
@@ -85,6 +138,12 @@ impl Report {
     pub fn of<P>(problems: impl IntoIterator<Item = P>, explain: impl FnMut(P) -> Diagnostic) -> Self {
         let mut problems = problems.into_iter();
         Self { shown: problems.by_ref().take(MOST_SHOWN).map(explain).collect(), omitted: problems.count() }
+    }
+}
+
+impl FromIterator<Diagnostic> for Report {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(diagnostics: I) -> Self {
+        Self::of(diagnostics, |diagnostic| diagnostic)
     }
 }
 

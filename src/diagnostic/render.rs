@@ -23,7 +23,7 @@ struct Excerpt {
 impl Excerpt {
     fn of(label: &Label) -> Self {
         let number = label.source.line_number(label.span);
-        let line = label.source.line(number).trim_end_matches('\r');
+        let line = label.source.line(number);
         let line_start = label.source.span_of(line).start;
         let within = |offset: u32| line.floor_char_boundary(offset.saturating_sub(line_start) as usize);
         let start = within(label.span.start);
@@ -45,10 +45,11 @@ impl Diagnostic {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
+            Severity::Hint => Level::HELP.with_name("hint"),
         };
         let mut title = level.primary_title(visible(&self.message));
-        if let Some(code) = self.code {
-            title = title.id(code);
+        if self.has_lesson {
+            title = title.id(self.code);
         }
         let mut group = Group::with_title(title);
         for (index, label) in self.labels.iter().enumerate() {
@@ -83,7 +84,9 @@ impl fmt::Display for Report {
         }
         match self.shown.last().map(|last| last.severity) {
             _ if self.omitted == 0 => Ok(()),
-            Some(Severity::Warning) => write!(f, "\n\n... and {}", count(self.omitted, "more warning")),
+            Some(Severity::Warning | Severity::Hint) => {
+                write!(f, "\n\n... and {}", count(self.omitted, "more warning"))
+            }
             _ => write!(f, "\n\n... and {}", count(self.omitted, "more error")),
         }
     }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::text::{decode_file, visible_line};
+use super::Diagnostic;
+use crate::text::{NotText, decode_file, visible_line, with_line_feeds};
 
 /// Byte offsets into a [`Source`]. Files are limited to a few megabytes, so 32 bits are enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +16,10 @@ pub struct Span {
 impl Span {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    pub fn at(offset: u32) -> Self {
+        Self { start: offset, end: offset }
     }
 
     pub fn to(self, last: Self) -> Self {
@@ -34,24 +39,37 @@ pub struct Source {
     pub name: String,
     text: String,
     line_starts: Vec<u32>,
+    /// What the file seems to be, if not plain text. That explains its errors, should it have any.
+    pub not_text: Option<NotText>,
+    /// The first line with a lone CR, in a file that also has LF.
+    pub stray_cr: Option<u32>,
 }
 
 impl Source {
-    /// Keeps `text` as it is, for spans that another parser gives.
-    pub fn verbatim(name: &str, text: String) -> Arc<Self> {
-        let later_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-        let line_starts = std::iter::once(0).chain(later_starts.filter(|&at| (at as usize) < text.len())).collect();
-        Arc::new(Self { name: visible_line(name), text, line_starts })
-    }
-
-    /// Deletes every CR, unless there is no LF: then CR ends the lines.
     pub fn new(name: &str, text: &str) -> Arc<Self> {
-        Self::verbatim(name, text.replace('\r', if text.contains('\n') { "" } else { "\n" }))
+        Self::build(name, text.into(), NotText::of(text.as_bytes()))
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Arc<Self> {
-        let (text, _) = decode_file(bytes);
-        if text.contains('\r') { Self::new(name, &text) } else { Self::verbatim(name, text) }
+        Self::build(name, decode_file(bytes).0, NotText::of(bytes))
+    }
+
+    fn build(name: &str, mut text: String, not_text: Option<NotText>) -> Arc<Self> {
+        let mut stray_cr = None;
+        if text.contains('\r') {
+            let has_inner_cr = |line: &str| line.trim_matches('\r').contains('\r');
+            stray_cr = text.split('\n').position(has_inner_cr).filter(|_| text.contains('\n')).map(|at| at as u32 + 1);
+            text = with_line_feeds(&text);
+        }
+        let later_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(later_starts.filter(|&at| (at as usize) < text.len())).collect();
+        Arc::new(Self { name: visible_line(name), text, line_starts, not_text, stray_cr })
+    }
+
+    /// The error for a binary or word-processor file.
+    pub fn not_text_error(&self) -> Option<Diagnostic> {
+        let error = Diagnostic::error(format!("{}:1:1: {}", self.name, self.not_text?));
+        Some(error.coded("not-text").help(NotText::HELP))
     }
 
     pub fn text(&self) -> &str {
@@ -75,6 +93,12 @@ impl Source {
     /// The line that `span` starts on, counting from 1.
     pub fn line_number(&self, span: Span) -> u32 {
         self.line_starts.partition_point(|&start| start <= span.start) as u32
+    }
+
+    /// The character that `span` starts at on its line, counting from 1.
+    pub fn column(&self, span: Span) -> u32 {
+        let start = self.span_of(self.line_at(span)).start;
+        self.slice(Span { start, end: span.start }).chars().count() as u32 + 1
     }
 
     /// A line without its line feed. One that does not exist is empty.

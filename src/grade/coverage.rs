@@ -1,9 +1,8 @@
 //! The lines that no case ran, and the branches that went only one way.
 
-use crate::asm::{Program, Statement};
+use crate::asm::Program;
 use crate::isa::{Condition, Operation};
 use crate::machine::Step;
-use crate::text::visible;
 
 #[derive(Clone, Copy, Default)]
 struct Seen {
@@ -13,14 +12,30 @@ struct Seen {
 }
 
 /// For each address of the program.
-pub struct Coverage(Vec<Seen>);
+pub struct Tally(Vec<Seen>);
 
-impl Coverage {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gap {
+    NeverRan,
+    AlwaysTaken,
+    NeverTaken,
+}
+
+#[derive(Default)]
+pub struct Coverage {
+    pub instructions: usize,
+    pub ran: usize,
+    pub branches: usize,
+    pub both_ways: usize,
+    /// Each with its line and its statement.
+    pub gaps: Vec<(Gap, u32, String)>,
+}
+
+impl Tally {
     pub fn new(program_len: usize) -> Self {
         Self(vec![Seen::default(); program_len])
     }
 
-    #[inline]
     pub fn observe(&mut self, step: &Step) {
         let Some(seen) = self.0.get_mut(step.before.pc.index()) else { return };
         match step.operation {
@@ -29,28 +44,24 @@ impl Coverage {
         }
     }
 
-    pub fn report(&self, program: &Program) -> String {
-        let is_conditional =
-            |it: &Statement| matches!(it.operation(), Some(Operation::Branch(when)) if when != Condition::Always);
-        let (mut instructions, mut ran, mut branches, mut both_ways) = (0, 0, 0, 0);
-        let mut gaps = String::new();
+    pub fn coverage(&self, program: &Program) -> Coverage {
+        let mut coverage = Coverage::default();
         for statement in program.statements.iter().filter(|statement| statement.is_instruction()) {
             let Seen { passed, taken } = self.0[statement.address().index()];
-            instructions += 1;
-            ran += usize::from(passed || taken);
-            branches += usize::from(is_conditional(statement));
-            both_ways += usize::from(passed && taken);
+            let is_conditional =
+                matches!(statement.operation(), Some(Operation::Branch(when)) if when != Condition::Always);
+            coverage.instructions += 1;
+            coverage.ran += usize::from(passed || taken);
+            coverage.branches += usize::from(is_conditional);
+            coverage.both_ways += usize::from(passed && taken);
             let gap = match (passed, taken) {
-                (false, false) => "never ran",
-                (false, true) if is_conditional(statement) => "always taken",
-                (true, false) if is_conditional(statement) => "never taken",
+                (false, false) => Gap::NeverRan,
+                (false, true) if is_conditional => Gap::AlwaysTaken,
+                (true, false) if is_conditional => Gap::NeverTaken,
                 _ => continue,
             };
-            gaps += &format!("  {}:{}: {gap}: {}\n", program.source.name, statement.line, program.text_of(statement));
+            coverage.gaps.push((gap, statement.line, program.text_of(statement)));
         }
-        let name = &program.source.name;
-        visible(&format!(
-            "coverage of {name}: {ran} of {instructions} lines ran, {both_ways} of {branches} branches went both ways\n{gaps}"
-        ))
+        coverage
     }
 }

@@ -35,7 +35,7 @@ pub fn block(title: &str, text: &str) -> String {
 }
 
 /// A diff of the stretch that starts just before the first pair of lines that are not `alike`.
-pub fn between(expected: &str, actual: &str, alike: fn(&str, &str) -> bool) -> String {
+pub fn between(expected: &str, actual: &str, alike: impl Fn(&str, &str) -> bool) -> String {
     let pairs = || expected.split_inclusive('\n').zip(actual.split_inclusive('\n'));
     let agreed = pairs().take_while(|(wanted, got)| alike(wanted, got)).count();
     // In a long line, the difference must not be cut off.

@@ -1,10 +1,13 @@
-//! What variables and registers must hold at STOP.
+//! What variables and registers are given before a run, or must hold at STOP.
 
 use toml::Value as Toml;
 
 use crate::asm::Shape;
-use crate::inspect::{CpuPart, EvalError, Expression, Scope, Value};
-use crate::text::{InputDecoder, excerpt, quote_bytes};
+use crate::image::Image;
+use crate::inspect::{CpuPart, EvalError, Expression, Scope, Value, Variable};
+use crate::isa::Extent;
+use crate::machine::State;
+use crate::text::{excerpt, quote_bytes, string_to_latin1};
 
 #[derive(Clone)]
 pub struct Expectation {
@@ -35,7 +38,7 @@ impl Expectation {
             }
             Toml::Integer(number @ -0x8000..=0xFFFF) => Wanted::Number(*number as i32),
             Toml::Boolean(flag) => Wanted::Number((*flag).into()),
-            Toml::String(string) => Wanted::Text(InputDecoder::default().decode(string.as_bytes())),
+            Toml::String(string) => Wanted::Text(string_to_latin1(string)),
             _ => {
                 return Err(format!(
                     "`{}` must be a 16-bit number, a string, or a list or table of them",
@@ -47,16 +50,42 @@ impl Expectation {
         Ok(vec![Self { text: excerpt(text), expression, wanted }])
     }
 
+    pub fn target(&self, scope: Scope) -> Result<Value, String> {
+        // A register may be named without its `$`, unless the program has a symbol of that name.
+        match (scope.evaluate(&self.expression), CpuPart::named(&self.text)) {
+            (Ok(Value::Number(_)), _) if matches!(self.expression, Expression::Name(_)) => {
+                Err(format!("`{}` is a constant or an instruction's label, not a variable", self.text))
+            }
+            (Ok(value), _) => Ok(value),
+            (Err(EvalError::Unknown(..)), Some(part)) => Ok(Value::Cpu(part)),
+            (Err(error), _) => Err(format!("cannot check {}: {error}", self.text)),
+        }
+    }
+
+    /// Makes it true.
+    pub fn establish(&self, target: &Value, image: &Image, state: &mut State) -> Result<(), String> {
+        let is_cell = !matches!(target, Value::Variable(it) if !matches!(it.ty.shape, Shape::Scalar(_)));
+        match (&self.wanted, target) {
+            (Wanted::Number(number), _) if is_cell => _ = target.assign(state, *number as u16),
+            (Wanted::Text(text), Value::Variable(string))
+                if text.len() < room(image, string).len.into() && room(image, string).len > 2 =>
+            {
+                room(image, string)
+                    .addresses()
+                    .zip(text.iter().chain(&[0]))
+                    .for_each(|(address, &byte)| state.memory.set_byte(address, byte));
+            }
+            (Wanted::Text(text), _) if is_cell && text.len() == 1 => _ = target.assign(state, text[0].into()),
+            _ => return Err(format!("`{}` has no room for the value that this case gives it", self.text)),
+        }
+        Ok(())
+    }
+
     /// What is wrong, if anything.
     pub fn complaint(&self, scope: Scope) -> Option<String> {
-        // A register may be named without its `$`, unless the program has a symbol of that name.
-        let value = match (scope.evaluate(&self.expression), CpuPart::named(&self.text)) {
-            (Ok(Value::Number(_)), _) if matches!(self.expression, Expression::Name(_)) => {
-                return Some(format!("`{}` is a constant or an instruction's label, not a variable", self.text));
-            }
-            (Ok(value), _) => value,
-            (Err(EvalError::Unknown(..)), Some(part)) => Value::Cpu(part),
-            (Err(error), _) => return Some(format!("cannot check {}: {error}", self.text)),
+        let value = match self.target(scope) {
+            Ok(value) => value,
+            Err(why) => return Some(why),
         };
         let is_right = match (&self.wanted, &value, scope.as_number(&value)) {
             (Wanted::Number(wanted), Value::Variable(byte), Ok(number)) if byte.ty.size == 1 => {
@@ -65,13 +94,7 @@ impl Expectation {
             (Wanted::Number(wanted), _, number) => number.is_ok_and(|number| number as u16 == *wanted as u16),
             (Wanted::Text(wanted), _, Ok(number)) if wanted.len() == 1 && number == i32::from(wanted[0]) => true,
             (Wanted::Text(wanted), Value::Variable(string), _) => {
-                let room = match string.ty.shape {
-                    Shape::Scalar(_) => {
-                        scope.image.locate(string.address).map_or(string.extent(), |place| place.statement.extent)
-                    }
-                    _ => string.extent(),
-                };
-                let bytes = room.addresses().map(|address| scope.state.memory.byte(address));
+                let bytes = room(scope.image, string).addresses().map(|address| scope.state.memory.byte(address));
                 bytes.take_while(|&byte| byte != 0).eq(wanted.iter().copied())
             }
             (Wanted::Text(_), _, _) => false,
@@ -83,5 +106,13 @@ impl Expectation {
         (!is_right).then(|| {
             format!("{} = {} at STOP, but should be {}", self.text, excerpt(&scope.show(&value)), excerpt(&wanted))
         })
+    }
+}
+
+/// The bytes that a string in this variable may take. Without a tag, those are all that its line reserves.
+fn room(image: &Image, string: &Variable) -> Extent {
+    match string.ty.shape {
+        Shape::Scalar(_) => image.locate(string.address).map_or(string.extent(), |place| place.statement.extent),
+        _ => string.extent(),
     }
 }

@@ -1,17 +1,25 @@
-//! Test specifications: reading one, running programs against it, and reporting.
+//! Test specifications: reading one, and judging a program by it. The verdicts are data, and reports are made elsewhere.
 
+mod call;
+mod checks;
+mod conduct;
 mod coverage;
 mod diff;
 mod expect;
-mod export;
+mod inputs;
+mod load;
+mod load_case;
 mod matcher;
-mod require;
-mod run;
 mod spec;
 mod spec_file;
-mod summary;
+mod submission;
+mod trial;
+mod verdict;
 
-pub use export::{csv, gradescope, junit};
-pub use run::{Detail, Graded, grade};
+pub use coverage::{Coverage, Gap};
+
+pub use load::load;
 pub use spec::Spec;
-pub use summary::{class_table, single_report};
+pub use spec_file::{SubmissionKind, Visibility};
+pub use submission::{Recording, grade};
+pub use verdict::{Graded, Item, Rejection};

@@ -1,43 +1,44 @@
 //! The cross-check: runs a Pep/9 solution of the assignment against the reference.
 
-use rayon::prelude::*;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::Rod;
 use super::assignment::{Answers, Layout, total_moves};
+use crate::check::{Attention, Checker};
 use crate::diagnostic::Diagnostic;
-use crate::image::{Image, Interruption};
-use crate::machine::Stop;
-use crate::text::latin1_to_string;
+use crate::image::Image;
+use crate::machine::{Machine, Stop};
+use crate::run::{Limits, Progress, Run};
+use crate::text::{count, latin1_to_string, quote_bytes};
 
 const MOST_DISCS: u32 = 15;
-
 /// A run may take this many steps, and so many more for each move. About forty times what `hanoi.pep` needs.
 const SPARE_STEPS: u64 = 1_000_000;
 const STEPS_PER_MOVE: u64 = 5_000;
-
 /// A run may print this many bytes, and so many more for each move.
 const SPARE_OUTPUT: u64 = 100_000;
 const OUTPUT_PER_MOVE: u64 = 200;
+/// How much of a wrong line is shown.
+const LONGEST_LINE: usize = 200;
 
-pub struct Compared {
-    pub cases: usize,
-    pub moves: u64,
-}
-
+#[derive(Clone)]
 pub struct Failure {
     pub answers: Answers,
     pub reason: Reason,
 }
 
+#[derive(Clone)]
 pub enum Reason {
     /// A fault, or an endless loop.
-    Crashed(Diagnostic),
+    Crashed(Box<Diagnostic>),
     /// It stopped after reading this many answers.
     StoppedEarly(usize),
     Differs(Difference),
 }
 
 /// The first line that is wrong. `None` is the end of the output.
+#[derive(Clone)]
 pub struct Difference {
     /// Counting from the last answer.
     pub line: usize,
@@ -45,20 +46,45 @@ pub struct Difference {
     pub actual: Option<String>,
 }
 
-/// Reports the smallest failing case. Without `exact`, only the words count and not the spacing.
-pub fn verify(image: &Image, exact: bool) -> Result<Compared, Box<Failure>> {
-    let cases = cases();
-    let failure = cases.par_iter().with_max_len(1).find_map_first(|&answers| {
-        let reason =
-            run(image, answers).map_or_else(Some, |output| compare(answers, &output, exact).map(Reason::Differs))?;
-        Some(Box::new(Failure { answers, reason }))
-    });
-    let moves = cases.iter().map(|answers| total_moves(answers.discs)).sum();
-    failure.map_or(Ok(Compared { cases: cases.len(), moves }), Err)
+impl std::fmt::Display for Reason {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let quoted = |line: &Option<String>| {
+            let latin1 = |line: &String| line.chars().take(LONGEST_LINE).map(|c| c as u8).collect::<Vec<u8>>();
+            line.as_ref().map_or("(the end of the output)".into(), |line| quote_bytes(&latin1(line), '"'))
+        };
+        match self {
+            Self::Crashed(diagnostic) => diagnostic.fmt(f),
+            Self::StoppedEarly(read) => {
+                write!(f, "the program stopped after reading {} of the 5", count(read, "answer"))
+            }
+            Self::Differs(Difference { line, expected, actual }) => {
+                write!(
+                    f,
+                    "line {line} after the last answer differs:\n  expected: {}\n  actual:   {}",
+                    quoted(expected),
+                    quoted(actual)
+                )
+            }
+        }
+    }
+}
+
+impl Failure {
+    /// The first mistake that the checks see on the input that failed.
+    pub fn finding(&self, image: &Arc<Image>) -> Option<Diagnostic> {
+        let (mut checker, mut first) = (Checker::new(image, &[]), None);
+        _ = run(image, self.answers, |machine, budget| {
+            checker.run(machine, budget, &Attention::default(), &mut |sight| {
+                first = first.or(sight.finding);
+                ControlFlow::Continue(())
+            })
+        });
+        first.map(|finding| finding.explain(image))
+    }
 }
 
 /// Every case, the simplest first.
-fn cases() -> Vec<Answers> {
+pub fn cases() -> Vec<Answers> {
     let mut cases = Vec::new();
     for discs in 1..=MOST_DISCS {
         let total = i128::from(total_moves(discs));
@@ -73,66 +99,80 @@ fn cases() -> Vec<Answers> {
     cases
 }
 
-/// Types each answer when the program asks for it, and returns what is printed after the last.
-fn run(image: &Image, answers: Answers) -> Result<Vec<u8>, Reason> {
-    let moves = total_moves(answers.discs);
-    let (most_steps, most_output) = (SPARE_STEPS + STEPS_PER_MOVE * moves, SPARE_OUTPUT + OUTPUT_PER_MOVE * moves);
-    let typed = answers.typed();
-    let mut given = 0;
-    let mut machine = image.machine();
-    let mut output = Vec::new();
-    loop {
-        let stop = machine.run(most_steps - machine.state.steps);
-        output.append(&mut machine.output);
-        let interruption = match (&stop, typed.get(given)) {
-            (Stop::Halted, None) => return Ok(output),
-            (Stop::Halted, Some(_)) => return Err(Reason::StoppedEarly(given)),
-            (Stop::NeedsInput, Some(answer)) => {
-                machine.input.feed(format!("{answer}\n").as_bytes());
-                output.clear();
-                given += 1;
-                continue;
-            }
-            (Stop::NeedsInput, None) => {
-                machine.input.close();
-                continue;
-            }
-            (Stop::Fault(fault), _) => Interruption::Fault(fault),
-            _ if machine.state.steps == most_steps => Interruption::StepLimit,
-            _ if output.len() as u64 > most_output => Interruption::OutputLimit(most_output as usize),
-            _ => continue,
+/// What a run printed after its last answer.
+pub struct Transcript {
+    answers: Answers,
+    output: Vec<u8>,
+}
+
+impl Transcript {
+    pub fn of(image: &Image, answers: Answers) -> Result<Self, Failure> {
+        run(image, answers, Machine::run)
+            .map(|output| Self { answers, output })
+            .map_err(|reason| Failure { answers, reason })
+    }
+
+    /// With no `layout`, the one that the program seems to use. Without `exact`, only the words count.
+    pub fn compare(&self, layout: Option<Layout>, exact: bool) -> Result<(), Failure> {
+        let (answers, actual) = (self.answers, latin1_to_string(&self.output));
+        let against = |layout: Layout| {
+            let mut expected = Vec::with_capacity(self.output.len());
+            answers.write_result(layout, &mut expected).ok()?;
+            (expected != self.output).then(|| first_difference(&latin1_to_string(&expected), &actual, exact))?
         };
-        return Err(Reason::Crashed(image.explain(&machine.state, interruption)));
+        let is_horizontal = || {
+            actual.lines().filter(|line| line.to_lowercase().trim_start().starts_with("rod")).nth(1).is_some()
+                || actual.contains("Rod:")
+        };
+        let difference =
+            against(layout.unwrap_or_else(|| if is_horizontal() { Layout::Horizontal } else { Layout::Vertical }));
+        // Words may be spread over lines in any way, which can make one layout look like the other.
+        let difference = difference.filter(|_| layout.is_some() || against(Layout::Vertical).is_some());
+        difference.map_or(Ok(()), |difference| Err(Failure { answers, reason: Reason::Differs(difference) }))
     }
 }
 
-/// Accepts either layout. If neither fits, reports against the one that is followed further.
-fn compare(answers: Answers, output: &[u8], exact: bool) -> Option<Difference> {
-    let actual = latin1_to_string(output);
-    let against = |layout: Layout| {
-        let mut expected = Vec::with_capacity(output.len());
-        answers.write_result(layout, &mut expected).ok()?;
-        (expected != output).then(|| first_difference(&latin1_to_string(&expected), &actual, exact))?
+/// Types each answer when the program asks for it, and returns what is printed after the last.
+fn run(image: &Image, answers: Answers, mut engine: impl FnMut(&mut Machine, u64) -> Stop) -> Result<Vec<u8>, Reason> {
+    let moves = total_moves(answers.discs);
+    let limits = Limits {
+        steps: SPARE_STEPS + STEPS_PER_MOVE * moves,
+        output: SPARE_OUTPUT + OUTPUT_PER_MOVE * moves,
+        ..Limits::NONE
     };
-    let (vertical, horizontal) = (against(Layout::Vertical)?, against(Layout::Horizontal)?);
-    Some(if horizontal.0 > vertical.0 { horizontal.1 } else { vertical.1 })
+    let mut run = Run::new(image.machine(), limits);
+    let crashed = |diagnostic: Diagnostic| Reason::Crashed(diagnostic.into());
+    for (given, answer) in answers.typed().iter().enumerate() {
+        loop {
+            match run.advance(u64::MAX, &mut engine) {
+                Progress::NeedsInput => break,
+                Progress::Ended(ending) => {
+                    return Err(ending.explain(image, &run.machine.state).map_or(Reason::StoppedEarly(given), crashed));
+                }
+                Progress::Paused | Progress::Observed => {}
+            }
+        }
+        run.machine.input.feed(format!("{answer}\n").as_bytes());
+        run.take_output();
+    }
+    run.finish(engine)
+        .explain(image, &run.machine.state)
+        .map_or_else(|| Ok(run.take_output()), |diagnostic| Err(crashed(diagnostic)))
 }
 
-/// How many words or bytes agree, and the lines where they stop agreeing.
-fn first_difference(expected: &str, actual: &str, exact: bool) -> Option<(usize, Difference)> {
-    let (mut wanted, mut got) = (pieces(expected, exact), pieces(actual, exact));
-    let pairs = std::iter::repeat_with(|| (wanted.next(), got.next())).take_while(|pair| *pair != (None, None));
-    let (agreed, (wanted, got)) = pairs.enumerate().find(|(_, (wanted, got))| wanted != got)?;
-    let line_index = |text: &str, piece: &str| text[..nom::Offset::offset(text, piece)].matches('\n').count();
-    let line_of = |text: &str, piece: &str| text.split_inclusive('\n').nth(line_index(text, piece)).map(String::from);
-    let difference = Difference {
-        line: got.map_or(actual.lines().count(), |piece| line_index(actual, piece)) + 1,
-        expected: wanted.and_then(|piece| line_of(expected, piece)),
-        actual: got.and_then(|piece| line_of(actual, piece)),
+/// The first pair of lines that are not alike, if the texts as a whole are not.
+fn first_difference(expected: &str, actual: &str, exact: bool) -> Option<Difference> {
+    let alike = |one: &str, other: &str| {
+        if exact { one == other } else { one.split_ascii_whitespace().eq(other.split_ascii_whitespace()) }
     };
-    Some((agreed, difference))
-}
-
-fn pieces(text: &str, exact: bool) -> Box<dyn Iterator<Item = &str> + '_> {
-    if exact { Box::new(text.split_inclusive(|_| true)) } else { Box::new(text.split_ascii_whitespace()) }
+    if alike(expected, actual) {
+        return None;
+    }
+    let mut wanted = expected.split_inclusive('\n');
+    let mut got = (1..).zip(actual.split_inclusive('\n')).filter(|(_, line)| exact || !line.trim().is_empty());
+    let mut pairs = std::iter::repeat_with(|| (wanted.next(), got.next())).take_while(|pair| *pair != (None, None));
+    let (wanted, got) =
+        pairs.find(|(wanted, got)| !wanted.zip(*got).is_some_and(|(wanted, (_, got))| alike(wanted, got)))?;
+    let line = got.map_or(actual.lines().count() + 1, |(number, _)| number);
+    Some(Difference { line, expected: wanted.map(String::from), actual: got.map(|(_, line)| line.into()) })
 }

@@ -1,17 +1,17 @@
 //! A program that is ready to run, joined to its operating system and to what is known of its source.
 
 mod backtrace;
-mod explain;
+mod disassemble;
 mod system;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-pub use explain::Interruption;
 pub use system::System;
 use thiserror::Error;
 
 use crate::asm::{self, Define, Program, Statement, Target, UnknownDefine};
-use crate::diagnostic::{Diagnostic, Label, Report, Severity, Source};
+use crate::diagnostic::{Diagnostic, Label, Report, Source};
+use crate::flow::Flow;
 use crate::isa::{Address, MemoryMap, Mnemonics};
 use crate::machine::{Machine, Memory};
 
@@ -41,34 +41,46 @@ impl Setup {
 
     pub fn options(&self) -> asm::Options {
         let target = Target::Program(self.map());
-        asm::Options { mnemonics: self.mnemonics.clone(), defines: self.defines.clone(), target }
+        asm::Options {
+            mnemonics: self.mnemonics.clone(),
+            defines: self.defines.clone(),
+            target,
+            has_own_system: self.system.is_some(),
+        }
     }
 
     /// Assembles `source`, and gives its warnings too.
     pub fn assemble(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
         let (program, warnings) = asm::assemble(source, &self.options())?.finish().map_err(LoadError::Rejected)?;
         let bytes = program.bytes.clone();
-        Ok((Image { bytes, program: Some(program), disassembly: None, setup: self.clone() }, warnings))
+        Ok((Image { program: Some(program), ..self.object(bytes) }, warnings))
     }
 
-    /// Takes source or object code. The names `.pep` and `.pepo` say which; otherwise the content does.
+    /// Takes source or object code.
     pub fn load(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
-        let name = source.name.to_ascii_lowercase();
-        if name.ends_with(".pep") || !name.ends_with(".pepo") && !asm::object::resembles(source.text()) {
-            return self.assemble(source);
-        }
+        if is_object(source) { self.read_object(source) } else { self.assemble(source) }
+    }
+
+    pub fn read_object(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
         if !self.defines.is_empty() {
             return Err(LoadError::DefineInObject(source.name.clone()));
         }
         let bytes = asm::object::read(source).map_err(LoadError::Rejected)?;
         let ram_end = self.map().ram_end();
         let message = format!("{}: the program does not fit in RAM, which ends before {ram_end}", source.name);
-        let warning = (bytes.len() > ram_end.index()).then(|| Diagnostic::new(Severity::Warning, message).into());
+        let warning = (bytes.len() > ram_end.index()).then(|| Diagnostic::warning(message).coded("reaches-rom").into());
         Ok((self.object(bytes), warning.unwrap_or_default()))
     }
 
     pub fn object(&self, bytes: Vec<u8>) -> Image {
-        Image { bytes, program: None, disassembly: None, setup: self.clone() }
+        Image {
+            bytes,
+            program: None,
+            setup: self.clone(),
+            shown_as: None,
+            disassembly: OnceLock::new(),
+            flow: OnceLock::new(),
+        }
     }
 }
 
@@ -77,9 +89,25 @@ pub struct Image {
     pub bytes: Vec<u8>,
     /// Absent for object code.
     pub program: Option<Program>,
-    /// Stands in for the source of object code, for display only.
-    disassembly: Option<Program>,
     pub setup: Setup,
+    /// The name under which object code is shown disassembled, if it is.
+    shown_as: Option<String>,
+    /// These two are worked out only if they are asked for, which a plain run never does.
+    disassembly: OnceLock<Option<Program>>,
+    flow: OnceLock<Flow>,
+}
+
+/// A program with its static model.
+#[derive(Clone, Copy)]
+pub struct Model<'i> {
+    pub program: &'i Program,
+    pub flow: &'i Flow,
+}
+
+/// The names `.pep` and `.pepo` say whether a file is object code; otherwise its content does.
+pub fn is_object(source: &Source) -> bool {
+    let name = source.name.to_ascii_lowercase();
+    name.ends_with(".pepo") || !name.ends_with(".pep") && asm::object::resembles(source.text())
 }
 
 /// A statement and the program that it belongs to.
@@ -107,21 +135,34 @@ impl Image {
     }
 
     pub fn disassemble(&self) -> String {
-        asm::disassemble(&self.bytes, &self.setup.mnemonics, self.setup.map())
+        disassemble::disassemble(&self.bytes, &self.setup.mnemonics, self.setup.map())
     }
 
     /// Gives object code lines and labels to show.
-    pub fn with_disassembly(mut self, name: &str) -> Self {
-        if self.program.is_none() {
-            let assembled = self.setup.assemble(&Source::new(name, &self.disassemble()));
-            self.disassembly = assembled.ok().and_then(|(image, _)| image.program);
-        }
-        self
+    pub fn with_disassembly(self, name: &str) -> Self {
+        Self { shown_as: Some(name.into()), ..self }
+    }
+
+    fn source_or_disassembly(&self) -> Option<&Program> {
+        let assembled =
+            || self.setup.assemble(&Source::new(self.shown_as.as_deref().unwrap_or_default(), &self.disassemble()));
+        self.program.as_ref().or_else(|| self.disassembly.get_or_init(|| assembled().ok()?.0.program).as_ref())
     }
 
     /// The user's program as it is shown: its source, or else its disassembly.
     pub fn shown(&self) -> Option<&Program> {
-        self.program.as_ref().or(self.disassembly.as_ref())
+        self.program.as_ref().or_else(|| self.shown_as.as_ref().and_then(|_| self.source_or_disassembly()))
+    }
+
+    pub fn model(&self) -> Option<Model<'_>> {
+        let program = self.source_or_disassembly()?;
+        Some(Model { program, flow: self.flow.get_or_init(|| Flow::of(program, self.setup.map())) })
+    }
+
+    /// The model that has a statement at `address`, and that statement's index.
+    pub fn model_at(&self, address: Address) -> Option<(Model<'_>, usize)> {
+        let mut models = self.model().into_iter().chain(self.setup.system.iter().map(|system| system.model()));
+        models.find_map(|model| Some((model, model.program.index_at(address)?)))
     }
 
     /// The user's program, then the operating system.
@@ -156,7 +197,7 @@ impl Image {
         };
         match self.locate(address).filter(is_unchanged) {
             Some(place) => crate::text::visible(&place.program.text_of(place.statement)),
-            None => asm::instruction_text(opcode, specifier, &self.setup.mnemonics),
+            None => disassemble::instruction_text(opcode, specifier, &self.setup.mnemonics, self.setup.map()),
         }
     }
 

@@ -1,10 +1,11 @@
 //! A user's own operating system.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::LoadError;
+use super::{LoadError, Model};
 use crate::asm::{self, Program, Target};
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::flow::Flow;
 use crate::isa::{Address, MemoryMap, Mnemonics};
 
 const VECTOR_BYTES: usize = 12;
@@ -13,11 +14,12 @@ const VECTOR_BYTES: usize = 12;
 pub struct System {
     pub program: Program,
     pub map: MemoryMap,
+    flow: OnceLock<Flow>,
 }
 
 impl System {
     pub fn assemble(source: &Arc<Source>, mnemonics: &Mnemonics) -> Result<Self, LoadError> {
-        let options = asm::Options { mnemonics: mnemonics.clone(), defines: Vec::new(), target: Target::System };
+        let options = asm::Options { mnemonics: mnemonics.clone(), target: Target::System, ..asm::Options::default() };
         let (program, _) = asm::assemble(source, &options)?.finish().map_err(LoadError::Rejected)?;
         let reject = |message: String, help: &str| {
             let error = Diagnostic::error(message).at(source, Span::default(), "in the system that starts here");
@@ -43,6 +45,10 @@ impl System {
             rom_start,
             top: rom_start + (rom_len - 1),
         };
-        Ok(Self { program, map })
+        Ok(Self { program, map, flow: OnceLock::new() })
+    }
+
+    pub fn model(&self) -> Model<'_> {
+        Model { program: &self.program, flow: self.flow.get_or_init(|| Flow::of(&self.program, self.map)) }
     }
 }

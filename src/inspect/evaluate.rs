@@ -3,57 +3,12 @@
 use thiserror::Error;
 
 use super::expression::Operator;
-use super::{Allocations, CpuPart, Expression};
-use crate::asm::{Cell, Dot, Format, Program, Shape, Statement, Type};
+use super::{Allocations, CpuPart, Expression, Variable};
+use crate::asm::{Cell, Format, Shape, Type};
 use crate::image::Image;
 use crate::isa::{Address, Extent, Width};
 use crate::machine::State;
-use crate::text::{count, excerpt, nearest, suggestion};
-
-/// A typed piece of memory.
-#[derive(Clone, Debug)]
-pub struct Variable {
-    pub address: Address,
-    pub ty: Type,
-    /// False if the type is only a guess.
-    is_tagged: bool,
-}
-
-impl Variable {
-    pub fn new(address: Address, ty: Type) -> Self {
-        Self { address, ty, is_tagged: true }
-    }
-
-    /// One or two bytes of no known type.
-    pub fn raw(extent: Extent) -> Self {
-        Self::new(extent.start, Type::scalar(if extent.len == 1 { Width::Byte } else { Width::Word }, Format::Hex))
-    }
-
-    pub fn extent(&self) -> Extent {
-        Extent::new(self.address, self.ty.len())
-    }
-
-    /// What the dot command `statement` holds: by its tag, or else a string, a byte or a word.
-    pub fn global(program: &Program, statement: &Statement) -> Self {
-        let address = statement.address();
-        if let Some(ty) = program.label_of(statement).and_then(|name| program.tags.globals.get(name)) {
-            return Self::new(address, ty.clone());
-        }
-        let rest = program.statements_from(statement.line + 1).iter().take_while(|it| it.label.is_none());
-        let ty = match statement.extent.len {
-            len if statement.is(Dot::Ascii) => {
-                let more: u32 = rest.take_while(|it| it.is(Dot::Ascii)).map(|it| u32::from(it.extent.len)).sum();
-                Type {
-                    shape: Shape::Array(Cell { width: Width::Byte, format: Format::Character }),
-                    size: u32::from(len) + more,
-                }
-            }
-            1 => Type::scalar(Width::Byte, Format::Decimal),
-            _ => Type::scalar(Width::Word, Format::Decimal),
-        };
-        Self { address, ty, is_tagged: false }
-    }
-}
+use crate::text::{count, excerpt};
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -61,6 +16,28 @@ pub enum Value {
     Number(i32),
     Cpu(CpuPart),
     Variable(Variable),
+}
+
+impl Value {
+    /// Puts `value` in a register or a cell, and gives the memory that it wrote.
+    pub fn assign(&self, state: &mut State, value: u16) -> Option<Extent> {
+        match self {
+            Self::Number(_) => None,
+            Self::Cpu(part) => {
+                part.write(&mut state.cpu, value);
+                None
+            }
+            Self::Variable(variable) => {
+                let bytes = value.to_be_bytes().into_iter().skip(usize::from(variable.ty.size == 1));
+                variable
+                    .extent()
+                    .addresses()
+                    .zip(bytes)
+                    .for_each(|(address, byte)| state.memory.set_byte(address, byte));
+                Some(variable.extent())
+            }
+        }
+    }
 }
 
 #[derive(Debug, Error)]
@@ -86,7 +63,9 @@ pub enum EvalError {
 pub struct Scope<'s> {
     pub image: &'s Image,
     pub state: &'s State,
-    pub allocations: &'s Allocations<'s>,
+    pub allocations: &'s Allocations,
+    /// Locals are looked for from this frame outward. 0 is the innermost.
+    pub frame: usize,
 }
 
 impl Scope<'_> {
@@ -104,11 +83,28 @@ impl Scope<'_> {
                 (Value::Number(address), Expression::Name(_)) => Value::Number(address),
                 _ => return Err(EvalError::NoAddress),
             },
-            Expression::WordAt(address) => Value::Variable(Variable::new(
+            Expression::At(width, address) => Value::Variable(Variable::new(
                 Address(self.number(address)? as u16),
-                Type::scalar(Width::Word, Format::Decimal),
+                Type::scalar(*width, Format::Decimal),
             )),
+            Expression::Operand(specifier, mode) => match &**specifier {
+                Expression::Name(name) => self.operand(Some(name), self.symbol_value(name)?, *mode),
+                number => self.operand(None, self.number(number)? as u16, *mode),
+            },
             Expression::Binary(left, operator, right) => Value::Number(self.calculate(left, *operator, right)?),
+        })
+    }
+
+    /// As [`Self::evaluate`], but `*p` is all of the struct or array that the variable `p` points to.
+    pub fn evaluate_whole(&self, expression: &Expression) -> Result<Value, EvalError> {
+        let value = self.evaluate(expression)?;
+        Ok(match (expression, &value) {
+            (Expression::At(Width::Word, pointer), Value::Variable(word))
+                if matches!(self.evaluate(pointer)?, Value::Variable(_)) =>
+            {
+                self.whole_at(word.address).map_or(value, Value::Variable)
+            }
+            _ => value,
         })
     }
 
@@ -137,47 +133,6 @@ impl Scope<'_> {
     pub fn check_names(&self, expression: &Expression) -> Result<(), EvalError> {
         let unknown = |name: &str| self.look_up(name).err().filter(|error| matches!(error, EvalError::Unknown(..)));
         expression.names().into_iter().find_map(unknown).map_or(Ok(()), Err)
-    }
-
-    fn look_up(&self, name: &str) -> Result<Value, EvalError> {
-        let Some((program, statement)) =
-            self.image.programs().find_map(|program| Some((program, program.definition(name)?)))
-        else {
-            return self.port(name);
-        };
-        if statement.is(Dot::Equate) {
-            let named = |slot: &super::Slot| {
-                let field = self.allocations.field_of(slot).filter(|field| field.name == name)?;
-                Some(Variable::new(slot.extent.start, field.ty.clone()))
-            };
-            return match (self.allocations.slots().find_map(named), &statement.operand) {
-                (Some(local), _) => Ok(Value::Variable(local)),
-                _ if program.tags.stack_names().any(|pushed| pushed == name) => Err(EvalError::NotLive(name.into())),
-                (None, Some((crate::asm::Value::Decimal(number), _))) => Ok(Value::Number(*number)),
-                (None, _) => Ok(Value::Number(statement.value.into())),
-            };
-        }
-        Ok(if statement.is_instruction() {
-            Value::Number(statement.address().0.into())
-        } else {
-            Value::Variable(Variable::global(program, statement))
-        })
-    }
-
-    fn port(&self, name: &str) -> Result<Value, EvalError> {
-        let map = self.state.memory.map;
-        let address = match name {
-            "charIn" => map.char_in,
-            "charOut" => map.char_out,
-            _ => return Err(self.unknown(name)),
-        };
-        Ok(Value::Variable(Variable::new(address, Type::scalar(Width::Byte, Format::Character))))
-    }
-
-    pub fn unknown(&self, name: &str) -> EvalError {
-        let symbols = self.image.programs().flat_map(|program| program.symbols.keys().map(String::as_str));
-        let register = CpuPart::named(name).map(|_| format!("${}", name.to_lowercase()));
-        EvalError::Unknown(excerpt(name), suggestion(register.as_deref().or_else(|| nearest(name, symbols))))
     }
 
     fn element(&self, array: Value, index: i32) -> Result<Variable, EvalError> {
@@ -220,15 +175,14 @@ impl Scope<'_> {
 
     /// The fields of a struct, lowest address first. Any other variable has none.
     pub fn members(&self, variable: &Variable) -> impl Iterator<Item = (&str, Variable)> + use<'_> {
-        let fields = match (&variable.ty.shape, &self.image.program) {
-            (Shape::Struct(fields), Some(program)) => program.tags.fields(fields),
-            _ => &[],
-        };
-        fields.iter().scan(variable.address, |next, field| {
-            let member = Variable::new(*next, field.ty.clone());
-            *next = member.extent().end();
-            Some((field.name.as_str(), member))
-        })
+        let members = self.image.program.iter().flat_map(|program| program.tags.members(&variable.ty));
+        let mut members: Vec<_> = members
+            .map(|(offset, field)| {
+                (offset, field.name.as_str(), Variable::new(variable.address + offset, field.ty.clone()))
+            })
+            .collect();
+        members.sort_by_key(|&(offset, ..)| offset);
+        members.into_iter().map(|(_, name, member)| (name, member))
     }
 
     /// The elements of an array or the fields of a struct, each with what follows the name: `[2]` or `.next`.
@@ -240,8 +194,16 @@ impl Scope<'_> {
     }
 
     fn calculate(&self, left: &Expression, operator: Operator, right: &Expression) -> Result<i32, EvalError> {
+        let is_from_sp = matches!(left, Expression::Cpu(CpuPart::Sp)) && operator == Operator::Add;
         let left = i64::from(self.number(left)?);
         let right = match operator {
+            // What is added to SP is an offset, though its name may also be that of an untagged cell.
+            _ if is_from_sp
+                && let Expression::Name(name) = right
+                && matches!(self.look_up_reading(name)?.1, Some(super::Reading::UntaggedCell { .. })) =>
+            {
+                (self.symbol_value(name)? as i16).into()
+            }
             Operator::And if left == 0 => return Ok(0),
             Operator::Or if left != 0 => return Ok(1),
             _ => i64::from(self.number(right)?),

@@ -7,7 +7,8 @@ use nom::{IResult, Parser};
 use thiserror::Error;
 
 use super::CpuPart;
-use crate::asm::{Token, Value, is_name_char, token};
+use crate::asm::{Literal, Token, is_name_char, token};
+use crate::isa::{Mode, Width};
 use crate::text::excerpt;
 
 /// Both bound the recursion of parsing and evaluating.
@@ -22,7 +23,10 @@ pub enum Expression {
     Index(Box<Self>, Box<Self>),
     Field(Box<Self>, String),
     AddressOf(Box<Self>),
-    WordAt(Box<Self>),
+    /// The word or the byte at an address.
+    At(Width, Box<Self>),
+    /// As an instruction writes it: `sum,s`.
+    Operand(Box<Self>, Mode),
     Binary(Box<Self>, Operator, Box<Self>),
 }
 
@@ -97,7 +101,9 @@ impl Expression {
         match self {
             Self::Number(_) | Self::Cpu(_) => Vec::new(),
             Self::Name(name) => vec![name],
-            Self::Field(inner, _) | Self::AddressOf(inner) | Self::WordAt(inner) => inner.names(),
+            Self::Field(inner, _) | Self::AddressOf(inner) | Self::At(_, inner) | Self::Operand(inner, _) => {
+                inner.names()
+            }
             Self::Index(left, right) | Self::Binary(left, _, right) => [left.names(), right.names()].concat(),
         }
     }
@@ -130,13 +136,19 @@ impl<'t> Reader<'t> {
         Ok(if depth > DEEPEST {
             return Err(SyntaxError::TooLong);
         } else if self.accept("-") {
-            from_zero(Operator::Subtract, self.unary(depth + 1)?)
+            match self.unary(depth + 1)? {
+                Expression::Operand(offset, mode) if matches!(*offset, Expression::Number(_)) => {
+                    Expression::Operand(from_zero(Operator::Subtract, *offset).into(), mode)
+                }
+                other => from_zero(Operator::Subtract, other),
+            }
         } else if self.accept("!") {
             from_zero(Operator::Equal, self.unary(depth + 1)?)
         } else if self.accept("&") {
             Expression::AddressOf(self.unary(depth + 1)?.into())
         } else if self.accept("*") {
-            Expression::WordAt(self.unary(depth + 1)?.into())
+            let is_byte = ["(char*)", "(char *)", "(byte*)", "(byte *)"].into_iter().any(|cast| self.accept(cast));
+            Expression::At(if is_byte { Width::Byte } else { Width::Word }, self.unary(depth + 1)?.into())
         } else {
             self.postfix(depth)?
         })
@@ -144,6 +156,9 @@ impl<'t> Reader<'t> {
 
     fn postfix(&mut self, depth: usize) -> Parsed {
         let mut expression = self.primary(depth)?;
+        if let Ok((after, Token::Mode(mode))) = token(self.unread) {
+            (expression, self.unread) = (Expression::Operand(expression.into(), mode), after.trim_start());
+        }
         loop {
             expression = if self.accept("[") {
                 Expression::Index(expression.into(), self.enclosed("]", "`]`", depth)?.into())
@@ -167,10 +182,10 @@ impl<'t> Reader<'t> {
         let text = &self.unread[..self.unread.len() - after.len()];
         self.unread = after.trim_start();
         match value {
-            Value::Symbol => Ok(Expression::Name(text.into())),
-            Value::Decimal(number @ ..=0xFFFF) | Value::Hex(number @ ..=0xFFFF) => Ok(Expression::Number(number)),
-            Value::Character(byte) => Ok(Expression::Number(byte.into())),
-            Value::String(ref bytes) if bytes.len() <= 2 => Ok(Expression::Number(value.word().unwrap_or(0).into())),
+            Literal::Symbol => Ok(Expression::Name(text.into())),
+            Literal::Decimal(number @ ..=0xFFFF) | Literal::Hex(number @ ..=0xFFFF) => Ok(Expression::Number(number)),
+            Literal::Character(byte) => Ok(Expression::Number(byte.into())),
+            Literal::String(ref bytes) if bytes.len() <= 2 => Ok(Expression::Number(value.word().unwrap_or(0).into())),
             _ => Err(SyntaxError::TooLarge(excerpt(text))),
         }
     }

@@ -5,6 +5,7 @@ mod map;
 mod mnemonics;
 mod mode;
 mod operation;
+mod parts;
 mod table;
 
 pub use address::{Address, Extent, Width};
@@ -12,4 +13,5 @@ pub use map::MemoryMap;
 pub use mnemonics::{Mnemonics, TrapRename};
 pub use mode::{Mode, ModeSet};
 pub use operation::{Compute, Condition, Operation, Register, Trap};
+pub use parts::Parts;
 pub use table::{Decoded, INSTRUCTIONS, Instruction, decode};

@@ -36,6 +36,15 @@ impl Mode {
         Self::ALL.into_iter().find(|mode| mode.letters().eq_ignore_ascii_case(letters))
     }
 
+    pub const fn uses_index(self) -> bool {
+        matches!(self, Self::Indexed | Self::StackIndexed | Self::StackDeferredIndexed)
+    }
+
+    /// Whether the operand is reached through a pointer in memory.
+    pub const fn is_deferred(self) -> bool {
+        matches!(self, Self::Indirect | Self::StackDeferred | Self::StackDeferredIndexed)
+    }
+
     /// Whether the operand specifier is an offset from SP.
     #[inline(always)]
     pub const fn uses_stack(self) -> bool {

@@ -85,6 +85,11 @@ impl Operation {
         matches!(self, Self::Branch(_) | Self::Call)
     }
 
+    /// Whether it writes its operand.
+    pub const fn stores(self) -> bool {
+        matches!(self, Self::Store(..) | Self::Trap(Trap::DecimalInput))
+    }
+
     /// Whether this is ADDSP or SUBSP.
     pub const fn moves_sp(self) -> bool {
         matches!(self, Self::Compute(Compute::AddSp | Compute::SubtractSp, _))

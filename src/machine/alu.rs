@@ -8,7 +8,7 @@ use crate::isa::{Address, Compute, Register};
 
 const SIGN: u16 = 0x8000;
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn compute(cpu: &mut Registers, operation: Compute, register: Register, operand: u16, quirks: bool) {
     let old = cpu.get(register);
     let flags = &mut cpu.flags;

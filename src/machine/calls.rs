@@ -52,21 +52,23 @@ impl CallStack {
         while self.calls.pop_if(|last| last.slot <= slot).is_some() {}
     }
 
-    /// Does [`Self::enter`] if that is a plain push.
+    /// Does [`Self::enter`] if that is a plain push, and `allowed` agrees.
     #[inline(always)]
-    pub(super) fn try_enter(&mut self, call: Call) -> bool {
-        let plain =
-            self.calls.last().is_none_or(|last| last.slot > call.slot) && self.calls.len() < self.calls.capacity();
+    pub(super) fn try_enter(&mut self, call: Call, allowed: impl FnOnce() -> bool) -> bool {
+        let plain = self.calls.last().is_none_or(|last| last.slot > call.slot)
+            && self.calls.len() < self.calls.capacity()
+            && allowed();
         if plain {
             self.calls.push(call);
         }
         plain
     }
 
-    /// Does [`Self::leave`] if that is a plain pop.
+    /// Does [`Self::leave`] if that is a plain pop, and `allowed` agrees, given the call and the depth.
     #[inline(always)]
-    pub(super) fn try_leave(&mut self, slot: Address) -> bool {
-        self.calls.pop_if(|last| last.slot == slot).is_some()
+    pub(super) fn try_leave(&mut self, slot: Address, allowed: impl FnOnce(Call, usize) -> bool) -> bool {
+        let depth = self.calls.len();
+        self.calls.pop_if(|last| last.slot == slot && allowed(*last, depth)).is_some()
     }
 
     pub(super) fn enter_trap(&mut self, site: Address, routine: Address) {

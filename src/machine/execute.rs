@@ -1,33 +1,8 @@
 //! The one definition of each instruction, written against a [`Bus`].
 
-use super::full_bus::FullBus;
-use super::{Call, Fault, Registers, Stop, alu, traps};
+use super::bus::Bus;
+use super::{Call, Fault, Memory, Registers, Stop, alu, traps};
 use crate::isa::{Address, Decoded, Mode, Operation, Trap, Width, decode};
-
-/// The world outside the CPU.
-///
-/// A bus may refuse any request with an `Exit`. So an instruction makes its requests before it
-/// changes a register, and the one with a lasting effect last.
-pub(super) trait Bus {
-    type Exit;
-
-    fn quirks(&self) -> bool;
-    /// Whether traps enter an operating system in ROM instead of being built in.
-    fn has_system(&self) -> bool;
-    /// Stores the return address and notes the call.
-    fn call(&mut self, call: Call, return_address: Address) -> Result<(), Self::Exit>;
-    /// Fetches a return address and notes that its call is over.
-    fn return_from(&mut self, slot: Address) -> Result<Address, Self::Exit>;
-    /// Reads the operand specifier of the instruction at `pc`.
-    fn specifier(&mut self, pc: Address) -> Result<u16, Self::Exit>;
-    fn pointer(&mut self, address: Address) -> Result<Address, Self::Exit>;
-    fn read(&mut self, address: Address, width: Width) -> Result<u16, Self::Exit>;
-    fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Self::Exit>;
-    fn print(&mut self, text: &[u8]) -> Result<(), Self::Exit>;
-    fn print_string(&mut self, address: Address) -> Result<(), Self::Exit>;
-    /// Runs a rare instruction that needs the whole machine.
-    fn with_full_bus<T>(&mut self, action: impl FnOnce(&mut FullBus) -> Result<T, Stop>) -> Result<T, Self::Exit>;
-}
 
 /// An array of `$entry` for each value of the constant `$opcode`.
 macro_rules! opcode_table {
@@ -46,7 +21,7 @@ pub(super) use opcode_table;
 ///
 /// The opcode is a constant, so that each of the 256 copies
 /// shrinks to the few host instructions that its case needs.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn execute<const OPCODE: u8, B: Bus>(
     cpu: &mut Registers,
     bus: &mut B,
@@ -59,10 +34,11 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
     match const { decode(OPCODE).instruction.operation } {
         operation @ Operation::Compute(compute, register) => {
             let value = operand.value(cpu, bus, operation.width())?;
+            bus.compute(cpu, (compute, register), value)?;
             alu::compute(cpu, compute, register, value, bus.quirks());
         }
         Operation::Store(..) if mode == Mode::Immediate => {
-            return bus.with_full_bus(|_| Err(Fault::ImmediateStore.into()));
+            return bus.with_whole_bus(|_| Err(Fault::ImmediateStore.into()));
         }
         Operation::Store(register, width) => {
             let address = operand.address(cpu, bus)?;
@@ -86,23 +62,23 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
             return Ok(Some(target));
         }
         Operation::Stop => {
-            return bus.with_full_bus(|_| {
+            return bus.with_whole_bus(|_| {
                 cpu.pc = next;
                 Err(Stop::Halted)
             });
         }
-        Operation::ReturnFromTrap => return bus.with_full_bus(|bus| traps::leave_system(cpu, bus)).map(Some),
+        Operation::ReturnFromTrap => return bus.with_whole_bus(|bus| traps::leave_system(cpu, bus)).map(Some),
         Operation::Trap(_) if bus.has_system() => {
-            return bus.with_full_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next)).map(Some);
+            return bus.with_whole_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next)).map(Some);
         }
         Operation::Trap(_) if !instruction.is_unary() && !instruction.modes.contains(mode) => {
-            return bus.with_full_bus(|_| Err(Fault::TrapMode.into()));
+            return bus.with_whole_bus(|_| Err(Fault::TrapMode.into()));
         }
         Operation::Trap(Trap::Nothing) => {}
-        Operation::Trap(Trap::DecimalInput) => bus.with_full_bus(|bus| {
+        Operation::Trap(Trap::DecimalInput) => {
             let address = operand.address(cpu, bus)?;
-            traps::read_decimal(&mut cpu.flags, bus, address)
-        })?,
+            bus.with_whole_bus(|bus| traps::read_decimal(&mut cpu.flags, bus, address))?;
+        }
         Operation::Trap(Trap::DecimalOutput) => {
             let value = operand.value(cpu, bus, Width::Word)?;
             bus.print(traps::decimal_text(value, &mut [0; _]))?;
@@ -120,15 +96,25 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Operand {
+pub struct Operand {
     pub mode: Mode,
     pub specifier: u16,
 }
 
 impl Operand {
+    /// Where the operand lies, found without the effect that reading a port has.
+    pub fn address_in(self, cpu: &Registers, memory: &Memory) -> Address {
+        let Ok(address) = self.locate(cpu, |at| Ok::<_, std::convert::Infallible>(Address(memory.word(at))));
+        address
+    }
+
     /// `pointer` reads the word at an address.
     #[inline(always)]
-    pub fn locate<E>(self, cpu: &Registers, pointer: impl FnOnce(Address) -> Result<Address, E>) -> Result<Address, E> {
+    pub(super) fn locate<E>(
+        self,
+        cpu: &Registers,
+        pointer: impl FnOnce(Address) -> Result<Address, E>,
+    ) -> Result<Address, E> {
         let Self { mode, specifier } = self;
         let start = if mode.uses_stack() { cpu.sp + specifier } else { Address(specifier) };
         Ok(match mode {
@@ -139,7 +125,7 @@ impl Operand {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn address<B: Bus>(self, cpu: &Registers, bus: &mut B) -> Result<Address, B::Exit> {
         self.locate(
             cpu,
@@ -148,7 +134,7 @@ impl Operand {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn value<B: Bus>(self, cpu: &Registers, bus: &mut B, width: Width) -> Result<u16, B::Exit> {
         if self.mode == Mode::Immediate {
             return Ok(self.specifier);

@@ -3,12 +3,11 @@
 
 use std::hint::cold_path;
 
-use super::execute::Bus;
-use super::full_bus::FullBus;
+use super::bus::{Bus, WholeBus};
 use super::input::Cursor;
 use super::memory::Bytes;
-use super::{Call, CallStack, Input, OUTPUT_BATCH, Stop};
-use crate::isa::{Address, MemoryMap, Width};
+use super::{Access, Call, CallStack, Guard, Input, OUTPUT_BATCH, Registers, Stop};
+use crate::isa::{Address, Compute, Extent, MemoryMap, Register, Width};
 
 /// The instruction has had no effect and is left to the full bus.
 pub(super) struct Declined;
@@ -27,14 +26,29 @@ pub(super) struct Devices {
     pub cursor: Cursor,
 }
 
-pub(super) struct FastBus<'b, const QUIRKS: bool> {
+pub(super) struct FastBus<'b, const QUIRKS: bool, G: Guard> {
+    pub guard: &'b mut G,
+    pub plan: G::Plan,
+    /// Only what it touches is yet to be filled in.
+    pub access: Access,
     pub bytes: &'b mut Bytes,
     pub devices: &'b mut Devices,
     /// The two bytes after the opcode.
     pub specifier: u16,
 }
 
-impl<const QUIRKS: bool> FastBus<'_, QUIRKS> {
+impl<const QUIRKS: bool, G: Guard> FastBus<'_, QUIRKS, G> {
+    #[inline(always)]
+    fn touching(&self, start: Address, len: u16) -> Access {
+        Access { touched: Extent::new(start, len), ..self.access }
+    }
+
+    #[inline(always)]
+    fn address_at(&self, address: Address) -> Result<Address, Declined> {
+        require(address < self.devices.plain_end)?;
+        Ok(Address(self.word(address.index())))
+    }
+
     #[inline(always)]
     fn word(&self, index: usize) -> u16 {
         u16::from_be_bytes([self.bytes[index], self.bytes[index + 1]])
@@ -52,7 +66,7 @@ fn require(condition: bool) -> Result<(), Declined> {
     }
 }
 
-impl<const QUIRKS: bool> Bus for FastBus<'_, QUIRKS> {
+impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
     type Exit = Declined;
 
     #[inline(always)]
@@ -67,15 +81,15 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, QUIRKS> {
 
     #[inline(always)]
     fn call(&mut self, call: Call, return_address: Address) -> Result<(), Declined> {
-        require(call.slot < self.devices.plain_end && self.devices.calls.try_enter(call))?;
+        require(call.slot < self.devices.plain_end && self.devices.calls.try_enter(call, || self.guard.call(call)))?;
         self.bytes[call.slot.index()..][..2].copy_from_slice(&return_address.0.to_be_bytes());
         Ok(())
     }
 
     #[inline(always)]
     fn return_from(&mut self, slot: Address) -> Result<Address, Declined> {
-        let address = self.pointer(slot)?;
-        require(self.devices.calls.try_leave(slot))?;
+        let address = self.address_at(slot)?;
+        require(self.devices.calls.try_leave(slot, |call, depth| self.guard.leave(call, depth)))?;
         Ok(address)
     }
 
@@ -86,11 +100,13 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, QUIRKS> {
 
     #[inline(always)]
     fn pointer(&mut self, address: Address) -> Result<Address, Declined> {
-        self.read(address, Width::Word).map(Address)
+        require(self.guard.pointer(address))?;
+        self.address_at(address)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn read(&mut self, address: Address, width: Width) -> Result<u16, Declined> {
+        require(self.guard.read(self.plan, self.touching(address, width.bytes())))?;
         if address >= self.devices.plain_end {
             cold_path();
             let Devices { char_in, input, cursor, .. } = &mut *self.devices;
@@ -103,21 +119,28 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, QUIRKS> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Declined> {
-        let index = address.index();
+        let (index, access) = (address.index(), self.touching(address, width.bytes()));
         if address >= self.devices.plain_end {
             let Devices { char_out, output, .. } = &mut *self.devices;
             require(width == Width::Byte && index == *char_out)?;
             // The full bus grows the buffer, or pauses the run.
-            require(output.len() < output.capacity())?;
+            require(output.len() < output.capacity() && self.guard.write(self.plan, access))?;
             output.push(value as u8);
+        } else {
+            require(self.guard.write(self.plan, access))?;
         }
         match width {
             Width::Byte => self.bytes[index] = value as u8,
             Width::Word => self.bytes[index..index + 2].copy_from_slice(&value.to_be_bytes()),
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn compute(&mut self, cpu: &Registers, what: (Compute, Register), operand: u16) -> Result<(), Declined> {
+        require(self.guard.compute(self.access.pc, cpu, what, operand))
     }
 
     #[inline(always)]
@@ -130,12 +153,15 @@ impl<const QUIRKS: bool> Bus for FastBus<'_, QUIRKS> {
     fn print_string(&mut self, address: Address) -> Result<(), Declined> {
         let ram = self.bytes.get(address.index()..self.devices.plain_end.index()).ok_or(Declined)?;
         let text = std::ffi::CStr::from_bytes_until_nul(ram).map_err(|_| Declined)?;
-        self.bytes[self.devices.last_output.index()] = self.devices.print(text.to_bytes())?;
+        require(self.guard.string(self.plan, self.touching(address, text.count_bytes() as u16 + 1)))?;
+        if !text.is_empty() {
+            self.bytes[self.devices.last_output.index()] = self.devices.print(text.to_bytes())?;
+        }
         Ok(())
     }
 
     #[inline(always)]
-    fn with_full_bus<T>(&mut self, _: impl FnOnce(&mut FullBus) -> Result<T, Stop>) -> Result<T, Declined> {
+    fn with_whole_bus<T>(&mut self, _: impl FnOnce(&mut dyn WholeBus) -> Result<T, Stop>) -> Result<T, Declined> {
         Err(Declined)
     }
 }

@@ -1,23 +1,36 @@
-//! The loop for unobserved runs: it starts chains of handlers, and leaves what they decline to the full bus.
+//! The fast loop: it starts chains of handlers, and leaves what they decline to the full bus.
 
 use std::mem::swap;
-use std::ops::ControlFlow;
 
 use super::fast_bus::Devices;
 use super::handlers::Chain;
-use super::{Machine, OUTPUT_BATCH, Stop};
+use super::{Guard, GuardObserver, Machine, OUTPUT_BATCH, Stop};
 
-pub(super) fn run<const QUIRKS: bool>(machine: &mut Machine, budget: u64) -> Stop {
+/// `observer` is shown each declined instruction, and the state, with no step, after each stretch of the others.
+pub(super) fn run<const QUIRKS: bool, G: Guard>(
+    machine: &mut Machine,
+    budget: u64,
+    guard: G,
+    observer: GuardObserver<G>,
+) -> Stop {
     let end = machine.state.steps.saturating_add(budget);
-    let mut chain = Chain::<QUIRKS>::new(Devices::new(machine.state.memory.map, machine.has_system));
+    let mut chain = Chain::<QUIRKS, G>::new(Devices::new(machine.state.memory.map, machine.has_system), guard);
     loop {
-        if machine.state.ending.is_none() && chain.can_start_at(machine.state.cpu.pc) {
+        let pc = machine.state.cpu.pc;
+        if machine.state.ending.is_none()
+            && chain.can_start_at(pc)
+            && chain.guard.plan(pc, machine.state.memory.byte(pc)).is_some()
+        {
             exchange(machine, &mut chain);
-            machine.state.steps += chain.run(&mut machine.state.memory.bytes, end - machine.state.steps);
+            let steps = chain.run(&mut machine.state.memory.bytes, end - machine.state.steps);
             exchange(machine, &mut chain);
+            machine.state.steps += steps;
+            if steps > 0 && observer(&mut chain.guard, None, &machine.state).is_break() {
+                return Stop::Observed;
+            }
         }
         let declined = (end - machine.state.steps).min(1);
-        let stop = machine.run_observed(declined, |_, _| ControlFlow::Continue(()));
+        let stop = machine.run_observed(declined, |step, state| observer(&mut chain.guard, Some(step), state));
         if stop != Stop::Paused || machine.state.steps == end || machine.output.len() >= OUTPUT_BATCH {
             return stop;
         }
@@ -25,7 +38,7 @@ pub(super) fn run<const QUIRKS: bool>(machine: &mut Machine, budget: u64) -> Sto
 }
 
 /// Lends the chain the parts of the machine that it works on, or takes them back.
-fn exchange<const QUIRKS: bool>(machine: &mut Machine, chain: &mut Chain<QUIRKS>) {
+fn exchange<const QUIRKS: bool, G: Guard>(machine: &mut Machine, chain: &mut Chain<QUIRKS, G>) {
     swap(&mut machine.state.cpu, &mut chain.cpu);
     swap(&mut machine.state.calls, &mut chain.devices.calls);
     swap(&mut machine.state.cursor, &mut chain.devices.cursor);

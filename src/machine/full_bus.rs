@@ -1,9 +1,10 @@
 //! One instruction at a time, with ports, ROM and faults, and a record of what it did.
 
-use super::execute::{Bus, execute, opcode_table};
+use super::bus::{Bus, WholeBus};
+use super::execute::{execute, opcode_table};
 use super::input::Cursor;
 use super::{Call, CallStack, Fault, Machine, Memory, Registers, Step, Stop};
-use crate::isa::{Address, Extent, Width, decode};
+use crate::isa::{Address, Compute, Extent, Register, Width, decode};
 
 pub(super) struct FullBus<'m> {
     machine: &'m mut Machine,
@@ -90,28 +91,6 @@ impl<'m> FullBus<'m> {
         self.machine.state.ending = Some((stop.clone(), self.step.before.pc));
     }
 
-    pub fn memory(&self) -> &Memory {
-        &self.machine.state.memory
-    }
-
-    pub fn calls(&mut self) -> &mut CallStack {
-        &mut self.machine.state.calls
-    }
-
-    pub fn read_input(&mut self) -> Result<u8, Stop> {
-        self.prepare_to_undo();
-        let Machine { input, state, output, .. } = &mut *self.machine;
-        input.read(&mut state.cursor, output)
-    }
-
-    pub fn input_position(&self) -> usize {
-        self.machine.state.cursor.position
-    }
-
-    pub fn input_from(&self, position: usize) -> &[u8] {
-        self.machine.input.from(position)
-    }
-
     fn emit(&mut self, byte: u8) {
         let memory = &mut self.machine.state.memory;
         memory.set_byte(memory.map.char_out, byte);
@@ -133,7 +112,7 @@ impl<'m> FullBus<'m> {
         if address > self.memory().map.top { Err(Fault::NotInstalled(address).into()) } else { self.read_input() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load_word(&mut self, address: Address) -> Result<u16, Stop> {
         if address < self.plain_end { Ok(self.memory().plain_word(address)) } else { self.load_bytewise(address) }
     }
@@ -179,7 +158,7 @@ impl Bus for FullBus<'_> {
         Ok(Address(address))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn specifier(&mut self, pc: Address) -> Result<u16, Stop> {
         let specifier = self.load_word(pc + 1)?;
         (self.step.specifier, self.step.value) = (specifier, specifier);
@@ -191,7 +170,7 @@ impl Bus for FullBus<'_> {
         self.load_word(address).map(Address)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn read(&mut self, address: Address, width: Width) -> Result<u16, Stop> {
         self.step.value = match width {
             Width::Byte => self.load_byte(address)?.into(),
@@ -201,7 +180,7 @@ impl Bus for FullBus<'_> {
         Ok(self.step.value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Stop> {
         let [high, low] = value.to_be_bytes();
         match width {
@@ -211,6 +190,11 @@ impl Bus for FullBus<'_> {
         }
         self.step.value = if width == Width::Word { value } else { low.into() };
         self.step.written = Some(Extent::new(address, width.bytes()));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn compute(&mut self, _: &Registers, _: (Compute, Register), _: u16) -> Result<(), Stop> {
         Ok(())
     }
 
@@ -233,7 +217,59 @@ impl Bus for FullBus<'_> {
         Err(Fault::EndlessString.into())
     }
 
-    fn with_full_bus<T>(&mut self, action: impl FnOnce(&mut FullBus) -> Result<T, Stop>) -> Result<T, Stop> {
+    fn with_whole_bus<T>(&mut self, action: impl FnOnce(&mut dyn WholeBus) -> Result<T, Stop>) -> Result<T, Stop> {
         action(self)
+    }
+}
+
+impl WholeBus for FullBus<'_> {
+    #[inline]
+    fn memory(&self) -> &Memory {
+        &self.machine.state.memory
+    }
+
+    fn calls(&mut self) -> &mut CallStack {
+        &mut self.machine.state.calls
+    }
+
+    fn record(&mut self) -> &mut Step {
+        &mut self.step
+    }
+
+    fn load(&mut self, address: Address, width: Width) -> Result<u16, Stop> {
+        self.read(address, width)
+    }
+
+    fn store(&mut self, address: Address, width: Width, value: u16) -> Result<(), Stop> {
+        self.write(address, width, value)
+    }
+
+    fn read_input(&mut self) -> Result<u8, Stop> {
+        self.prepare_to_undo();
+        let Machine { input, state, output, .. } = &mut *self.machine;
+        input.read_mark = input.marks_reads.then_some(output.len());
+        input.read(&mut state.cursor, output)
+    }
+
+    fn read_input_past(&mut self, skipped: fn(u8) -> bool, limit: usize) -> Result<u8, Stop> {
+        while self.input_position() < limit {
+            match self.read_input() {
+                Ok(byte) if skipped(byte) => {}
+                Err(Stop::NeedsInput) => {
+                    self.machine.input.wait_past(skipped, self.machine.state.cursor, limit);
+                    return Err(Stop::NeedsInput);
+                }
+                other => return other,
+            }
+        }
+        Err(Fault::EndlessNumber.into())
+    }
+
+    fn input_position(&self) -> usize {
+        self.machine.state.cursor.position
+    }
+
+    fn input_from(&self, position: usize) -> &[u8] {
+        self.machine.input.from(position)
     }
 }

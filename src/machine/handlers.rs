@@ -7,15 +7,15 @@
 //! share one. The handler for an address is remembered only as a guess. It checks its opcodes
 //! before it acts, so code that modifies itself needs no special care.
 
-use super::Registers;
 use super::execute::{execute, opcode_table};
 use super::fast_bus::{Devices, FastBus};
 use super::memory::Bytes;
 use super::pairs;
-use crate::isa::{Address, decode};
+use super::{Access, Guard, Registers};
+use crate::isa::{Address, Condition, Extent, Operation, decode};
 
 /// A build that is not optimised uses stack for every call.
-const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 64 } else { 1024 };
+const LONGEST_CHAIN: u64 = if cfg!(fully_optimised) { 1024 } else { 64 };
 
 /// A handler takes up to this many steps without looking at the budget.
 const PAIR: u64 = 2;
@@ -24,17 +24,18 @@ const PAIR: u64 = 2;
 const GUESSES: usize = 2048;
 
 /// Takes A, X and SP last. As one struct they would be packed into a single host register.
-type Handler<const QUIRKS: bool> = fn(&mut Chain<QUIRKS>, &mut Bytes, Progress, u16, u16, Address);
+type Handler<const QUIRKS: bool, G> = fn(&mut Chain<QUIRKS, G>, &mut Bytes, Progress, u16, u16, Address);
 
-pub(super) struct Chain<const QUIRKS: bool> {
+pub(super) struct Chain<const QUIRKS: bool, G> {
     /// While handlers run, only the flags are kept up to date here.
     pub cpu: Registers,
     pub devices: Devices,
+    pub guard: G,
     /// How the last chain ended.
     progress: Progress,
     /// A chain that runs straight on from below here cannot leave plain memory.
     code_end: Address,
-    guesses: [Handler<QUIRKS>; GUESSES],
+    guesses: [Handler<QUIRKS, G>; GUESSES],
 }
 
 /// PC in the low half, and above it the steps that are left beyond the next pair.
@@ -61,14 +62,23 @@ impl Progress {
     }
 }
 
-impl<const QUIRKS: bool> Chain<QUIRKS> {
-    const PAIRS: &[Handler<QUIRKS>; pairs::COUNT] = &seq_macro::seq!(N in 0..2304 {
-        [#(Self::pair::<{ pairs::opcodes(N).0 }, { pairs::opcodes(N).1 }>,)*]
-    });
+macro_rules! pair_table {
+    ($count:literal) => {
+        seq_macro::seq!(N in 0..$count {
+            [#(Self::pair::<{ pairs::opcodes(N).0 }, { pairs::opcodes(N).1 }>,)*]
+        })
+    };
+}
 
-    pub fn new(devices: Devices) -> Self {
+impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
+    #[cfg(fully_optimised)]
+    const PAIRS: [Handler<QUIRKS, G>; pairs::COUNT] = pair_table!(2304);
+    #[cfg(not(fully_optimised))]
+    const PAIRS: [Handler<QUIRKS, G>; pairs::COUNT] = pair_table!(64);
+
+    pub fn new(devices: Devices, guard: G) -> Self {
         let code_end = Address(devices.plain_end.0.saturating_sub(3 * LONGEST_CHAIN as u16));
-        Self { cpu: Registers::default(), devices, progress: Progress(0), code_end, guesses: [Self::choose; _] }
+        Self { cpu: Registers::default(), devices, guard, progress: Progress(0), code_end, guesses: [Self::choose; _] }
     }
 
     #[inline(always)]
@@ -96,13 +106,17 @@ impl<const QUIRKS: bool> Chain<QUIRKS> {
         self.guesses[progress.pc().index() % GUESSES](self, bytes, progress, a, x, sp);
     }
 
-    /// Replaces a wrong guess. Quirks mode does without pairs, which would double the code.
+    /// Replaces a wrong guess. Quirks mode and guards do without pairs, which would multiply the code.
     #[cold]
     #[inline(never)]
     fn choose(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
         let pc = progress.pc().index();
-        let singles: &[Handler<QUIRKS>; 256] = const { &opcode_table!(OPCODE => Self::single::<OPCODE>) };
-        let pair = if QUIRKS { None } else { pairs::index(&bytes[pc..]).map(|index| Self::PAIRS[index]) };
+        let singles: &[Handler<QUIRKS, G>; 256] = &const { opcode_table!(OPCODE => Self::single::<OPCODE>) };
+        let pair = if const { G::IS_ABSENT && !QUIRKS } {
+            pairs::index(&bytes[pc..]).and_then(|index| Self::PAIRS.get(index).copied())
+        } else {
+            None
+        };
         self.guesses[pc % GUESSES] = pair.unwrap_or(singles[usize::from(bytes[pc])]);
         self.dispatch(bytes, progress, a, x, sp);
     }
@@ -140,7 +154,7 @@ impl<const QUIRKS: bool> Chain<QUIRKS> {
 
     /// Executes the instruction that lies `offset` bytes on from `start`, if it is `OPCODE`.
     /// The offset is 0, except for the second of a pair, which comes one step after `start`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step<const OPCODE: u8>(
         &mut self,
         bytes: &mut Bytes,
@@ -153,8 +167,17 @@ impl<const QUIRKS: bool> Chain<QUIRKS> {
             return (Ending::WrongGuess, progress);
         }
         let specifier = u16::from_be_bytes([bytes[index + 1], bytes[index + 2]]);
-        let mut bus = FastBus::<QUIRKS> { bytes, devices: &mut self.devices, specifier };
-        let Ok(jump) = execute::<OPCODE, _>(cpu, &mut bus, progress.pc()) else { return (Ending::Declined, progress) };
+        let (pc, guard) = (progress.pc(), &mut self.guard);
+        let Some(plan) = guard.plan(pc, OPCODE) else { return (Ending::Declined, progress) };
+        if const { matches!(decode(OPCODE).instruction.operation, Operation::Branch(Condition::Carry)) }
+            && !guard.branch_on_carry()
+        {
+            return (Ending::Declined, progress);
+        }
+        let access =
+            Access { pc, mode: const { decode(OPCODE).mode }, touched: Extent::new(pc, 0), x: cpu.x, sp: cpu.sp };
+        let mut bus = FastBus::<QUIRKS, G> { guard, plan, access, bytes, devices: &mut self.devices, specifier };
+        let Ok(jump) = execute::<OPCODE, _>(cpu, &mut bus, pc) else { return (Ending::Declined, progress) };
         if const { !decode(OPCODE).instruction.flags.is_empty() } {
             self.cpu.flags.copy_from(&cpu.flags);
         }
@@ -164,7 +187,7 @@ impl<const QUIRKS: bool> Chain<QUIRKS> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn go_on(&mut self, ending: Ending, bytes: &mut Bytes, progress: Progress, cpu: &Registers) {
         match ending {
             Ending::FellThrough if progress.0 >= 0 => self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp),

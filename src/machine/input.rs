@@ -24,24 +24,31 @@ pub struct Input {
     pub echo: bool,
     /// Let the program read past the end as often as it likes.
     pub endless: bool,
+    /// Note in `read_mark` how much output was waiting at the last read.
+    pub marks_reads: bool,
+    pub read_mark: Option<usize>,
+    /// A waiting DECI starts again from its first byte, so it is not tried until a byte comes that it would not pass over.
+    awaited: Option<Awaited>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Awaited {
+    skipped: fn(u8) -> bool,
+    limit: usize,
 }
 
 /// The answer to a request for more input.
 pub enum Typed {
     Bytes(Vec<u8>),
     End,
-    Cancelled,
 }
 
 impl Typed {
-    /// Returns false if there is nothing to give.
-    pub fn give_to(self, input: &mut Input) -> bool {
+    pub fn give_to(self, input: &mut Input) {
         match self {
             Self::Bytes(bytes) => input.feed(&bytes),
             Self::End => input.close(),
-            Self::Cancelled => return false,
         }
-        true
     }
 }
 
@@ -58,18 +65,36 @@ impl Input {
         if let (Some(&last), false) = (bytes.last(), self.closed) {
             self.kept.extend_from_slice(bytes);
             self.unfinished_line = last != b'\n';
+            let end = self.forgotten + self.kept.len();
+            self.awaited.take_if(|awaited| end >= awaited.limit || !bytes.iter().all(|&byte| (awaited.skipped)(byte)));
         }
     }
 
     /// Ends the input. The program sees one added line feed, then `END_OF_INPUT`.
     pub fn close(&mut self) {
+        self.stop_waiting();
         if !std::mem::replace(&mut self.closed, true) {
             self.kept.push(b'\n');
         }
     }
 
-    pub fn kept_len(&self) -> usize {
-        self.kept.len()
+    /// All that has been given and not forgotten.
+    pub fn kept(&self) -> &[u8] {
+        &self.kept
+    }
+
+    pub(super) fn wait_past(&mut self, skipped: fn(u8) -> bool, cursor: Cursor, limit: usize) {
+        self.awaited =
+            self.from(cursor.position).iter().all(|&byte| skipped(byte)).then_some(Awaited { skipped, limit });
+    }
+
+    pub(super) fn is_awaited(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    /// For when the machine is no longer at the instruction that waited.
+    pub fn stop_waiting(&mut self) {
+        self.awaited = None;
     }
 
     pub(super) fn forget_before(&mut self, cursor: Cursor) {
@@ -105,7 +130,7 @@ impl Input {
     /// Does [`Self::read`] if the byte is at hand and there is nothing to echo.
     #[inline(always)]
     pub(super) fn try_read(&self, cursor: &mut Cursor) -> Option<u8> {
-        let byte = *self.from(cursor.position).first().filter(|_| !self.echo)?;
+        let byte = *self.from(cursor.position).first().filter(|_| !self.echo && !self.marks_reads)?;
         cursor.position += 1;
         Some(byte)
     }

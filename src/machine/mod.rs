@@ -1,11 +1,13 @@
 //! The Pep/9 computer. It does no input or output of its own: its ports fill and drain buffers.
 
 mod alu;
+mod bus;
 mod calls;
 mod execute;
 mod fast_bus;
 mod fast_loop;
 mod full_bus;
+mod guard;
 mod handlers;
 mod input;
 mod memory;
@@ -19,7 +21,10 @@ use std::ops::ControlFlow;
 
 pub use alu::{compute, has_quirk};
 pub use calls::{Call, CallStack};
+pub use execute::Operand;
 use full_bus::FullBus;
+use guard::Unguarded;
+pub use guard::{Access, Guard};
 use input::Cursor;
 pub use input::{END_OF_INPUT, Input, Typed};
 pub use memory::{Memory, SAVED_REGISTERS};
@@ -31,6 +36,8 @@ use crate::isa::{Address, MemoryMap};
 
 /// A run pauses when this much output is waiting, so that a flood cannot fill the host's memory.
 const OUTPUT_BATCH: usize = 1 << 16;
+
+type GuardObserver<'o, G> = &'o mut dyn FnMut(&mut G, Option<&Step>, &State) -> ControlFlow<()>;
 
 /// Everything that running changes. A copy of it is enough to replay the run from here.
 #[derive(Clone, PartialEq, Eq)]
@@ -46,6 +53,11 @@ pub struct State {
 }
 
 impl State {
+    /// How many bytes of input have been read.
+    pub fn input_position(&self) -> usize {
+        self.cursor.position
+    }
+
     /// The instruction that ended the run, or else the next one.
     pub fn location(&self) -> Address {
         self.ending.as_ref().map_or(self.cpu.pc, |&(_, address)| address)
@@ -94,13 +106,26 @@ impl Machine {
 
     /// Executes at most `budget` instructions.
     pub fn run(&mut self, budget: u64) -> Stop {
-        if self.quirks { fast_loop::run::<true>(self, budget) } else { fast_loop::run::<false>(self, budget) }
+        self.run_guarded(budget, Unguarded, &mut |_, _, _| ControlFlow::Continue(()))
+    }
+
+    /// As [`Self::run`]. `observer` sees each instruction that `guard` refuses, and the state after each stretch of others.
+    pub fn run_guarded<G: Guard>(&mut self, budget: u64, guard: G, observer: GuardObserver<G>) -> Stop {
+        if self.input.is_awaited() {
+            Stop::NeedsInput
+        } else if self.quirks {
+            fast_loop::run::<true, G>(self, budget, guard, observer)
+        } else {
+            fast_loop::run::<false, G>(self, budget, guard, observer)
+        }
     }
 
     /// As [`Self::run`], showing `observer` each instruction once it is done, the last one included.
     pub fn run_observed(&mut self, budget: u64, mut observer: impl FnMut(&Step, &State) -> ControlFlow<()>) -> Stop {
         if let Some((stop, _)) = &self.state.ending {
             return stop.clone();
+        } else if self.input.is_awaited() {
+            return Stop::NeedsInput;
         }
         let mut bus = FullBus::new(self);
         for _ in 0..budget {

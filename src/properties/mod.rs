@@ -1,12 +1,16 @@
 //! Seeded property tests that reach across the modules.
 
+mod analysis;
+mod checks;
 mod parsers;
+mod programs;
 mod runs;
+mod specs;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::debug::{Debugger, Host};
-use crate::diagnostic::Diagnostic;
+use crate::console::{CommandError, Console, Reply};
+use crate::debug::{Event, Session};
 use crate::machine::Typed;
 
 /// The same cases every time, unless the environment gives a seed.
@@ -20,25 +24,28 @@ fn assert_harmless(text: &str) {
     assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{text:?}");
 }
 
-/// A host that has no input to give, and checks all that it is told.
-struct Listener;
-
-impl Host for Listener {
-    fn say(&mut self, text: &str) {
-        assert_harmless(text);
+/// Carries a command through as a face with no input would, and checks all that it says.
+fn obey(console: &mut Console, session: &mut Session, line: &str) -> Result<(), CommandError> {
+    match console.execute(session, line)? {
+        Reply::Text(text) => assert_harmless(&text),
+        Reply::Restart { .. } => session.restart(),
+        _ => {}
     }
-
-    fn diagnose(&mut self, diagnostic: &Diagnostic) {
-        assert_harmless(&diagnostic.to_string());
-    }
-
-    fn print(&mut self, _: &[u8]) {}
-
-    fn ask_input(&mut self, _: &Debugger) -> Typed {
-        Typed::End
-    }
-
-    fn wants_to_interrupt(&mut self, _: &Debugger) -> bool {
-        false
+    loop {
+        session.take_fresh_output();
+        match session.poll(777) {
+            Event::Idle => return Ok(()),
+            Event::Running => {}
+            Event::NeedsInput => session.give(Typed::End),
+            Event::Stopped(arrival) => {
+                let report = console.report(session, &arrival);
+                report
+                    .diagnostics
+                    .iter()
+                    .map(ToString::to_string)
+                    .chain([report.text])
+                    .for_each(|text| assert_harmless(&text));
+            }
+        }
     }
 }

@@ -3,14 +3,14 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Listener, assert_harmless, seeded};
+use super::{assert_harmless, obey, seeded};
 use crate::asm::{self, Target, object};
-use crate::check::Checker;
-use crate::debug::{Debugger, Options, Vocabulary};
+use crate::check::{Attention, Checker};
+use crate::console::{Console, Vocabulary};
+use crate::debug::{Options, Session};
 use crate::diagnostic::Source;
-use crate::grade::{self, Detail, Spec};
+use crate::ide::Document;
 use crate::image::Setup;
-use crate::isa::{MemoryMap, Mnemonics};
 
 /// Text made mostly of the pieces between the bars, so that it gets past the first token.
 fn soup(pieces: &'static str) -> impl Strategy<Value = String> {
@@ -35,23 +35,25 @@ fn statements() -> impl Strategy<Value = String> {
 const COMMAND: &str = "print |break |watch |set |x |list |disassemble |display |step |rs |until |frame |delete |help |info |globals| |\
     if |rod1|moves|size|solve|[|]|(|)|.|->|*|&|-|/|==|=|$sp|$|0|7|65535|99999999999|0x|'|:|é|\x1B";
 
-const SPEC: &str = "\n|[[case]]\n|[require]\n|output = |input = |expect = |points = |match = |traps = |defines = |name = |reference = |\
-    'x'\n|'regex'\n|'('\n|1\n|-1e999\n|{ a = [1] }\n|['NOP=é']\n|\"\\u001b\"\n|[|{|'|\r|é";
-
 fn assemble_and_run(text: &str) -> Option<Vec<u8>> {
     let source = Source::new("p.pep", text);
+    Document::open(&source, &Setup::default())
+        .unwrap()
+        .diagnostics(&[])
+        .iter()
+        .for_each(|it| assert_harmless(&it.to_string()));
     let system =
         asm::assemble(&source, &asm::Options { target: Target::System, ..Default::default() }).unwrap().finish();
     _ = system.map(|(program, _)| program.listing()).map_err(|errors| assert_harmless(&errors.to_string()));
     let (image, warnings) =
         Setup::default().assemble(&source).map_err(|error| assert_harmless(&error.to_string())).ok()?;
     assert_harmless(&warnings.to_string());
-    let mut checker = Checker::new(&image, &[]);
-    image.machine().run_observed(100, |step, state| {
-        checker.observe(step, state).inspect(|finding| assert_harmless(&finding.explain(&image).to_string()));
+    let image = std::sync::Arc::new(image);
+    Checker::new(&image, &[]).run(&mut image.machine(), 100, &Attention::default(), &mut |sight| {
+        sight.finding.inspect(|finding| assert_harmless(&finding.explain(&image).to_string()));
         std::ops::ControlFlow::Continue(())
     });
-    Some(image.bytes)
+    Some(image.bytes.clone())
 }
 
 proptest! {
@@ -83,29 +85,17 @@ proptest! {
 
     #[test]
     fn disassembly_assembles_to_the_same_bytes(bytes in super::runs::program()) {
-        let source = asm::disassemble(&bytes, &Mnemonics::default(), MemoryMap::STANDARD);
+        let source = Setup::default().object(bytes.clone()).disassemble();
         prop_assert_eq!(Setup::default().assemble(&Source::new("p.pep", &source)).unwrap().0.bytes, bytes);
-    }
-
-    #[test]
-    fn any_specification_is_used_or_refused(text in soup(SPEC)) {
-        let read = |name: &str| Ok((name.to_owned(), b"STOP\n.END".to_vec()));
-        match Spec::load(&Source::verbatim("t.toml", text), Setup::default(), &read) {
-            Ok(spec) => {
-                let graded = grade::grade(&spec, &Source::new("p.pep", ".END"), Detail { explanations: true, coverage: true });
-                assert_harmless(&String::from_utf8(grade::junit(&spec, &[graded]).unwrap()).unwrap());
-            }
-            Err(errors) => assert_harmless(&errors.to_string()),
-        }
     }
 
     #[test]
     fn any_command_is_obeyed_or_refused(lines in prop::collection::vec(soup(COMMAND).prop_map(shorten), 1..12)) {
         let (image, _) = Setup::default().assemble(&Source::new("hanoi.pep", crate::examples::HANOI.text)).unwrap();
-        let mut debugger = Debugger::new(&image, Options { max_steps: Some(1000), ..Options::default() });
+        let (mut console, mut session) = (Console::default(), Session::new(image.into(), Options { max_steps: Some(1000), ..Options::default() }));
         for line in lines {
-            prop_assert!(line.is_char_boundary(Vocabulary::of(&image).complete(&line).0));
-            if let Err(error) = debugger.execute(&line, &mut Listener) {
+            prop_assert!(line.is_char_boundary(Vocabulary::of(session.image()).complete(&line).0));
+            if let Err(error) = obey(&mut console, &mut session, &line) {
                 assert_harmless(&crate::diagnostic::Diagnostic::error(error.to_string()).to_string());
             }
         }

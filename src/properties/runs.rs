@@ -1,15 +1,17 @@
 //! However a program is run, it does the same.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::{Listener, seeded};
-use crate::check::Checker;
-use crate::debug::{Debugger, Options};
+use super::{obey, seeded};
+use crate::check::{Attention, Checker};
+use crate::console::Console;
+use crate::debug::{Options, Session};
 use crate::image::{Image, Setup};
 use crate::isa::{Address, Compute, Register, decode};
-use crate::machine::{Input, Machine, Registers, State, Stop, compute, has_quirk};
+use crate::machine::{Fault, Input, Machine, Registers, State, Stop, compute, has_quirk};
 
 const STEPS: u64 = 3000;
 
@@ -27,8 +29,8 @@ pub fn program() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![6 => instructions.prop_map(|code| [code.concat(), vec![0x12, 0, 0]].concat()), 1 => any::<Vec<u8>>()]
 }
 
-fn image() -> impl Strategy<Value = Image> {
-    (program(), any::<bool>()).prop_map(|(bytes, quirks)| Setup { quirks, ..Setup::default() }.object(bytes))
+fn image() -> impl Strategy<Value = Arc<Image>> {
+    (program(), any::<bool>()).prop_map(|(bytes, quirks)| Setup { quirks, ..Setup::default() }.object(bytes).into())
 }
 
 fn input() -> impl Strategy<Value = Vec<u8>> {
@@ -56,7 +58,11 @@ fn outcome(mut machine: Machine, input: &[u8], mut run: impl FnMut(&mut Machine,
         output.append(&mut machine.output);
     }
     // How much of a bad line a fault quotes depends on how much had arrived.
-    machine.state.ending.iter_mut().for_each(|(stop, _)| *stop = Stop::Halted);
+    if let Some((Stop::Fault(fault), _)) = &mut machine.state.ending
+        && let Fault::NotANumber(quoted) = &mut **fault
+    {
+        quoted.truncate(1);
+    }
     (machine.state, output)
 }
 
@@ -76,18 +82,18 @@ proptest! {
         prop_assert!(plain == outcome(image.machine(), &input, stepwise));
 
         let mut checker = Checker::new(&image, &[]);
-        let checked = outcome(image.machine(), &input, |machine, left| machine.run_observed(left, |step, state| {
-            checker.observe(step, state).inspect(|finding| _ = finding.explain(&image));
+        let checked = outcome(image.machine(), &input, |machine, left| checker.run(machine, left, &Attention::default(), &mut |sight| {
+            sight.finding.inspect(|finding| _ = finding.explain(&image));
             ControlFlow::Continue(())
         }));
         prop_assert!(plain == checked);
 
-        let mut debugger = Debugger::new(&image, Options { input: whole(&input), max_steps: Some(STEPS), ..Options::default() });
+        let mut debugger = Session::new(image.clone(), Options { input: whole(&input), max_steps: Some(STEPS), ..Options::default() });
         for command in ["check off", "continue", "frame", "backtrace"] {
-            debugger.execute(command, &mut Listener).unwrap();
+            obey(&mut Console::default(), &mut debugger, command).unwrap();
         }
         prop_assert!(plain.0.cpu == debugger.state().cpu && plain.0.memory == debugger.state().memory);
-        prop_assert!(plain.1.ends_with(debugger.output()) && plain.1.is_empty() == debugger.output().is_empty());
+        prop_assert!(plain.1.ends_with(debugger.output().1) && plain.1.is_empty() == debugger.output().1.is_empty());
     }
 
     #[test]
@@ -99,10 +105,10 @@ proptest! {
 
     #[test]
     fn steps_forward_and_as_many_back_give_the_same_machine(image in image(), input in input(), first in 1..200_u64, more in 1..200_u64) {
-        let mut debugger = Debugger::new(&image, Options { input: whole(&input), ..Options::default() });
+        let mut debugger = Session::new(image.clone(), Options { input: whole(&input), ..Options::default() });
         let mut after = |command: String| {
-            _ = debugger.execute(&command, &mut Listener);
-            (debugger.state().clone(), debugger.output().to_vec())
+            _ = obey(&mut Console::default(), &mut debugger, &command);
+            (debugger.state().clone(), debugger.output().1.to_vec())
         };
         after("check off".into());
         let before = after(format!("step {first}"));

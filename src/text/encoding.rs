@@ -1,6 +1,6 @@
-//! The encodings that editors save source files in.
+//! The one rule that turns a file into text: a byte order mark, else UTF-8 if all of it is valid, else Windows-1252.
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Decoder, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// How a file was saved, so that it can be saved the same way again.
 #[derive(Clone, Copy, Debug)]
@@ -9,19 +9,34 @@ pub struct Encoding {
     marked: bool,
 }
 
-/// Reads a file as UTF-8, as UTF-16 if a byte order mark says so, or as Windows-1252.
 pub fn decode_file(bytes: &[u8]) -> (String, Encoding) {
-    let (scheme, mark_len) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-    let (text, _) = scheme.decode_without_bom_handling(&bytes[mark_len..]);
-    (text.into_owned(), Encoding { scheme, marked: mark_len > 0 })
+    let encoding = Encoding::of(bytes);
+    (encoding.scheme.decode_with_bom_removal(bytes).0.into_owned(), encoding)
 }
 
-/// Windows-1252 text almost never holds a valid multibyte sequence, so one of those means damaged UTF-8.
-fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    if bytes.is_ascii() || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) { UTF_8 } else { WINDOWS_1252 }
+/// Whether CR ends the lines of `text`. Some tools add one last LF to such a file.
+pub fn ends_lines_with_cr(text: &str) -> bool {
+    let inner = text.trim_end_matches(['\r', '\n']);
+    !inner.contains('\n') && (inner.contains('\r') || text.ends_with('\r'))
+}
+
+/// `text` with LF at the end of its lines. A CR that does not end a line is deleted, as in the official tools.
+pub fn with_line_feeds(text: &str) -> String {
+    if ends_lines_with_cr(text) { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.replace('\r', "") }
 }
 
 impl Encoding {
+    pub(super) fn of(bytes: &[u8]) -> Self {
+        match encoding_rs::Encoding::for_bom(bytes) {
+            Some((scheme, _)) => Self { scheme, marked: true },
+            None => Self { scheme: if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }, marked: false },
+        }
+    }
+
+    pub(super) fn decoder(self) -> Decoder {
+        self.scheme.new_decoder_with_bom_removal()
+    }
+
     pub fn encode(self, text: &str) -> Vec<u8> {
         let text = if self.marked { format!("\u{FEFF}{text}") } else { text.into() };
         if self.scheme == UTF_16LE {

@@ -1,9 +1,11 @@
 //! Text at the edges: the encodings of files, the conversion at the ports, and safe display.
 
 mod encoding;
+mod not_text;
 mod ports;
 mod visible;
 
-pub use encoding::decode_file;
-pub use ports::{InputDecoder, latin1_to_string, latin1_to_utf8};
+pub use encoding::{Encoding, decode_file, ends_lines_with_cr, with_line_feeds};
+pub use not_text::{LookAlike, NotText};
+pub use ports::{InputDecoder, latin1_to_string, latin1_to_utf8, string_to_latin1};
 pub use visible::{count, excerpt, nearest, quote_bytes, suggestion, visible, visible_char, visible_line};

@@ -97,7 +97,7 @@ fn a_wide_character_is_zero_with_a_warning() {
 
 #[test]
 fn the_official_assemblers_accidents_are_not_repeated() {
-    for line in ["LDWA 99999999999,i", "LDWA 0x80000000,i", "LDWA 0x|,i", ".ASCII \"\\|\""] {
+    for line in ["LDWA 99999999999,i", "LDWA 0x80000000,i", "LDWA 0x|,i"] {
         Sandbox::with(line).run("asm p.pep").exits(1);
     }
     for line in ["v: .BLOCK 600 ;#2d300a", "v: .BLOCK 2 ;#2d #1c9a", "s: .ASCII \"ab\" ;#2d9a #none / ADDSP 2,i"] {

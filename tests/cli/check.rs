@@ -81,6 +81,8 @@ fn other_mistakes_of_the_same_kinds_are_named() {
         ("width-mismatch", 1, "LDWA p,x / STOP / c: .EQUATE 0 ;#1c / n: .EQUATE 1 ;#2d / p: .BLOCK 3 ;#c #n"),
         ("width-mismatch", 1, "DECI c,d / STOP / c: .BLOCK 1 / d: .BLOCK 2"),
         ("constant-as-address", 1, "STWA K,d / STOP / K: .EQUATE 40"),
+        ("constant-as-address", 1, "STWA 100,d / STOP"),
+        ("out-of-bounds", 3, "DECO sum,d / LDWX 4,i / DECO a,x / STOP / a: .WORD 1 / b: .WORD 2 / sum: .WORD 0"),
         ("writes-rom", 2, "ADDSP 200,i / CALL f / f: STOP"),
         ("differs-in-pep9", 3, "LDWA 3,i / SUBA 0,i / BRC end / end: STOP"),
         ("differs-in-pep9", 2, "CPWA -32768,i / BRLT end / end: STOP"),
@@ -111,13 +113,48 @@ fn a_finding_is_shown_once_and_can_be_allowed() {
 fn each_lesson_has_a_wrong_example_that_is_caught_and_a_right_one_that_is_not() {
     let sandbox = Sandbox::new();
     let kinds = sandbox.run("explain").out;
-    assert_eq!(kinds.lines().count(), 12);
+    assert_eq!(kinds.lines().count(), 34);
     for kind in kinds.lines().map(|line| line.split(' ').next().unwrap()) {
         let lesson = sandbox.run(&format!("explain {kind}")).exits(0).out;
         let (wrong, right) = lesson.split_once("Wrong:").unwrap().1.split_once("Right:").unwrap();
-        sandbox.write("p.pep", wrong);
-        assert_eq!(findings(&sandbox.run("run p.pep --check=deny").exits(3).err)[0].0, kind);
-        sandbox.write("p.pep", right);
-        assert_eq!(sandbox.run("run p.pep --check").exits(0).err, "", "{kind}");
+        let reports = |program: &str| {
+            sandbox.write("p.pep", program);
+            [sandbox.run("check p.pep").err, sandbox.feed("run p.pep --check=deny --max-steps 100000", "1 0").err]
+        };
+        assert!(
+            reports(wrong)
+                .iter()
+                .any(|report| report.lines().next().is_some_and(|line| line.contains(&format!("[{kind}]")))),
+            "{kind}: {:?}",
+            reports(wrong)
+        );
+        assert_eq!(reports(right), ["", ""], "{kind}");
     }
+}
+
+#[test]
+fn findings_are_set_apart_and_those_that_only_follow_are_held_back() {
+    let report = Sandbox::with("STBA 0xFFFF,d / STWA charOut,d / STOP").run("run p.pep --check").err;
+    assert!(findings(&report).len() == 2 && report.contains("\n\nwarning[width"), "{report}");
+    for program in [
+        "SUBSP 2,i / DECI t,d / DECO t,s / STOP / t: .EQUATE 0",
+        "CALL f / STOP / f: LDWA n,i / STWA 0,s / RET / n: .WORD 0x3900",
+    ] {
+        assert_eq!(findings(&Sandbox::with(program).feed("run p.pep --check", "5").err).len(), 1, "{program}");
+    }
+}
+
+#[test]
+fn a_reused_argument_and_a_trailing_block_are_sound() {
+    for program in [
+        "STWA -2,s / SUBSP 2,i / CALL f / ADDSP 2,i / SUBSP 2,i / CALL f / ADDSP 2,i / STOP / f: DECO 2,s / RET",
+        "DECI n,d / DECO n,d / n: .BLOCK 2",
+    ] {
+        assert_eq!(Sandbox::with(program).feed("run p.pep --check", "5").exits(0).err, "");
+    }
+}
+
+#[test]
+fn a_word_that_half_fits_is_told_so() {
+    Sandbox::with("LDWX 24,i / LDWA v,x / STOP / v: .BLOCK 25").run("run p.pep --check").says("bytes 24 and 25");
 }

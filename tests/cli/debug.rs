@@ -136,3 +136,55 @@ fn history_reaches_back_ten_million_steps_and_says_where_it_ends() {
 fn commands_from_a_pipe_share_it_with_the_input_and_an_empty_line_repeats() {
     Sandbox::with(SUM).feed("debug p.pep", "bogus\nstep\n\n4\nc\n").exits(0).shows("input> 4").shows("\n10\nHalted");
 }
+
+#[test]
+fn output_that_is_no_longer_kept_is_not_said_to_be_nothing() {
+    let sandbox = Sandbox::with("LDWX 0,i / more: STRO t,d / ADDX 1,i / CPWX 900,i / BRNE wait / STOP / wait: LDWA 200,i / spin: SUBA 1,i / BRNE spin / BR more / t: .ASCII \"_\\x00\"".replace('_', &"x".repeat(7000)).as_str());
+    let out = debug(&sandbox, "p.pep", "c; rs 200000; output; rc; output", "").out;
+    assert!(out.contains("are no longer kept") && out.matches("Nothing has been printed").count() == 1);
+}
+
+#[test]
+fn an_equate_is_shown_as_the_cell_that_the_instructions_use() {
+    let untagged = "SUBSP 4,i / LDWA 99,i / STWA sum,s / STOP / sum: .EQUATE 2";
+    session(untagged, "p sum; c; p sum; p sum,s; p *($sp + sum); p -2,s; frame")
+        .shows("sum = 2 (0x0002), the value of the .EQUATE")
+        .shows("sum = 99 (0x0063), the stack cell at 2,s")
+        .shows("sum,s = 99")
+        .shows("sum) = 99")
+        .shows("-2,s = 0")
+        .shows("2,s  sum          99");
+    let at_odds = "SUBSP 4,i ;#a #b / LDWA 7,i / STWA a,s / STOP / a: .EQUATE 0 ;#2d / b: .EQUATE 0 ;#2d";
+    session(at_odds, "c; p a").shows("a = 7 (0x0007), the cell at 0,s").shows("tags disagree");
+}
+
+#[test]
+fn addresses_bytes_and_whole_structs_can_be_seen() {
+    session(SUM, "addresses on; list 5; x FC16 2; x 0005 1; set byte 4 = 7; p total; set *(char*)3 = 1; p total")
+        .exits(0)
+        .shows("0005 C30002  add:")
+        .shows("FC16  00")
+        .shows("0005  C3")
+        .shows("total = 7 ")
+        .shows("total = 263 ");
+    debug(&Sandbox::copying("fixtures/sound/heap.pep"), "p.pep", "until done; p *chain", "")
+        .shows("*chain = {load = 1, link = 0x0055}");
+    let sandbox = Sandbox::with("LDWA charOut,i / STOP");
+    sandbox.run("asm p.pep");
+    debug(&sandbox, "p.pepo", "list; s", "").shows("0000 C0FC16").shows("0xFC16,i").shows("A 0 -> 0xFC16");
+}
+
+#[test]
+fn the_debugger_and_the_checks_agree_on_the_heap() {
+    let program = "LDWA 4,i / CALL malloc / STWA 0,x / STOP / malloc: LDWX top,d / ADDA top,d / STWA top,d / RET / top: .ADDRSS pool / heap: .BLOCK 2 / pool: .BLOCK 1";
+    assert!(!session(program, "c; heap").shows("4 bytes from p.pep:2\n    0x0018").out.contains("warning"));
+}
+
+#[test]
+fn many_steps_back_over_calls_are_so_many_single_ones() {
+    let position = |commands: &str| {
+        session(SUM, commands).out.rsplit_once("Stepped back").unwrap().1.lines().next().unwrap().to_owned()
+    };
+    assert_eq!(position("c; rn 7"), position("c; rn; rn; rn; rn; rn; rn; rn"));
+    assert_eq!(position("until give; rn 5"), position("until give; rn; rn; rn; rn; rn"));
+}

@@ -36,6 +36,54 @@ fn an_output_that_is_an_input_is_refused() {
 }
 
 #[test]
+fn no_other_output_replaces_a_source_or_a_specification() {
+    let sandbox = Sandbox::with("DECO 1,i");
+    sandbox.write("t.toml", SPEC);
+    sandbox.run("asm p.pep");
+    let kept = [
+        ("a.pep", "oops"),
+        ("A.PEP", "STOP\n.END"),
+        ("a.txt", "LDWA 1,i\nSTOP"),
+        ("b.toml", "x"),
+        ("spec", SPEC),
+        ("a.docx", "PK\x03\x04"),
+    ];
+    let commands = [
+        "test t.toml p.pep --csv",
+        "test t.toml p.pep --junit",
+        "test t.toml p.pep --gradescope",
+        "asm p.pep -o",
+        "asm p.pep --listing",
+        "run p.pep -o",
+        "hanoi -o",
+    ];
+    for (name, content) in kept {
+        sandbox.write(name, content);
+        commands
+            .iter()
+            .for_each(|command| _ = sandbox.run(&format!("{command} {name}")).exits(2).says("would be lost"));
+        for command in ["term asm -s p.pep -o", "term asm -s p.pep -o o -e", "term run -s p.pepo -o"] {
+            sandbox.run(&format!("{command} {name}")).exits(255).says("would be lost");
+        }
+        assert_eq!(sandbox.read(name), content);
+    }
+    sandbox.run("test t.toml p.pep --csv p.pepo").exits(2).says("object code");
+    for (index, command) in commands.iter().enumerate() {
+        (0..2).for_each(|_| _ = sandbox.run(&format!("{command} out{index}")).exits(0));
+    }
+    sandbox.run("disasm p.pepo -o a.pep").exits(0);
+}
+
+#[test]
+fn two_outputs_are_never_one_file() {
+    let sandbox = Sandbox::with("STOP");
+    for options in ["-o out.pepl", "-o out -e out", "-o out.pepo -e out.pepl"] {
+        sandbox.run(&format!("term asm -s p.pep {options}")).exits(255).says("another output");
+    }
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}
+
+#[test]
 fn a_missing_file_a_folder_and_a_huge_file_are_named() {
     let sandbox = Sandbox::with("STOP");
     sandbox.write("folder/x", "");
@@ -72,7 +120,7 @@ fn a_read_only_file_is_not_replaced() {
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
     use std::process::Stdio;
 
     use crate::sandbox::{PEP9, Sandbox};
@@ -133,6 +181,42 @@ mod linux {
     #[test]
     fn an_endless_source_is_refused() {
         Sandbox::new().run("run /dev/zero").exits(2).says("8 MiB");
+    }
+
+    #[test]
+    fn a_rewritten_file_stays_the_same_file() {
+        let sandbox = Sandbox::with("stop");
+        std::fs::hard_link(sandbox.path("p.pep"), sandbox.path("twin")).unwrap();
+        // Only the superuser can give a file away.
+        _ = std::os::unix::fs::chown(sandbox.path("p.pep"), Some(4242), Some(4242));
+        let identity =
+            || sandbox.path("p.pep").metadata().map(|it| (it.ino(), it.uid(), it.gid(), it.nlink())).unwrap();
+        let before = identity();
+        sandbox.run("fmt p.pep").exits(0);
+        assert!(identity() == before && sandbox.read("twin").contains("STOP"));
+
+        symlink("second", sandbox.path("first")).unwrap();
+        symlink("end", sandbox.path("second")).unwrap();
+        sandbox.run("asm p.pep -o first --listing end").exits(2).says("another output");
+        sandbox.run("asm p.pep -o first").exits(0);
+        assert!(sandbox.path("second").is_symlink() && sandbox.read("end") == "00 zz\n");
+    }
+
+    #[test]
+    fn what_the_user_may_not_read_or_write_is_said() {
+        let sandbox = Sandbox::with("deco 1,i");
+        sandbox.write("t.toml", super::SPEC);
+        sandbox.program("class/a/p.pep", "DECO 1,i");
+        sandbox.program("class/b/p.pep", "DECO 1,i");
+        for (name, mode) in [("", 0o555), ("p.pep", 0o464), ("class/b", 0)] {
+            std::fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(mode)).unwrap();
+        }
+        sandbox.run_unprivileged("fmt p.pep").exits(2).says("cannot write p.pep");
+        sandbox.run_unprivileged("asm p.pep").exits(2).says("cannot write p.pepo");
+        sandbox.run_unprivileged("test t.toml class").exits(1).shows("cannot read class/b").shows("1 of 2");
+        ["", "class/b"]
+            .iter()
+            .for_each(|name| std::fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o755)).unwrap());
     }
 
     #[test]

@@ -173,3 +173,68 @@ fn the_hanoi_specification_runs_every_line_of_the_vertical_layout() {
         "{report}"
     );
 }
+
+#[test]
+fn the_reference_runs_on_the_specifications_own_system() {
+    let (sandbox, os) = (Sandbox::with("NOP0 / STOP"), include_str!("../../asm/os.pep"));
+    sandbox.write("untouched.pep", os);
+    sandbox.write("model.pep", os.replace("doNOP0:  RETTR", "doNOP0: LDBA 'x',i\nSTBA charOut,d\nRETTR"));
+    sandbox.write("t.toml", "os = 'model.pep'\nprogram = 'p.pep'\nreference = 'p.pep'\n[[case]]");
+    sandbox.run("test t.toml --os model.pep").exits(0);
+    sandbox.run("test t.toml --os untouched.pep").exits(1);
+    sandbox.program("broken.pep", "oops");
+    sandbox.run("test t.toml --os broken.pep --gradescope r.json").exits(1);
+    assert!(sandbox.read("r.json").contains("unknown mnemonic `oops`"));
+}
+
+#[test]
+fn a_field_lies_at_its_equate_whatever_the_order_of_the_tags() {
+    let program =
+        "LDWA 5,i / STWA pt,d / STOP / x: .EQUATE 0 ;#2d / y: .EQUATE 2 ;#2d / pt: .BLOCK 4 ;#y #x / ptr: .ADDRSS pt";
+    verdict(program, "[[case]]; expect = { pt = { x = 5, y = 0 }, 'ptr->x' = 5 }").exits(0);
+}
+
+#[test]
+fn a_finding_comes_before_the_fault_that_it_leads_to() {
+    let program = "ask: DECI n,d / CALL f / STOP / f: SUBSP 2,i / RET / n: .BLOCK 2";
+    verdict(program, "[require]; clean = true; [[case]]; input = '1'")
+        .exits(1)
+        .shows("case 1: unbalanced-stack: RET finds")
+        .shows("; DECI expected");
+}
+
+#[test]
+fn the_assemblers_warning_goes_with_a_failure_into_every_report() {
+    let sandbox = Sandbox::with("STRO t,d / STOP / t: .ASCII \"It’s\\x00\"");
+    sandbox.write("t.toml", "[[case]]\noutput = \"It's\"");
+    let [single, table] = ["p.pep --junit j.xml --gradescope r.json", "."]
+        .map(|rest| sandbox.run(&format!("test t.toml {rest}")).exits(1).out);
+    for report in [single, table, sandbox.read("j.xml"), sandbox.read("r.json")] {
+        assert!(report.contains("not a Latin-1 character"), "{report}");
+    }
+}
+
+#[test]
+fn a_reference_that_breaks_the_rules_draws_a_warning() {
+    verdict(TWICE, "reference = '../p.pep'; [require]; recursion = true; [[case]]; name = 'base'; input = '1'")
+        .says("the reference itself fails `base`");
+}
+
+#[test]
+fn other_programs_can_read_the_reports() {
+    let sandbox = classroom();
+    sandbox.run("test t.toml class/constant.pep --junit j.xml --csv g.csv");
+    let xml = sandbox.read("j.xml");
+    assert!(xml.contains("classname=\"class/constant_pep\"") && xml.contains("\">wrong output\n"), "{xml}");
+    assert_eq!(xml.matches(" time=\"").count(), 4);
+    assert!(sandbox.read("g.csv").starts_with("submission,"));
+    for name in ["José.pep", "a;=1+1;.pep"] {
+        sandbox.program(name, TWICE);
+    }
+    sandbox.write("t.toml", SPEC.replace("'zero'", "'b;=2'"));
+    sandbox.run("test t.toml José.pep a;=1+1;.pep --csv g.csv");
+    assert_eq!(
+        sandbox.read("g.csv"),
+        "\u{FEFF}submission,score,max_score,small,\"b;'=2\"\nJosé.pep,1.5,1.5,1,0.5\n\"a;=1+1;.pep\",1.5,1.5,1,0.5\n"
+    );
+}

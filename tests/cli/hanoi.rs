@@ -98,3 +98,29 @@ fn spacing_and_layout_are_free_unless_exact() {
     verify("-D vertical=0").exits(0);
     verify("--exact").exits(1);
 }
+
+#[test]
+fn the_wrong_line_is_named_in_the_students_own_layout() {
+    let short = |options: &str| verify_with("txtRods: ", "txtRods: .ASCII \"Rod 1\\n\\x00\" / old: ", options).exits(1);
+    short("").shows("line 3 after").shows("actual:   \"Rod 1\\n\"");
+    verify_with(
+        "drawFlat:",
+        "drawFlat: STRO one,d / RET / one: .ASCII \"Rod: 1\\nRod: 2\\nRod: 3\\n\\x00\" / old: SUBSP",
+        "-D vertical=0",
+    )
+    .exits(1)
+    .shows("line 3 after")
+    .shows("expected: \"Rod: 2 1\\n\"\n  actual:   \"Rod: 2\\n\"");
+    verify_with("STRO    txtTotal,d", "STRO txtTotal,d / DECO moves,d / STOP", "--exact")
+        .exits(1)
+        .shows("line 1 after")
+        .shows("actual:   \"Total moves: 1\"");
+    verify_with("STRO    txtTotal,d", "STRO txtTotal,d / DECO RODS,d", "").exits(1).shows("constant-as-address");
+}
+
+#[test]
+fn the_game_has_undo_and_a_lost_one_is_not_called_solved() {
+    let play = |typed: &str| Sandbox::new().feed("hanoi play", typed).exits(0);
+    play("2\np\nundo\n02\nundo\n01\n02\n12\n").shows("no move to undo").shows("solved it in 3 moves");
+    assert!(!play("1\np\n01\n").shows("lost").out.contains("Solved"));
+}

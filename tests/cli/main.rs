@@ -6,10 +6,12 @@ mod debug;
 mod files;
 mod grade;
 mod hanoi;
+mod lint;
 #[cfg(unix)]
 mod manual;
 mod run;
 mod sandbox;
+mod saved;
 mod system;
 mod term;
 #[cfg(unix)]

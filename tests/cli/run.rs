@@ -128,3 +128,22 @@ fn statistics_count_each_mnemonic() {
         .err;
     assert!(report.lines().any(|line| line.split_whitespace().take(2).eq(["SUBA", "5"])), "{report}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_trace_line_starts_a_line_where_it_is_mixed_with_the_output() {
+    let sandbox = Sandbox::with("DECO 3,i / STOP");
+    let ran = crate::sandbox::finish(
+        sandbox.command("sh").args(["-c", "\"$0\" run p.pep --trace 2>&1", crate::sandbox::PEP9]),
+        b"",
+    );
+    ran.shows("\n3\n0003  STOP");
+    assert_eq!(sandbox.run("run p.pep --trace").out, "3");
+}
+
+#[test]
+fn a_million_bad_lines_and_a_line_of_megabytes_are_answered_briefly() {
+    for text in ["oops\n".repeat(1_000_000), "x".repeat(5 << 20)] {
+        assert!(Sandbox::with(&text).run("run p.pep").exits(1).err.len() < 20_000);
+    }
+}

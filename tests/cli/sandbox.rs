@@ -108,6 +108,20 @@ impl Sandbox {
         self.feed(arguments, "")
     }
 
+    /// The superuser may do anything, so a test that runs as one does this as nobody.
+    #[cfg(target_os = "linux")]
+    pub fn run_unprivileged(&self, arguments: &str) -> Ran {
+        use std::os::unix::fs::MetadataExt;
+        use std::os::unix::process::CommandExt;
+        // The binary may lie in a folder that nobody else can enter, so it is started through an open descriptor.
+        let binary = std::fs::File::open(PEP9).unwrap();
+        let mut command = self.command(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&binary)));
+        if self.path("").metadata().unwrap().uid() == 0 {
+            command.uid(65534).gid(65534);
+        }
+        finish(command.args(arguments.split(' ')), b"")
+    }
+
     pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
         self.run_words(&arguments.split_whitespace().collect::<Vec<_>>(), input)
     }

@@ -165,3 +165,73 @@ fn the_game_has_colour() {
     });
     assert_eq!(terminal.send("02\r").see("Congratulations").exit_code(), 0);
 }
+
+#[test]
+fn every_line_that_is_pasted_or_typed_ahead_counts() {
+    let sandbox = Sandbox::with("DECI n,d / DECO n,d / DECI n,d / DECO n,d / STOP / n: .BLOCK 2");
+    for (start, end) in [("", ""), ("\x1B[200~", "\x1B[201~\r")] {
+        let mut terminal = Terminal::start(&sandbox, "debug p.pep");
+        terminal
+            .prompted("Ready", "(pep9)")
+            .send(&format!("{start}print 5\rcontinue\r{end}"))
+            .prompted("5 = 5", "input>");
+        terminal.send(&format!("{start}41\r42\r{end}")).prompted("n 0 -> 42", "(pep9)");
+    }
+}
+
+#[test]
+fn restart_reloads_an_edited_program_and_keeps_its_breakpoints() {
+    let sandbox = Sandbox::with("DECO 11,i / STOP");
+    let mut terminal = Terminal::start(&sandbox, "debug p.pep");
+    terminal.prompted("Ready", "(pep9)").send("b 2\r").prompted("Breakpoint 1", "(pep9)");
+    sandbox.program("p.pep", "oops");
+    terminal.send("run\r").prompted("nothing was restarted", "(pep9)");
+    sandbox.program("p.pep", "DECO 77,i / DECO 11,i / STOP");
+    terminal.send("run\r").prompted("7711\nBreakpoint 1 in (program) at p.pep:3", "(pep9)");
+}
+
+#[test]
+fn the_full_screen_heeds_keys_and_signals_while_a_pipe_is_silent() {
+    let sandbox = Sandbox::with(SPIN);
+    sandbox.command("mkfifo").arg("pipe").status().unwrap();
+    let waiting = || {
+        let mut terminal = Terminal::start(&sandbox, "debug --tui p.pep -i pipe");
+        terminal.see("s step").send("c").see("running");
+        terminal
+    };
+    assert_eq!(waiting().send("\x03").see("Interrupted").send("c").see("running").send("q").exit_code(), 0);
+    let mut terminal = waiting();
+    sandbox.command("kill").arg(terminal.child.process_id().unwrap().to_string()).status().unwrap();
+    assert_eq!(terminal.exit_code(), 130);
+}
+
+#[test]
+fn the_debugger_exits_when_its_terminal_closes_though_sighup_is_ignored() {
+    let sandbox = Sandbox::with(SPIN);
+    for (option, prompt) in [("", "(pep9)"), ("--tui", "quit")] {
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new("sh");
+        command.args(["-c", &format!("trap '' HUP; exec \"$0\" debug p.pep {option}"), PEP9]);
+        command.cwd(sandbox.path(""));
+        command.env("TERM", "xterm");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        let (mut reader, mut seen, mut byte) = (pair.master.try_clone_reader().unwrap(), Vec::new(), [0]);
+        while !seen.ends_with(prompt.as_bytes()) {
+            reader.read_exact(&mut byte).unwrap();
+            seen.extend(byte);
+        }
+        drop((reader, pair));
+        let started = Instant::now();
+        while child.try_wait().unwrap().is_none() {
+            assert!(started.elapsed() < PATIENCE || child.kill().is_err(), "still running with `{option}`");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
+
+#[test]
+fn the_full_screen_has_a_heap_and_addresses() {
+    let sandbox = Sandbox::copying("fixtures/sound/heap.pep");
+    let mut terminal = Terminal::start(&sandbox, "debug --tui p.pep");
+    terminal.see("Heap").send(":until done\r").see("0059 load     1").see("FB8B  0,s left").send("a").see(" 500004 ");
+}

@@ -26,9 +26,9 @@ fn fmt_keeps_comments_line_ends_the_encoding_and_what_follows_end() {
 fn fmt_leaves_a_file_that_it_cannot_keep_whole_and_goes_on() {
     let sandbox = Sandbox::with("stop");
     let spoiled: [(&str, &[u8]); 3] = [
-        ("mixed.pep", b";hi\rstop\r.end\r\n"),
+        ("mixed.pep", b";hi\rstop\n.end\r\n"),
         ("bad.pep", b"stop\nLDWA\n"),
-        ("damaged.pep", b"stop ;\xC3\xA9 \xFF\n.END\n"),
+        ("damaged.pep", b"\xEF\xBB\xBFstop ;\xC3\xA9 \xFF\n.END\n"),
     ];
     spoiled.iter().for_each(|(name, content)| sandbox.write(name, content));
     sandbox.run("fmt --check p.pep").exits(1).says("p.pep");
@@ -51,7 +51,9 @@ fn disasm_names_targets_and_data() {
 #[test]
 fn every_example_is_listed_and_assembles() {
     let sandbox = Sandbox::new();
-    for (name, option) in [("hello", ""), ("hanoi", ""), ("os", "--rom")] {
+    for (name, option) in
+        [("hello", ""), ("recursion", ""), ("list", ""), ("switch", ""), ("hanoi", ""), ("os", "--rom")]
+    {
         sandbox.run("example").shows(name);
         let source = sandbox.run(&format!("example {name}")).out;
         assert_eq!(sandbox.feed(&format!("asm - {option}"), source).exits(0).err, "");
@@ -66,7 +68,16 @@ fn the_manual_page_and_completions_cover_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         sandbox.run(&format!("completions {shell}")).exits(0).shows("echo-input");
     }
-    sandbox.run("explain cpba").shows("opcode: B0");
+    for (topic, words) in [
+        ("cpba", "opcode: B0"),
+        ("D1", "LDBA in mode d"),
+        ("sfx", "[SP + S] + X"),
+        (".block", "zero bytes"),
+        ("#2d6a", "array of 6"),
+        ("2d", "a word"),
+    ] {
+        sandbox.run(&format!("explain {topic}")).exits(0).shows(words);
+    }
     sandbox.run("explain out-of-bound").exits(2).says("did you mean `out-of-bounds`");
 }
 
@@ -80,4 +91,33 @@ fn colour_follows_the_environment() {
     assert!(has_colour(&["CLICOLOR_FORCE"]));
     assert!(!has_colour(&["CLICOLOR_FORCE", "NO_COLOR"]));
     assert!(!has_colour(&[]));
+}
+
+#[test]
+fn the_short_examples_do_what_they_say() {
+    for (name, input, output) in [
+        ("recursion", "100", "5050\n"),
+        ("list", "4 5 0", "5\n4\n"),
+        ("switch", "2", "summer\n"),
+        ("switch", "4", "no such season\n"),
+    ] {
+        let ran = Sandbox::copying(format!("asm/{name}.pep")).feed("run p.pep --check=deny", input).exits(0);
+        assert!(ran.out.ends_with(output), "{ran:?}");
+    }
+}
+
+#[test]
+fn the_manuals_table_of_instructions_is_what_explain_says() {
+    let table = include_str!("../../docs/pep9.md").split("| Mnemonic |").nth(1).unwrap().lines().skip(2);
+    let rows: Vec<Vec<&str>> =
+        table.take_while(|line| !line.is_empty()).map(|line| line.split('|').map(str::trim).collect()).collect();
+    assert_eq!(rows.len(), 57);
+    for row in rows {
+        let modes = row[2].replace("all but i", "d, n, s, sf, x, sx, sfx").replace("all", "i, d, n, s, sf, x, sx, sfx");
+        let text = Sandbox::new().run(&format!("explain {}", row[1])).out.to_lowercase();
+        let [modes, flags] = [(modes.as_str(), "none: it takes no operand"), (row[3], "none")]
+            .map(|(cell, blank)| if cell.is_empty() { blank } else { cell });
+        assert!(text.starts_with(&format!("{}: {}\n", row[1], row[4]).to_lowercase()), "{text}");
+        assert!(text.ends_with(&format!("modes:  {modes}\nflags:  {flags}\n").to_lowercase()), "{text}");
+    }
 }

@@ -6,7 +6,8 @@ mod scan;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-pub(super) use resolve::read;
+pub(super) use resolve::{can_have_tags, read};
+pub(super) use scan::scan;
 
 use crate::isa::{Address, Width};
 
@@ -56,6 +57,8 @@ impl Type {
 pub struct Field {
     pub name: String,
     pub ty: Type,
+    /// The value of its `.EQUATE`.
+    pub offset: Option<u16>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,6 +77,30 @@ pub struct Tags {
 impl Tags {
     pub fn fields(&self, fields: &Fields) -> &[Field] {
         &self.fields[fields.start as usize..fields.end as usize]
+    }
+
+    /// The fields of a struct with their offsets, in the order of the tags. Any other type has none.
+    ///
+    /// A field lies at the value of its `.EQUATE`, which is what the program goes by.
+    pub fn members<'t>(&'t self, ty: &Type) -> impl Iterator<Item = (u16, &'t Field)> + use<'t> {
+        let fields = if let Shape::Struct(fields) = &ty.shape { self.fields(fields) } else { &[] };
+        fields.iter().scan(0_u16, |next, field| {
+            let offset = field.offset.unwrap_or(*next);
+            *next = offset.wrapping_add(field.ty.len());
+            Some((offset, field))
+        })
+    }
+
+    /// The byte or word that lies `offset` bytes into a variable, and how far into that cell the offset is.
+    pub fn cell_in<'t>(&'t self, mut ty: &'t Type, mut offset: u16) -> Option<(Cell, u16)> {
+        loop {
+            if let Shape::Scalar(cell) | Shape::Array(cell) = ty.shape {
+                return (offset < ty.len()).then_some((cell, offset % cell.width.bytes()));
+            }
+            (ty, offset) = self.members(ty).find_map(|(start, field)| {
+                offset.checked_sub(start).filter(|&inner| inner < field.ty.len()).map(|inner| (&field.ty, inner))
+            })?;
+        }
     }
 
     /// The names of all the cells that some SUBSP pushes.

@@ -33,7 +33,7 @@ struct Reader<'p> {
 }
 
 pub fn read(program: &Program, problems: &mut Vec<Problem>) -> Tags {
-    let lines = program.statements.iter().filter(|statement| can_have_tags(statement)).map(|statement| Line {
+    let lines = program.statements.iter().filter(|statement| can_have_tags(statement.head)).map(|statement| Line {
         statement,
         label: program.label_of(statement),
         tags: statement.comment.map(|span| scan(program.source.slice(span))).unwrap_or_default(),
@@ -59,8 +59,8 @@ pub fn read(program: &Program, problems: &mut Vec<Problem>) -> Tags {
     reader.tags
 }
 
-fn can_have_tags(statement: &Statement) -> bool {
-    match statement.head {
+pub fn can_have_tags(head: Head) -> bool {
+    match head {
         Head::Instruction(instruction) => instruction.operation.moves_sp() || instruction.operation == Operation::Call,
         Head::Dot(dot) => matches!(dot, Dot::Block | Dot::Byte | Dot::Word | Dot::Equate | Dot::Ascii),
     }
@@ -126,7 +126,14 @@ impl Reader<'_> {
 
     /// The struct whose fields are `tags`, if there are some and each has a type.
     fn structure(&mut self, tags: &[&str]) -> Option<Type> {
-        let field = |tag: &&str| Some(Field { name: tag[1..].into(), ty: self.tags.types.get(&tag[1..])?.clone() });
+        let field = |tag: &&str| {
+            let (name, ty) = (&tag[1..], self.tags.types.get(&tag[1..])?.clone());
+            Some(Field {
+                name: name.into(),
+                ty,
+                offset: self.program.definition(name).filter(|it| it.is(Dot::Equate)).map(|it| it.value),
+            })
+        };
         let fields: Vec<Field> = tags.iter().map(field).collect::<Option<_>>().filter(|_| !tags.is_empty())?;
         let size = fields.iter().fold(0_u32, |size, field| size.saturating_add(field.ty.size));
         Some(Type { shape: Shape::Struct(self.add_fields(fields)), size })
@@ -134,7 +141,7 @@ impl Reader<'_> {
 
     /// Tags are often listed in the wrong order. If the cells' own offsets fit together, those are believed.
     fn in_stack_order(&mut self, cells: Fields) -> Fields {
-        let offset = |cell: &Field| self.program.symbol(&cell.name).map_or(0, |symbol| u32::from(symbol.value));
+        let offset = |cell: &Field| u32::from(cell.offset.unwrap_or(0));
         let listed: Vec<Field> = self.tags.fields(&cells).iter().filter(|cell| cell.ty.size > 0).cloned().collect();
         let mut sorted = listed.clone();
         sorted.sort_by_key(|cell| std::cmp::Reverse(offset(cell)));
@@ -184,7 +191,7 @@ impl Reader<'_> {
             Some(ty) if operation.pushes() => {
                 let cells = match ty.shape {
                     Shape::Struct(fields) => self.in_stack_order(fields),
-                    _ => self.add_fields(vec![Field { name: String::new(), ty }]),
+                    _ => self.add_fields(vec![Field { name: String::new(), ty, offset: None }]),
                 };
                 self.tags.pushes.insert(statement.address(), cells);
             }

@@ -1,4 +1,4 @@
-//! `pep9 debug`: two faces on one engine.
+//! `pep9 debug`: two faces on one model.
 
 mod prompt;
 mod supply;
@@ -6,13 +6,19 @@ mod tui;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use supply::Supply;
 
 use super::options::{InputOptions, MachineOptions};
-use super::{Failure, Outcome, files};
-use crate::debug::{Debugger, Options};
-use crate::text::decode_file;
+use super::{Exit, Failure, Outcome, files};
+use crate::debug::{Options, Session};
+use crate::diagnostic::Report;
+use crate::image::Image;
+use crate::text::{NotText, decode_file};
+
+/// A face looks for Ctrl-C, and shows output, after this many steps.
+const SLICE: u64 = 1 << 19;
 
 /// Step through a program, forward and back
 #[derive(clap::Args)]
@@ -43,8 +49,8 @@ pub fn main(args: &Args) -> Outcome {
     if args.tui && !is_at_terminal {
         return Err(Failure::usage("--tui needs a terminal"));
     }
-    let image = args.machine.load(&args.file)?.with_disassembly(&files::name_of(&args.file));
-    let script = args.script.as_deref().map(files::read).transpose()?.map(|bytes| decode_file(&bytes).0);
+    let image = Arc::new(args.machine.load(&args.file)?.with_disassembly(&files::name_of(&args.file)));
+    let script = args.script.as_deref().map(read_script).transpose()?;
     let supply = Supply::open(&args.input)?;
     let mut options = Options {
         max_steps: args.input.max_steps,
@@ -52,13 +58,57 @@ pub fn main(args: &Args) -> Outcome {
         ..Options::default()
     };
     options.input.echo = args.input.echo_input || args.tui && supply.is_typed();
-    let debugger = Debugger::new(&image, options);
+    let session = Session::new(image, options);
     if args.tui {
-        tui::run(debugger, supply)
+        tui::run(session, args, supply)
     } else if script.is_some() || !args.commands.is_empty() {
         let lines = script.iter().flat_map(|script| script.split(['\n', '\r']));
-        prompt::run_script(debugger, supply, lines.chain(args.commands.iter().map(String::as_str)))
+        prompt::run_script(session, args, supply, lines.chain(args.commands.iter().map(String::as_str)))
     } else {
-        prompt::converse(debugger, supply, is_at_terminal)
+        prompt::converse(session, args, supply, is_at_terminal)
+    }
+}
+
+fn read_script(path: &std::path::Path) -> Outcome<String> {
+    let bytes = files::read(path)?;
+    let refuse = |kind: NotText| {
+        Err(Failure::usage(format!("cannot read {}: {kind}", path.display())).help(NotText::HELP.into()))
+    };
+    NotText::of_data(&bytes).map_or_else(|| Ok(decode_file(&bytes).0), refuse)
+}
+
+impl Args {
+    /// Starts over with the files as they are now. Gives what to say if they have changed.
+    fn restart(&self, session: &mut Session) -> Result<Option<String>, Report> {
+        let is_on_disk =
+            self.machine.assembly.os.iter().chain([&self.file]).all(|path| !files::is_standard(path) && path.is_file());
+        let load = || {
+            Outcome::Ok(
+                self.machine
+                    .setup()?
+                    .load(&files::read_source(&self.file)?)?
+                    .0
+                    .with_disassembly(&files::name_of(&self.file)),
+            )
+        };
+        let image = is_on_disk.then(load).transpose().map_err(|failure| {
+            let kept = Failure::new(
+                Exit::Usage,
+                crate::diagnostic::Diagnostic::error("nothing was restarted: mend the file, and try again"),
+            );
+            Report { shown: [failure.report.shown, kept.report.shown].concat(), omitted: 0 }
+        })?;
+        let texts =
+            |image: &Image| image.programs().map(|program| program.source.text().to_owned()).collect::<Vec<_>>();
+        Ok(match image.filter(|image| texts(image) != texts(session.image())) {
+            Some(image) => {
+                session.reload(Arc::new(image));
+                Some(crate::text::visible(&format!("Reloaded {}, which has changed.", self.file.display())))
+            }
+            None => {
+                session.restart();
+                None
+            }
+        })
     }
 }

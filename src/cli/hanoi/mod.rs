@@ -80,7 +80,7 @@ fn rod_parser() -> impl TypedValueParser<Value = Rod> {
 
 pub fn main(args: Args) -> Outcome {
     match args.command {
-        None => run::run(&embedded(args.run.machine.setup()?, args.layout)?, None, &args.run),
+        None => run::run(&embedded(args.run.machine.setup()?, args.layout)?.into(), None, &args.run),
         Some(Command::Solve(args)) => solve(&args),
         Some(Command::Play) => play::main(),
         Some(Command::Verify(args)) => verify::main(&args),

@@ -3,18 +3,16 @@
 use std::io::{self, IsTerminal};
 
 use super::picture;
-use crate::cli::{Exit, Failure, Outcome, console, files};
-use crate::hanoi::assignment::total_moves;
+use crate::cli::{Exit, Failure, Outcome, files, terminal};
+use crate::hanoi::game::{Game, Standing};
 use crate::hanoi::{Move, Puzzle, Rod, Solution};
 use crate::text::{count, excerpt};
 
-const MOST_DISCS: u32 = 6;
-const START: Rod = Rod::Left;
-const GOAL: Rod = Rod::Right;
+const MOST_DISCS: u32 = Game::MOST_DISCS;
 
 pub fn main() -> Outcome {
     if play()?.is_none() {
-        console::show("Goodbye.\n")?;
+        terminal::show("Goodbye.\n")?;
     }
     Ok(Exit::Success)
 }
@@ -33,68 +31,64 @@ fn play() -> Outcome<Option<()>> {
     })?;
     let Some(wants_to_play) = wants_to_play else { return Ok(None) };
 
-    let mut game = Game { puzzle: Puzzle::new(discs, START).map_err(Failure::usage)?, discs };
-    console::show(&picture::draw(&game.puzzle, discs))?;
+    let mut game = Game::new(discs).map_err(Failure::usage)?;
+    terminal::show(&picture::draw(&game.puzzle, discs))?;
     if wants_to_play {
-        game.let_play()
-    } else {
-        game.demonstrate(Puzzle::solve(discs, START, GOAL).map_err(Failure::usage)?).map(Some)
+        return let_play(&mut game);
     }
+    let moves = demonstrate(&mut game, Puzzle::solve(discs, Game::START, Game::GOAL).map_err(Failure::usage)?)?;
+    terminal::show(&format!("Solved in {}.\n", count(moves, "move"))).map(Some)
 }
 
-struct Game {
-    puzzle: Puzzle,
-    discs: u32,
+fn let_play(game: &mut Game) -> Outcome<Option<()>> {
+    let allowed = count(game.moves_left(), "move");
+    terminal::show(&format!(
+        "Bring every disc to rod {} in {allowed}. Type two rods, such as 0 2, or hint, undo or quit.\n",
+        Game::GOAL
+    ))?;
+    while game.standing() == Standing::Playing {
+        let Some(step) = ask("Your move: ", |answer| try_move(game, answer))? else { return Ok(None) };
+        show(game, step, game.moves_left())?;
+    }
+    if game.standing() == Standing::Won {
+        return terminal::show(&format!("Congratulations! You solved it in {}.\n", count(game.made.len(), "move")))
+            .map(Some);
+    }
+    terminal::show("You have lost: your moves are used up. This is the way on from here.\n")?;
+    let moves = demonstrate(game, game.puzzle.solve_from_here(Game::GOAL))?;
+    terminal::show(&format!("That took {} more than the {allowed} that you had.\n", count(moves, "move"))).map(Some)
 }
 
-impl Game {
-    fn let_play(&mut self) -> Outcome<Option<()>> {
-        let allowed = total_moves(self.discs);
-        console::show(&format!(
-            "Bring every disc to rod {GOAL} in {}. Type two rods, such as 0 2, or hint or quit.\n",
-            count(allowed, "move")
-        ))?;
-        for left in (0..allowed).rev() {
-            let Some(step) = ask("Your move: ", |answer| self.try_move(answer))? else { return Ok(None) };
-            self.show(step, left)?;
-            if self.puzzle.is_solved(GOAL) {
-                return console::show(&format!(
-                    "Congratulations! You solved it in {}.\n",
-                    count(allowed - left, "move")
-                ))
-                .map(Some);
-            }
-        }
-        console::show("You have lost: your moves are used up. This is the way on from here.\n")?;
-        self.demonstrate(self.puzzle.solve_from_here(GOAL)).map(Some)
-    }
-
-    /// Makes the move that `answer` names, or gives what to say instead.
-    fn try_move(&mut self, answer: &str) -> Result<Move, String> {
-        if let ("hint" | "h", Some(best)) = (answer, self.puzzle.solve_from_here(GOAL).next()) {
+/// Makes the move that `answer` names, or gives what to say instead.
+fn try_move(game: &mut Game, answer: &str) -> Result<Move, String> {
+    match (answer, game.hint()) {
+        ("hint" | "h", Some(best)) => {
             return Err(format!("Hint: move disc {} from rod {} to rod {}.", best.disc, best.from, best.to));
         }
-        let (from, to) = two_rods(answer).ok_or_else(|| {
-            format!(
-                "`{}` is not a move. Type two of the rods 0, 1 and 2, such as 0 2, or hint or quit.",
-                excerpt(answer)
-            )
-        })?;
-        self.puzzle.move_disc(from, to).map_err(|error| format!("That move is illegal: {error}."))
+        ("undo" | "u", _) => return game.undo().ok_or("There is no move to undo.".into()),
+        _ => {}
     }
+    let (from, to) = two_rods(answer).ok_or_else(|| {
+        format!(
+            "`{}` is not a move. Type two of the rods 0, 1 and 2, such as 0 2, or hint, undo or quit.",
+            excerpt(answer)
+        )
+    })?;
+    game.play(from, to).map_err(|error| format!("That move is illegal: {error}."))
+}
 
-    fn demonstrate(&mut self, solution: Solution) -> Outcome<()> {
-        let steps: Vec<Move> = solution.collect();
-        for (left, step) in (0..steps.len() as u64).rev().zip(&steps) {
-            let step = self.puzzle.move_disc(step.from, step.to).map_err(Failure::usage)?;
-            self.show(step, left)?;
-        }
-        console::show(&format!("Solved in {}.\n", count(steps.len(), "move")))
+/// Gives how many moves it showed.
+fn demonstrate(game: &mut Game, solution: Solution) -> Outcome<usize> {
+    let steps: Vec<Move> = solution.collect();
+    for (left, step) in (0..steps.len() as u64).rev().zip(&steps) {
+        let step = game.play(step.from, step.to).map_err(Failure::usage)?;
+        show(game, step, left)?;
     }
+    Ok(steps.len())
+}
 
-    fn show(&self, step: Move, left: u64) -> Outcome<()> {
-        console::show(&format!("{step}\n{}{} left\n", picture::draw(&self.puzzle, self.discs), count(left, "move")))
-    }
+fn show(game: &Game, step: Move, left: u64) -> Outcome<()> {
+    terminal::show(&format!("{step}\n{}{} left\n", picture::draw(&game.puzzle, game.discs), count(left, "move")))
 }
 
 /// `0 2`, `02`, `0,2` or `0->2`.
@@ -108,11 +102,11 @@ fn two_rods(answer: &str) -> Option<(Rod, Rod)> {
 /// Asks until `understand` accepts the answer. Gives nothing after `quit` or the end of the input.
 fn ask<T>(prompt: &str, mut understand: impl FnMut(&str) -> Result<T, String>) -> Outcome<Option<T>> {
     loop {
-        console::show(prompt)?;
+        terminal::show(prompt)?;
         let line = files::read_line()?;
         // At a terminal, the player's Enter has ended the line.
         if line.is_none() || !io::stdin().is_terminal() {
-            console::show("\n")?;
+            terminal::show("\n")?;
         }
         let Some(answer) = line.map(|line| line.trim().to_lowercase()) else { return Ok(None) };
         match answer.as_str() {
@@ -120,7 +114,7 @@ fn ask<T>(prompt: &str, mut understand: impl FnMut(&str) -> Result<T, String>) -
             "" => {}
             answer => match understand(answer) {
                 Ok(understood) => return Ok(Some(understood)),
-                Err(reply) => console::show(&(reply + "\n"))?,
+                Err(reply) => terminal::show(&(reply + "\n"))?,
             },
         }
     }

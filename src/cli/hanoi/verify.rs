@@ -2,14 +2,15 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use crate::cli::options::MachineOptions;
-use crate::cli::{Exit, Outcome, console};
-use crate::hanoi::verify::{Difference, Reason, verify};
-use crate::text::{count, quote_bytes, visible};
-
-/// How much of a wrong line is shown.
-const LONGEST_LINE: usize = 200;
+use crate::cli::{Exit, Outcome, terminal};
+use crate::hanoi::assignment::total_moves;
+use crate::hanoi::verify::{Transcript, cases};
+use crate::text::visible;
 
 /// Compare a Pep/9 solution with the reference solver
 #[derive(clap::Args)]
@@ -24,44 +25,32 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Outcome {
-    let image = match &args.file {
+    let image = Arc::new(match &args.file {
         Some(path) => args.machine.load(path)?,
         None => super::embedded(args.machine.setup()?, None)?,
+    });
+    let (cases, exact) = (cases(), args.exact || args.file.is_none());
+    let failure = cases
+        .par_iter()
+        .with_max_len(1)
+        .find_map_first(|&answers| Transcript::of(&image, answers).and_then(|it| it.compare(None, exact)).err());
+    let Some(failure) = failure else {
+        let moves: u64 = cases.iter().map(|answers| total_moves(answers.discs)).sum();
+        terminal::show(&format!("ok: {} cases and {moves} moves agree with the reference\n", cases.len()))?;
+        return Ok(Exit::Success);
     };
-    let failure = match verify(&image, args.exact || args.file.is_none()) {
-        Ok(compared) => {
-            console::show(&format!(
-                "ok: {} cases and {} moves agree with the reference\n",
-                compared.cases, compared.moves
-            ))?;
-            return Ok(Exit::Success);
-        }
-        Err(failure) => failure,
-    };
-    let typed = failure.answers.typed().join(" ");
-    let reason = match failure.reason {
-        Reason::Crashed(diagnostic) => format!("{diagnostic:#}"),
-        Reason::StoppedEarly(read) => format!("the program stopped after reading {} of the 5", count(read, "answer")),
-        Reason::Differs(Difference { line, expected, actual }) => {
-            format!(
-                "line {line} after the last answer differs:\n  expected: {}\n  actual:   {}",
-                quoted(expected),
-                quoted(actual)
-            )
-        }
-    };
+    let (typed, reason) = (failure.answers.typed().join(" "), &failure.reason);
+    let finding = failure
+        .finding(&image)
+        .map(|finding| format!("on that input, `--check` finds:\n{finding:#}\n"))
+        .unwrap_or_default();
     let command = if args.file.is_some() { "run" } else { "hanoi" };
     let text = format!(
-        "FAILED for the input {typed}\n{reason}\nto reproduce: printf '%s\\n' {typed} | pep9 {command}{}\n",
+        "FAILED for the input {typed}\n{reason:#}\n{finding}to reproduce: printf '%s\\n' {typed} | pep9 {command}{}\n",
         shared_arguments()
     );
-    console::show(&text).or_else(|failure| if failure.is_harmless() { Ok(()) } else { Err(failure) })?;
+    terminal::show(&text).or_else(|failure| if failure.is_harmless() { Ok(()) } else { Err(failure) })?;
     Ok(Exit::Rejected)
-}
-
-fn quoted(line: Option<String>) -> String {
-    let latin1 = |line: String| line.chars().take(LONGEST_LINE).map(|c| c as u8).collect::<Vec<u8>>();
-    line.map_or("(the end of the output)".into(), |line| quote_bytes(&latin1(line), '"'))
 }
 
 /// The file and the machine options that this command was given, quoted for a shell.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Ending, could_not_open, read_text};
 use crate::asm::{self, Problem, Stage, object};
-use crate::cli::{Failure, console, files};
+use crate::cli::output::{Content, Gate, Output};
+use crate::cli::{Failure, files, terminal};
 use crate::diagnostic::Source;
 use crate::text::visible;
 
@@ -17,12 +18,12 @@ pub fn assemble(path: &Path, object_path: &Path, log_path: Option<PathBuf>) -> R
     let beside =
         |ending: &str| object_path.with_file_name(format!("{}{ending}", name.split('.').next().unwrap_or_default()));
     let (listing_path, log_path) = (beside(".pepl"), log_path.unwrap_or_else(|| beside("_errLog.txt")));
-    for output in [object_path, &listing_path, &log_path] {
-        files::ensure_distinct(&[output], [path])?;
-    }
-    let write = |path: &Path, text: &str| {
-        if files::write_all(&[(path, text.as_bytes())]).is_err() {
-            console::tell(visible(&could_not_open(path)));
+    let mut gate = Gate::reading([path]);
+    let object = gate.allow(object_path, Content::Object)?;
+    let (listing, log_file) = (gate.allow(&listing_path, Content::Report)?, gate.allow(&log_path, Content::Report)?);
+    let write = |output: &Output, text: &str| {
+        if output.write(text.as_bytes()).is_err() {
+            terminal::tell(visible(&could_not_open(output.path())));
         }
     };
 
@@ -39,19 +40,19 @@ pub fn assemble(path: &Path, object_path: &Path, log_path: Option<PathBuf>) -> R
         }
     }
     if !log.is_empty() {
-        write(&log_path, &log);
+        write(&log_file, &log);
     }
     match assembly.finish() {
         Ok((program, _)) => {
-            write(object_path, &object::write(&program.bytes));
-            write(&listing_path, &program.listing());
-            console::tell(if log.is_empty() {
+            write(&object, &object::write(&program.bytes));
+            write(&listing, &program.listing());
+            terminal::tell(if log.is_empty() {
                 "Program assembled successfully."
             } else {
                 "Warning(s) generated. See error log."
             });
         }
-        Err(_) => console::tell("Error(s) generated. See error log."),
+        Err(_) => terminal::tell("Error(s) generated. See error log."),
     }
     Ok(())
 }
@@ -64,7 +65,7 @@ fn logged(problems: &[Problem]) -> Vec<Problem> {
         (Some(first), stage) if first.stage() == Stage::Line => {
             std::ptr::eq(*problem, first) || stage == Stage::FormatTag && problem.span.start < first.span.start
         }
-        (Some(first), stage) => !stage.is_error() || stage == first.stage(),
+        (Some(first), stage) => !problem.is_error() || stage == first.stage(),
         (None, _) => true,
     };
     let mut found: Vec<Problem> = problems.iter().filter(is_found).copied().collect();

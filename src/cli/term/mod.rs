@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::{console, files};
+use super::{files, terminal};
 use crate::text::visible;
 
 const HELP: &str = "\
@@ -62,9 +62,9 @@ pub fn main(arguments: &[OsString]) -> ExitCode {
     };
     let message = visible(&ending.message);
     if ending.on_stdout {
-        _ = console::write((message + "\n").as_bytes());
+        _ = terminal::write((message + "\n").as_bytes());
     } else if !message.is_empty() {
-        console::tell(message);
+        terminal::tell(message);
     }
     ending.code.into()
 }

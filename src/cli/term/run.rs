@@ -4,9 +4,12 @@ use super::arguments::RunRequest;
 use super::{Ending, could_not_open, read_text};
 use crate::asm::object;
 use crate::cli::feed::Feed;
+use crate::cli::output::{Content, Gate};
 use crate::cli::sink::Sink;
-use crate::cli::{Exit, console, files, interrupt};
-use crate::machine::{Fault, Machine, Stop};
+use crate::cli::{Exit, interrupt, terminal};
+use crate::machine::{Fault, Machine};
+use crate::run::{Ending as RunEnding, Limits, Progress, Run};
+use crate::text::InputDecoder;
 
 const ENDLESS_LOOP: &str = "Possible endless loop detected.";
 const BAD_ACCESS: &str = "Error: Failed to perform memory access.";
@@ -19,30 +22,32 @@ pub fn run(request: &RunRequest) -> Result<(), Ending> {
     machine.quirks = true;
     machine.input.endless = true;
     let input = request.input.as_deref().filter(|path| path.exists());
-    files::ensure_distinct(&[&request.output], [request.object.as_path()].into_iter().chain(input))?;
+    let output =
+        Gate::reading([request.object.as_path()].into_iter().chain(input)).allow(&request.output, Content::Printed)?;
     let unopened = |path: &std::path::Path| Ending::on_stderr(Ending::FILE_PROBLEM, could_not_open(path));
-    let mut feed = input.map(|path| Feed::open(path, false).map_err(|_| unopened(path))).transpose()?;
-    let mut sink = Sink::create(&request.output, false).map_err(|_| unopened(&request.output))?;
+    let mut feed =
+        input.map(|path| Feed::open(path, Some(InputDecoder::official())).map_err(|_| unopened(path))).transpose()?;
+    let mut sink = Sink::create(&output, false).map_err(|_| unopened(&request.output))?;
 
+    let mut run = Run::new(machine, Limits { steps: request.max_steps, needs_spare_step: true, ..Limits::NONE });
     let reason = loop {
-        let stop = machine.run(SLICE.min(request.max_steps - machine.state.steps));
-        sink.write(&machine.output)?;
+        let progress = run.advance(SLICE, Machine::run);
+        let printed = run.take_output();
+        sink.write(&printed)?;
         if request.echo {
             // The output file is the result; it must be finished even if nobody reads the echo.
-            _ = console::write(&machine.output);
+            _ = terminal::write(&printed);
         }
-        machine.output.clear();
-        let goes_on = match (stop, &mut feed) {
-            (Stop::Fault(fault), _) if *fault == Fault::ImmediateStore => break BAD_ACCESS,
-            (Stop::Fault(fault), _) if matches!(*fault, Fault::EndlessString | Fault::EndlessNumber) => {
-                break ENDLESS_LOOP;
-            }
-            // Even a STOP comes too late if it is the last step allowed.
-            _ if machine.state.steps == request.max_steps => break ENDLESS_LOOP,
-            (Stop::Halted | Stop::Fault(_), _) => return Ok(()),
-            (Stop::NeedsInput, Some(feed)) => feed.supply(&mut machine)?,
-            (Stop::NeedsInput, None) => {
-                machine.input.close();
+        let goes_on = match (progress, &mut feed) {
+            (Progress::Ended(RunEnding::Fault(Fault::ImmediateStore)), _) => break BAD_ACCESS,
+            (
+                Progress::Ended(RunEnding::Fault(Fault::EndlessString | Fault::EndlessNumber) | RunEnding::StepLimit),
+                _,
+            ) => break ENDLESS_LOOP,
+            (Progress::Ended(_), _) => return Ok(()),
+            (Progress::NeedsInput, Some(feed)) => feed.supply(&mut run.machine)?,
+            (Progress::NeedsInput, None) => {
+                run.machine.input.close();
                 true
             }
             _ => !interrupt::take(),
@@ -52,6 +57,6 @@ pub fn run(request: &RunRequest) -> Result<(), Ending> {
         }
     };
     sink.write(format!("[[{reason}]]").as_bytes())?;
-    console::tell(format!("Control section reporting an error.\nThe CPU failed for the following reason:  {reason}"));
+    terminal::tell(format!("Control section reporting an error.\nThe CPU failed for the following reason:  {reason}"));
     Ok(())
 }

@@ -2,8 +2,11 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::is_control;
-use crate::debug::Vocabulary;
+use crate::console::Vocabulary;
+
+pub fn is_control(key: KeyEvent, letter: char) -> bool {
+    key.code == KeyCode::Char(letter) && key.modifiers.contains(KeyModifiers::CONTROL)
+}
 
 #[derive(Default)]
 pub struct LineEditor {

@@ -9,15 +9,16 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Borders, Clear, Paragraph, Wrap};
 
-use super::{panes, source};
-use crate::debug::Debugger;
+use super::{panes, source_pane};
+use crate::console::Console;
+use crate::debug::Session;
 use crate::isa::Address;
 use crate::text::visible;
 
 const KEYS: &str = "s step  r back  n next  f finish  c continue  b breakpoint  : command  ?  q quit";
-const MORE_KEYS: &str = "s step  r back  n next  N back over  f finish  c continue  C run back  b breakpoint  Tab pane  : command  ? help  q quit";
+const MORE_KEYS: &str = "s step  r back  n next  N back over  f finish  c continue  C run back  b breakpoint  a addresses  Tab pane  : command  ? help  q quit";
 pub const KEY_HELP: &str = "Keys: s step, r step back, n next, N back over a call, f finish, c continue,
-C run back, b breakpoint at the cursor, Enter repeat, Tab choose a pane,
+C run back, b breakpoint at the cursor, a addresses, Enter repeat, Tab choose a pane,
 arrows and PgUp/PgDn scroll it, : type one of these commands, q quit.
 
 ";
@@ -41,11 +42,12 @@ enum Pane {
     Source,
     Stack,
     Globals,
+    Heap,
     Output,
     Memory,
 }
 
-const PANES: [Pane; 5] = [Pane::Source, Pane::Stack, Pane::Globals, Pane::Output, Pane::Memory];
+const PANES: [Pane; 6] = [Pane::Source, Pane::Stack, Pane::Globals, Pane::Heap, Pane::Output, Pane::Memory];
 
 /// What a command may have moved.
 #[derive(PartialEq)]
@@ -56,8 +58,8 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn of(debugger: &Debugger) -> Self {
-        Self { steps: debugger.state().steps, listed: debugger.listed.clone(), dumped: debugger.dumped }
+    pub fn of(session: &Session, console: &Console) -> Self {
+        Self { steps: session.state().steps, listed: console.listed.clone(), dumped: console.dumped }
     }
 }
 
@@ -85,8 +87,16 @@ impl View {
         self.scrolls[Pane::Output as usize] = 0;
     }
 
-    pub fn after_command(&mut self, debugger: &Debugger, before: &Marks) {
-        let after = Marks::of(debugger);
+    pub fn say(&mut self, text: &str) {
+        self.messages.extend(text.lines().map(String::from));
+    }
+
+    pub fn diagnose(&mut self, diagnostic: &impl ToString) {
+        self.has_diagnostic = true;
+        self.say(&diagnostic.to_string());
+    }
+
+    pub fn after_command(&mut self, after: Marks, before: &Marks) {
         self.mode = Mode::Keys;
         if after.steps != before.steps {
             self.follow_program();
@@ -109,14 +119,17 @@ impl View {
         self.overlay.is_some() || matches!(key, KeyCode::Esc | KeyCode::Enter | KeyCode::Char('q' | ' '))
     }
 
-    pub fn navigate(&mut self, key: KeyCode, debugger: &Debugger) {
+    pub fn navigate(&mut self, key: KeyCode, session: &Session) {
         let scroll = &mut self.scrolls[self.focus as usize];
         match (key, distance(key), self.focus) {
-            (KeyCode::Tab, ..) => self.focus = PANES[(self.focus as usize + 1) % PANES.len()],
-            (KeyCode::BackTab, ..) => self.focus = PANES[(self.focus as usize + PANES.len() - 1) % PANES.len()],
+            (KeyCode::Tab | KeyCode::BackTab, ..) => {
+                let stride = if key == KeyCode::Tab { 1 } else { PANES.len() - 1 };
+                let mut later = (1..).map(|turns| PANES[(self.focus as usize + turns * stride) % PANES.len()]);
+                self.focus = later.find(|&pane| pane != Pane::Heap || has_heap(session)).unwrap_or_default();
+            }
             (_, None, _) => {}
             (_, Some(by), Pane::Source) => {
-                let Some((program, line)) = source::position(debugger, self.cursor) else { return };
+                let Some((program, line)) = source_pane::position(session, self.cursor) else { return };
                 self.cursor = Some(line.saturating_add_signed(by as i32).clamp(1, program.source.line_count()));
             }
             (_, Some(by), Pane::Memory) => self.memory = self.memory + (by as u16).wrapping_mul(self.bytes_in_row),
@@ -125,42 +138,48 @@ impl View {
         }
     }
 
-    /// The command that sets or removes a breakpoint at the cursor.
-    pub fn toggle_command(&self, debugger: &Debugger) -> Option<String> {
-        let (program, line) = source::position(debugger, self.cursor)?;
-        let address = program.instruction_from(line)?.address();
-        Some(debugger.breakpoint_at(address).map_or(format!("break *{address}"), |number| format!("delete {number}")))
+    /// Sets or removes a breakpoint at the cursor.
+    pub fn toggle_breakpoint(&mut self, session: &mut Session) {
+        let instruction =
+            source_pane::position(session, self.cursor).and_then(|(program, line)| program.instruction_from(line));
+        let Some(address) = instruction.map(|it| it.address()) else { return };
+        match session.breakpoints.number_at(address) {
+            Some(number) => session.breakpoints.delete(|other| other == number),
+            None => _ = session.breakpoints.add(address, None, None),
+        }
     }
 
-    pub fn draw(&mut self, frame: &mut Frame, debugger: &Debugger) {
+    pub fn draw(&mut self, frame: &mut Frame, session: &Session, shows_addresses: bool) {
         use Constraint::{Fill, Length};
         let area = frame.area();
         let [upper, lower, messages, command, keys] =
             Layout::vertical([Fill(5), Fill(2), Length((area.height / 6).clamp(4, 8)), Length(1), Length(1)])
                 .areas(area);
-        let side = Length((area.width / 3).clamp(30, 56));
+        let side = Length((area.width / 3).clamp(34, 56));
         let [source, right] = Layout::horizontal([Fill(1), side]).spacing(1).areas(upper);
-        let [registers, stack] = Layout::vertical([Length(4), Fill(1)]).areas(right);
+        let heap_height = if has_heap(session) { Fill(2) } else { Length(0) };
+        let [registers, stack, heap] = Layout::vertical([Length(4), Fill(3), heap_height]).areas(right);
         self.bytes_in_row = if area.width < 120 { 4 } else { 8 };
         let memory_width = Length(7 + 4 * self.bytes_in_row);
         let [output, memory, globals] = Layout::horizontal([Fill(1), memory_width, side]).spacing(1).areas(lower);
         let rows = |area: Rect| usize::from(area.height.saturating_sub(1));
 
-        let (title, lines) = source::lines(debugger, self.cursor, rows(source));
+        let (title, lines) = source_pane::lines(session, self.cursor, rows(source), shows_addresses);
         self.pane(frame, source, &title, Some(Pane::Source), lines);
         self.pane(
             frame,
             registers,
-            &format!("Registers, step {}", debugger.state().steps),
+            &format!("Registers, step {}", session.state().steps),
             None,
-            panes::registers(debugger),
+            panes::registers(session),
         );
-        let lines = self.scrolled(Pane::Stack, rows(stack), panes::stack(debugger));
+        let lines = self.scrolled(Pane::Stack, rows(stack), panes::stack(session));
         self.pane(frame, stack, "Stack", Some(Pane::Stack), lines);
-        let lines = self.scrolled(Pane::Globals, rows(globals), panes::globals(debugger));
+        let lines = self.scrolled(Pane::Heap, rows(heap), panes::heap(session));
+        self.pane(frame, heap, "Heap", Some(Pane::Heap), lines);
+        let lines = self.scrolled(Pane::Globals, rows(globals), panes::globals(session));
         self.pane(frame, globals, "Globals", Some(Pane::Globals), lines);
-        let mut lines =
-            self.scrolled(Pane::Output, rows(output), panes::output_backward(debugger, output.width.into()));
+        let mut lines = self.scrolled(Pane::Output, rows(output), panes::output_backward(session, output.width.into()));
         lines.reverse();
         self.pane(frame, output, "Terminal", Some(Pane::Output), lines);
         self.pane(
@@ -168,7 +187,7 @@ impl View {
             memory,
             "Memory",
             Some(Pane::Memory),
-            panes::memory(debugger, self.memory, self.bytes_in_row, rows(memory)),
+            panes::memory(session, self.memory, self.bytes_in_row, rows(memory)),
         );
 
         self.message_rows = rows(messages);
@@ -231,6 +250,10 @@ impl View {
             .title(Line::styled(format!("{title} "), style.not_dim()));
         frame.render_widget(Paragraph::new(lines).block(block), area);
     }
+}
+
+fn has_heap(session: &Session) -> bool {
+    session.scope().allocations.allocator().is_some()
 }
 
 fn distance(key: KeyCode) -> Option<isize> {

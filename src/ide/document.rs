@@ -1,0 +1,52 @@
+//! A file as it stands in an editor, however wrong it is.
+
+use std::sync::Arc;
+
+use crate::asm::{self, Assembly, Dot, Program, Target, UnknownDefine};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::flow::{Flow, Kind, find_mistakes};
+use crate::image::Setup;
+use crate::isa::MemoryMap;
+
+pub struct Document {
+    assembly: Assembly,
+    /// Of the lines that have no error.
+    pub(super) flow: Flow,
+    pub(super) map: MemoryMap,
+    pub(super) options: asm::Options,
+}
+
+impl Document {
+    /// A file with `.BURN` is taken as an operating system.
+    pub fn open(source: &Arc<Source>, setup: &Setup) -> Result<Self, UnknownDefine> {
+        let mut options = setup.options();
+        let mut assembly = asm::assemble(source, &options)?;
+        if assembly.program.statements.iter().any(|statement| statement.is(Dot::Burn)) {
+            options.target = Target::System;
+            assembly = asm::assemble(source, &options)?;
+        }
+        Ok(Self { flow: Flow::of(&assembly.program, setup.map()), assembly, map: setup.map(), options })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.assembly.program
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        &self.assembly.program.source
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.assembly.has_errors()
+    }
+
+    /// The assembler's, and once it has no errors the mistakes too: a missing line would make false ones.
+    pub fn diagnostics(&self, allowed: &[Kind]) -> Vec<Diagnostic> {
+        let mut diagnostics = self.assembly.report().shown;
+        if !self.has_errors() && matches!(self.options.target, Target::Program(_)) {
+            diagnostics.extend(find_mistakes(self.program(), &self.flow, self.map, allowed));
+            diagnostics.sort_by_key(|diagnostic| diagnostic.labels.first().map(|label| label.span.start));
+        }
+        diagnostics
+    }
+}

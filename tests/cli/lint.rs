@@ -1,0 +1,127 @@
+//! `pep9 check`, and the run-time findings that share its cases.
+
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, cases, project, text};
+
+pub fn findings(sandbox: &Sandbox, options: &str) -> Vec<Value> {
+    let ran = sandbox.run(&format!("check p.pep --format json {options}"));
+    let found: Vec<Value> = ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(ran.code, i32::from(found.iter().any(|finding| finding["severity"] != "hint")), "{ran:?}");
+    found
+}
+
+fn marked_line(source: &str) -> usize {
+    source.lines().position(|line| line.contains(";<-- here")).unwrap() + 1
+}
+
+#[test]
+fn each_students_mistake_gives_one_finding_and_its_twin_none() {
+    let mut reports = String::new();
+    for fixed in cases("fixtures/flow/static", ".fixed.pep", 28) {
+        let wrong = fixed.with_extension("").with_extension("pep");
+        let (sandbox, line) = (Sandbox::copying(&wrong), marked_line(&text(&wrong)));
+        let [finding] = &findings(&sandbox, "")[..] else { panic!("{wrong:?}:\n{}", sandbox.run("check p.pep").err) };
+        assert!(
+            [finding].into_iter().chain(finding["related"].as_array().unwrap()).any(|place| place["line"] == line),
+            "{wrong:?}: {finding}"
+        );
+        assert_eq!(Sandbox::copying(&fixed).run("check p.pep").exits(0).err, "", "{fixed:?}");
+        reports += &sandbox.run("check p.pep").err;
+    }
+    insta::assert_snapshot!(reports);
+}
+
+#[test]
+fn sound_programs_draw_nothing() {
+    let folders = ["fixtures/sound", "fixtures/flow/sound", "benches/programs", "asm"]
+        .map(|folder| std::fs::read_dir(project(folder)).unwrap());
+    let paths = folders
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().unwrap() == "pep");
+    for path in paths.chain(cases("fixtures/mistakes", ".fixed.pep", 22)) {
+        let warnings: Vec<_> =
+            findings(&Sandbox::copying(&path), "").into_iter().filter(|it| it["severity"] != "hint").collect();
+        assert!(warnings.is_empty(), "{path:?}: {warnings:?}");
+    }
+    for path in cases("fixtures/flow/sound", ".pep", 4) {
+        assert_eq!(Sandbox::copying(&path).run("run p.pep --check").exits(0).err, "", "{path:?}");
+    }
+}
+
+#[test]
+fn a_run_names_each_mistake_truly() {
+    let mut reports = String::new();
+    for path in cases("fixtures/flow/run-time", ".pep", 10) {
+        let report = Sandbox::copying(&path).run("run p.pep --check --max-steps 1000").err;
+        assert!(
+            report.split_once("--> p.pep:").unwrap().1.starts_with(&format!("{}:", marked_line(&text(&path)))),
+            "{path:?}: {report}"
+        );
+        reports += &report;
+    }
+    insta::assert_snapshot!(reports);
+}
+
+#[test]
+fn other_mistakes_are_found_at_their_line() {
+    let call = "LDWA 1,i / STWA -2,s / SUBSP 2,i / CALL f / ADDSP 2,i / STOP";
+    let cases = [
+        ("return-address-overwritten", 7, format!("{call} / f: STWX 0,s / RET")),
+        ("outside-frame", 7, format!("{call} / f: DECO 4,s / RET")),
+        ("leaves-by-branch", 5, "CALL f / back: DECO 1,i / STOP / f: DECO 2,i / BR back".into()),
+        ("leaves-by-branch", 6, "top: CALL f / BR top / f: DECI n,d / BREQ top2 / RET / top2: BR top / n: .BLOCK 2".into()),
+        ("executes-data", 2, "DECI n,d / BRLT n / STOP / n: .BLOCK 2".into()),
+        ("unscaled-index", 2, "LDWX 0,i / l: DECO v,x / ADDX 1,i / CPWX 3,i / BRLT l / STOP / v: .BLOCK 6".into()),
+        ("unscaled-index", 3, "DECI n,d / LDWX n,d / BR t,x / t: .ADDRSS a / .ADDRSS b / a: DECO 1,i / b: STOP / n: .BLOCK 2".into()),
+        ("tag-mismatch", 2, "SUBSP 4,i ;#a #b / DECI a,s / DECI b,s / ADDSP 4,i ;#b #a / STOP / a: .EQUATE 0 ;#2d / b: .EQUATE 0 ;#2d".into()),
+        ("register-overwritten", 3, "LDWX 0,i / l: CALL f / ADDX 1,i / CPWX 3,i / BRLT l / STOP / f: LDWX 0,i / DECO v,x / RET / v: .BLOCK 4".into()),
+        ("register-overwritten", 5, "LDWA 0,i / LDBA charIn,d / CPWA 5,i / LDWX 1,i / BRLT e / STBA n,x / e: STOP / n: .BLOCK 4".into()),
+        ("uninitialized-read", 2, "SUBSP 2,i / l: LDWX 0,s / ADDX 1,i / STWX 0,s / CPWX 5,i / BRLT l / STOP".into()),
+        ("uninitialized-read", 4, "SUBSP 2,i / CALL f / ADDSP 2,i / DECO -2,s / STOP / f: DECO 1,i / RET".into()),
+        ("stack-overflow", 4, "CALL f / STOP / f: DECO 1,i / CALL f / RET".into()),
+        ("endless-loop", 7, "l: LDWA i,d / CPWA 5,i / BRGE e / DECO i,d / ADDA 1,i / STWA j,d / BR l / e: STOP / i: .WORD 0 / j: .WORD 0".into()),
+    ];
+    for (kind, line, program) in cases {
+        let found = findings(&Sandbox::with(&program), "");
+        assert!(
+            matches!(&found[..], [it] if it["code"] == kind && it["line"] == line && it["severity"] == "warning"),
+            "{program}\n{found:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_finding_can_be_silenced_and_errors_come_as_json_too() {
+    assert_eq!(findings(&Sandbox::with("STWA charOut,d / STOP"), "").len(), 1);
+    assert!(findings(&Sandbox::with("STWA charOut,d / STOP"), "--allow width-mismatch").is_empty());
+    assert!(findings(&Sandbox::with("STWA charOut,d ;on purpose: allow width-mismatch / STOP"), "").is_empty());
+    assert_eq!(findings(&Sandbox::with("STWA charOut,d ;allow out-of-bounds / STOP"), "").len(), 1);
+    let found = findings(&Sandbox::with("é: STOP / .BLOCK 2 ;#2d"), "");
+    assert_eq!(
+        (&found[0]["severity"], &found[0]["code"], &found[1]["severity"]),
+        (&"error".into(), &"stray-character".into(), &"warning".into())
+    );
+    Sandbox::with("MULA n,i / STOP / n: .EQUATE 1").run("check p.pep --trap NOP=MULA -D n=2").exits(0);
+}
+
+#[test]
+fn a_tangle_as_large_as_memory_is_checked() {
+    let line = |n: usize| format!("l{n}: {} l{}\n", ["BREQ", "CALL", "BRLT", "BRNE"][n % 4], n * 7919 % 21_000);
+    let sandbox = Sandbox::with(&((0..21_000).map(line).collect::<String>() + "RET"));
+    assert!(!findings(&sandbox, "").is_empty());
+}
+
+#[test]
+fn a_plain_run_says_when_it_halts_far_from_any_stop() {
+    Sandbox::with("CALL f / STOP / f: SUBSP 2,i / LDWA 900,i / STWA 0,s / RET")
+        .run("run p.pep")
+        .exits(0)
+        .says("0x0384")
+        .says("--check");
+    for quiet in ["DECO 1,i", "DECO n,d / n: .BLOCK 2", "STOP"] {
+        assert_eq!(Sandbox::with(quiet).run("run p.pep").exits(0).err, "");
+    }
+}
