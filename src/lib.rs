@@ -35,6 +35,8 @@ mod library;
 mod machine;
 #[cfg(test)]
 mod properties;
+#[doc(hidden)]
+pub mod protocol;
 mod run;
 mod text;
 

@@ -38,6 +38,13 @@ pub fn format(name: &str, text: &str, options: &Options) -> Result<String, Repor
     Ok(formatted)
 }
 
+impl Program {
+    /// The line of `statement` in the canonical columns.
+    pub fn canonical(&self, statement: &Statement) -> String {
+        columns(&self.source, &self.mnemonics, statement, true).trim_end().into()
+    }
+}
+
 /// The four padded fields. Only with `separated` is a mnemonic of eight letters kept apart from its operand.
 pub(super) fn columns(source: &Source, mnemonics: &Mnemonics, statement: &Statement, separated: bool) -> String {
     let label = statement.label.map(|label| format!("{}:", source.slice(label))).unwrap_or_default();

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use super::files::{self, LARGEST_FILE};
+use super::files;
 use super::{Failure, Outcome, interrupt};
 use crate::machine::{Machine, Typed};
-use crate::text::{InputDecoder, NotText};
+use crate::text::{InputDecoder, LARGEST_FILE, NotText};
 
 const STREAM_PIECE: usize = 1 << 16;
 const PATIENCE: Duration = Duration::from_millis(20);

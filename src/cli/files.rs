@@ -7,10 +7,7 @@ use std::sync::Arc;
 
 use super::{Failure, Outcome};
 use crate::diagnostic::Source;
-use crate::text::decode_file;
-
-/// The largest source, object or specification file.
-pub const LARGEST_FILE: u64 = 8 << 20;
+use crate::text::{LARGEST_FILE, decode_file};
 
 /// `-` stands for standard input or standard output.
 pub fn is_standard(path: &Path) -> bool {

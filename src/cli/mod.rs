@@ -16,6 +16,7 @@ mod options;
 mod output;
 mod report;
 mod run;
+mod serve;
 mod sink;
 mod term;
 mod terminal;
@@ -66,6 +67,10 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Serve an editor as a language server, on standard input and output
+    Lsp(serve::Args),
+    /// Serve an editor as a debug adapter, on standard input and output
+    Dap(serve::Args),
     Completions(manual::CompletionsArgs),
     /// Print the manual page, in roff
     Man,
@@ -91,6 +96,8 @@ pub fn main() -> ExitCode {
         Ok(Command::Disasm(args)) => disasm::main(&args),
         Ok(Command::Term { arguments }) => return term::main(&arguments),
         Ok(Command::Completions(args)) => manual::completions(&args),
+        Ok(Command::Lsp(_)) => serve::language(),
+        Ok(Command::Dap(_)) => serve::debugging(),
         Ok(Command::Man) => manual::man(),
         Err(error) => show_usage(&error, &arguments),
     };

@@ -29,7 +29,7 @@ fn rows(scope: Scope, Named { name, variable, storage }: Named) -> Vec<Row> {
         let target = Address(scope.state.memory.word(extent.start));
         let line = scope.image.locate(target).map(|place| format!(" line {}", place.statement.line));
         vec![Row { extent, name, value: format!("{target}{}", line.unwrap_or_default()) }]
-    } else if name.is_empty() && !variable.is_tagged {
+    } else if name.is_empty() && !variable.is_tagged && extent.len > 2 {
         vec![Row { extent, name, value: format!("{} without tags", count(extent.len, "byte")) }]
     } else if matches!(variable.ty.shape, Shape::Scalar(_)) || scope.parts(&variable).nth(MOST_PARTS).is_some() {
         vec![row(scope, name, &variable)]

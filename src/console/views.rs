@@ -101,7 +101,7 @@ pub fn output_text(session: &Session) -> String {
 }
 
 impl Console {
-    pub(super) fn display_lines(&self, session: &Session) -> Vec<String> {
+    pub fn display_lines(&self, session: &Session) -> Vec<String> {
         let line = |(number, Condition { text, expression }): (u32, &Condition)| {
             format!(
                 "{number}: {}",

@@ -38,7 +38,7 @@ impl Session {
         let stopped = |cause: Cause| Event::Stopped(Arrival::by(motion, cause));
         match motion {
             Motion::Seek(target) => {
-                self.timeline.seek(target.min(self.timeline.furthest()));
+                self.jump(target);
                 return stopped(if self.timeline.now() == target { Cause::Arrived } else { Cause::NoMoreHistory });
             }
             Motion::BackToWrite(Origin::Output(index)) => {

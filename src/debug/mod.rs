@@ -12,7 +12,7 @@ mod timeline;
 
 use std::sync::Arc;
 
-pub use breakpoints::{Breakpoint, Breakpoints, Condition, HitCount, Watchpoint};
+pub use breakpoints::{Breakpoint, Breakpoints, Condition, HitCount};
 pub use edit::EditError;
 use motion::Journey;
 pub use motion::{Arrival, Cause, Event, Motion, MotionError, Origin, WatchHit};
@@ -33,7 +33,8 @@ pub struct Options {
 
 pub struct Session {
     image: Arc<Image>,
-    options: Options,
+    /// They take effect at the next restart.
+    pub options: Options,
     timeline: Timeline,
     pub breakpoints: Breakpoints,
     pub stops_at_findings: bool,
@@ -102,6 +103,16 @@ impl Session {
     pub fn input_read(&self) -> &[u8] {
         let given = self.timeline.input().kept();
         &given[..given.len().min(self.state().input_position())]
+    }
+
+    /// Goes to a moment of history at once, and not as a motion.
+    pub fn jump(&mut self, step: u64) {
+        self.timeline.seek(step.min(self.timeline.furthest()));
+    }
+
+    /// A motion looks for breakpoints only after each step, so it would miss one on the first instruction.
+    pub fn breakpoint_at_start(&mut self) -> Option<u32> {
+        self.breakpoints.hit(self.timeline.scope())
     }
 
     pub fn give(&mut self, typed: Typed) {

@@ -101,7 +101,7 @@ pub(super) struct Journey {
 }
 
 impl Arrival {
-    pub(super) fn by(motion: Motion, cause: impl Into<Option<Cause>>) -> Self {
+    pub fn by(motion: Motion, cause: impl Into<Option<Cause>>) -> Self {
         Self { motion, cause: cause.into(), breakpoint: None, watches: Vec::new(), finding: None }
     }
 }

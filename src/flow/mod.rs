@@ -17,8 +17,10 @@ mod usage;
 mod values;
 mod worklist;
 
-pub use data::{Cells, Data, Heap, Object};
-pub use depth::{Depths, Trust};
+pub use data::{Cells, Data, Object};
+pub use depth::Depths;
+#[cfg(test)]
+pub use depth::Trust;
 pub use frames::{Frames, NamedCell};
 pub use graph::Graph;
 pub use kind::Kind;

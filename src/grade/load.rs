@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use toml::{Spanned, Value};
 
-use super::spec::{Check, Pattern, Rule, Spec, Worth};
+use super::spec::{Check, MachineKeys, Pattern, Rule, Spec, Worth};
 use super::spec_file::{CheckFile, SpecFile, SubmissionKind, Text, Visibility};
 use crate::diagnostic::{Diagnostic, Report, Source};
 use crate::image::{LoadError, Setup, System};
@@ -59,7 +59,10 @@ pub fn load(source: &Arc<Source>, given: Setup, read: ReadFile) -> Result<Spec, 
     if let Some((worth, place)) = worths.zip(places).find(|(worth, _)| !names.insert(&worth.name)) {
         return Err(loader.error(place, format!("two cases are named `{}`", worth.name)));
     }
-    let SpecFile { program, require, submission, file, .. } = file;
+    let SpecFile { program, require, submission, file, os, traps, defines, quirks, .. } = file;
+    let [traps, defines] =
+        [traps, defines].map(|written| written.map(|it| assignments(it.get_ref())).unwrap_or_default());
+    let machine = MachineKeys { os: os.map(Spanned::into_inner).unwrap_or_default(), traps, defines, quirks };
     let submission = submission.map(Spanned::into_inner);
     Ok(Spec {
         source: source.clone(),
@@ -71,8 +74,19 @@ pub fn load(source: &Arc<Source>, given: Setup, read: ReadFile) -> Result<Spec, 
         manuals,
         submission,
         file,
+        machine,
         warnings: loader.warnings,
     })
+}
+
+/// `NAME=VALUE` for each item of a list or a table.
+fn assignments(written: &Value) -> Vec<String> {
+    let bare = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    match written {
+        Value::Table(table) => table.iter().map(|(name, value)| format!("{name}={}", bare(value))).collect(),
+        Value::Array(items) => items.iter().map(bare).collect(),
+        single => vec![bare(single)],
+    }
 }
 
 impl Spec {
@@ -156,12 +170,7 @@ impl Loader<'_> {
 
     fn settings<T: FromStr<Err: ToString>>(&self, written: Option<&Spanned<Value>>) -> Result<Vec<T>, Report> {
         let Some(written) = written else { return Ok(Vec::new()) };
-        let bare = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-        let items: Vec<String> = match written.get_ref() {
-            Value::Table(table) => table.iter().map(|(name, value)| format!("{name}={}", bare(value))).collect(),
-            Value::Array(items) => items.iter().map(bare).collect(),
-            single => vec![bare(single)],
-        };
+        let items = assignments(written.get_ref());
         let parse =
             |item: &String| item.parse().map_err(|error: T::Err| format!("`{}`: {}", excerpt(item), error.to_string()));
         items.iter().map(parse).collect::<Result<_, _>>().map_err(|message| self.error(written.span(), message))

@@ -21,8 +21,17 @@ pub struct Spec {
     pub submission: Option<SubmissionKind>,
     /// Which of a student's files to take.
     pub file: Option<String>,
+    pub machine: MachineKeys,
     /// What seems wrong with it, though it can be used.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// The machine's options as the specification writes them.
+pub struct MachineKeys {
+    pub os: String,
+    pub traps: Vec<String>,
+    pub defines: Vec<String>,
+    pub quirks: bool,
 }
 
 /// What a case, a check or a manual mark counts for.
@@ -45,6 +54,13 @@ pub struct Case {
     pub(super) call: Option<RoutineCall>,
     /// What runs under a submitted operating system.
     pub(super) program: Option<Arc<Source>>,
+}
+
+impl Case {
+    /// Whether it only runs the submitted program on its input.
+    pub fn is_plain_run(&self) -> bool {
+        self.call.is_none() && self.scene.is_empty() && self.program.is_none()
+    }
 }
 
 pub struct Trial {

@@ -24,6 +24,7 @@
 //! ```
 
 pub(crate) mod assignment;
+pub(crate) mod follow;
 pub(crate) mod game;
 mod puzzle;
 mod rod;

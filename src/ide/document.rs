@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::asm::{self, Assembly, Dot, Program, Target, UnknownDefine};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Report, Source};
 use crate::flow::{Flow, Kind, find_mistakes};
 use crate::image::Setup;
 use crate::isa::MemoryMap;
@@ -13,7 +13,7 @@ pub struct Document {
     /// Of the lines that have no error.
     pub(super) flow: Flow,
     pub(super) map: MemoryMap,
-    pub(super) options: asm::Options,
+    options: asm::Options,
 }
 
 impl Document {
@@ -38,6 +38,19 @@ impl Document {
 
     pub fn has_errors(&self) -> bool {
         self.assembly.has_errors()
+    }
+
+    pub fn errors(&self) -> Option<Report> {
+        self.has_errors().then(|| self.assembly.report())
+    }
+
+    /// The first line that has no statement because of an error.
+    pub(super) fn first_bad_line(&self) -> Option<u32> {
+        self.assembly
+            .problems
+            .iter()
+            .find(|problem| problem.stage() == asm::Stage::Line)
+            .map(|problem| self.source().line_number(problem.span))
     }
 
     /// The assembler's, and once it has no errors the mistakes too: a missing line would make false ones.

@@ -66,16 +66,23 @@ pub fn bit_pattern(instruction: &Instruction) -> String {
     format!("{} {}", &bits[..4], &bits[4..])
 }
 
+pub fn summary(instruction: &Instruction, mnemonics: &Mnemonics) -> &'static str {
+    if mnemonics.is_renamed(instruction) {
+        "trap: whatever the operating system makes of it"
+    } else {
+        instruction.summary
+    }
+}
+
 pub fn describe_instruction(instruction: &Instruction, mnemonics: &Mnemonics) -> String {
-    let Instruction { opcode, flags, summary, .. } = instruction;
+    let Instruction { opcode, flags, .. } = instruction;
     let modes = if instruction.is_unary() {
         "none: it takes no operand".into()
     } else {
         mnemonics.modes(instruction).to_string()
     };
     let flags = if flags.is_empty() { "none".into() } else { flags.to_string() };
-    let summary =
-        if mnemonics.is_renamed(instruction) { "trap: whatever the operating system makes of it" } else { summary };
+    let summary = summary(instruction, mnemonics);
     format!(
         "{}: {summary}\nopcode: {opcode:02X} ({})\nmodes:  {modes}\nflags:  {flags}\n",
         mnemonics.name(instruction),

@@ -1,7 +1,14 @@
-//! What an editor asks: functions of a source and a position, with plain results.
+//! What an editor asks: functions of a source and a position, with plain results. A position is a byte offset.
 
-pub mod help;
-
+mod completion;
 mod document;
+pub mod help;
+mod hover;
+mod navigation;
+mod structure;
+#[cfg(test)]
+mod tests;
 
+pub use completion::Offered;
 pub use document::Document;
+pub use structure::SymbolKind;

@@ -1,7 +1,7 @@
 //! The stack, the globals and the heap as named variables.
 
 use super::{Block, Scope, Variable};
-use crate::asm::{Dot, Format, Type};
+use crate::asm::{Cell, Dot, Format, Shape, Type};
 use crate::flow::{MAIN, NamedCell};
 use crate::image::Model;
 use crate::isa::{Address, Extent, Width};
@@ -201,8 +201,26 @@ impl<'s> Scope<'s> {
         typed.into_iter().chain(nameless(Extent::new(start + used, len - used), Storage::Heap)).collect()
     }
 
+    /// Where a word points, if it is not tagged as a mere number and leads to the heap, the stack or a variable.
+    pub fn pointee(&self, word: &Variable) -> Option<Address> {
+        let Shape::Scalar(Cell { width: Width::Word, format }) = word.ty.shape else { return None };
+        let target = Address(self.state.memory.word(word.address));
+        let is_on_stack = (self.state.cpu.sp..self.state.memory.user_stack_top()).contains(&target);
+        let is_allocated = self.allocations.object_at(target).is_some_and(|object| object.extent.start == target);
+        // A small number is easily taken for the address of a global, so that needs a tag.
+        let is_global = || {
+            word.is_tagged
+                && self
+                    .image
+                    .model()
+                    .is_some_and(|model| model.flow.data.object_at(target).is_some_and(|it| it.extent.start == target))
+        };
+        let may_point = format == Format::Hex || !word.is_tagged;
+        (may_point && (is_on_stack || is_allocated || is_global())).then_some(target)
+    }
+
     /// The heap object, or the tagged array or struct, that starts at `address`.
-    pub(super) fn whole_at(&self, address: Address) -> Option<Variable> {
+    pub fn whole_at(&self, address: Address) -> Option<Variable> {
         let in_heap = || {
             self.allocations
                 .object_at(address)

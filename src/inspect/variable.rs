@@ -33,7 +33,7 @@ impl Variable {
 
     /// One or two bytes of no known type.
     pub fn raw(extent: Extent) -> Self {
-        Self::new(extent.start, Type::scalar(if extent.len == 1 { Width::Byte } else { Width::Word }, Format::Hex))
+        Self::guessed(extent.start, Type::scalar(if extent.len == 1 { Width::Byte } else { Width::Word }, Format::Hex))
     }
 
     pub fn extent(&self) -> Extent {

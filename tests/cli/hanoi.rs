@@ -104,7 +104,7 @@ fn the_wrong_line_is_named_in_the_students_own_layout() {
     let short = |options: &str| verify_with("txtRods: ", "txtRods: .ASCII \"Rod 1\\n\\x00\" / old: ", options).exits(1);
     short("").shows("line 3 after").shows("actual:   \"Rod 1\\n\"");
     verify_with(
-        "drawFlat:",
+        "drawFlat:SUBSP",
         "drawFlat: STRO one,d / RET / one: .ASCII \"Rod: 1\\nRod: 2\\nRod: 3\\n\\x00\" / old: SUBSP",
         "-D vertical=0",
     )

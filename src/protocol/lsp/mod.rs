@@ -1,0 +1,198 @@
+//! The language server.
+
+mod buffer;
+mod features;
+
+use std::collections::BTreeMap;
+
+use buffer::Buffer;
+use lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, Uri};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{Files, Settings};
+use crate::flow::Kind;
+use crate::image::Setup;
+
+/// A JSON-RPC error's code and message.
+type Refusal = (i32, String);
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const NOT_INITIALIZED: i32 = -32002;
+const REQUEST_FAILED: i32 = -32803;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    New,
+    Serving,
+    ShutDown,
+}
+
+pub struct LanguageServer {
+    files: Files,
+    phase: Phase,
+    /// Set by `exit`: whether `shutdown` came first.
+    pub exit: Option<bool>,
+    /// What a relative path in the settings starts from.
+    root: Option<String>,
+    settings: Settings,
+    setup: Setup,
+    allowed: Vec<Kind>,
+    buffers: BTreeMap<Uri, Buffer>,
+    notifications: Vec<Value>,
+}
+
+fn read<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
+    serde_json::from_value(params).map_err(|error| (INVALID_PARAMS, error.to_string()))
+}
+
+/// The path of a `file:` URI.
+fn path_of(uri: &Uri) -> String {
+    let path = uri.path().as_estr().decode().into_string_lossy();
+    // On Windows it is `/c:/...`.
+    path.strip_prefix('/').filter(|rest| rest.get(1..2) == Some(":")).unwrap_or(&path).into()
+}
+
+impl LanguageServer {
+    pub fn new(files: Files) -> Self {
+        let (exit, root, settings, setup, allowed, buffers, notifications) = Default::default();
+        Self { files, phase: Phase::New, exit, root, settings, setup, allowed, buffers, notifications }
+    }
+
+    pub fn handle(&mut self, message: &str) -> Vec<String> {
+        let reply = match serde_json::from_str::<Value>(message) {
+            Err(error) => Some((Value::Null, Err((PARSE_ERROR, error.to_string())))),
+            Ok(message) => self.dispatch(message),
+        };
+        let reply = reply.map(|(id, outcome)| match outcome {
+            Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+            Err((code, message)) => {
+                json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+            }
+        });
+        reply.into_iter().chain(self.notifications.drain(..)).map(|message| message.to_string()).collect()
+    }
+
+    fn dispatch(&mut self, mut message: Value) -> Option<(Value, Result<Value, Refusal>)> {
+        let (id, params) = (message.get("id").cloned(), message.get_mut("params").map(Value::take).unwrap_or_default());
+        match (message["method"].as_str(), id) {
+            (Some(method), Some(id)) => Some((id, self.request(method, params))),
+            (Some(method), None) => {
+                if let Err((_, why)) = self.notice(method, params) {
+                    self.notify("window/logMessage", json!({ "type": 1, "message": format!("{method}: {why}") }));
+                }
+                None
+            }
+            (None, _) if message.get("result").or(message.get("error")).is_some() => None,
+            (None, id) => Some((id.unwrap_or_default(), Err((INVALID_REQUEST, "a message needs a `method`".into())))),
+        }
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.notifications.push(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+        match (self.phase, method) {
+            (Phase::New, "initialize") => {
+                let root = params["rootUri"].as_str().or(params["workspaceFolders"][0]["uri"].as_str());
+                (self.phase, self.root) =
+                    (Phase::Serving, root.and_then(|uri| uri.parse().ok()).map(|uri| path_of(&uri)));
+                self.configure(&params["initializationOptions"]);
+                Ok(
+                    json!({ "capabilities": features::capabilities(), "serverInfo": { "name": "pep9", "version": env!("CARGO_PKG_VERSION") } }),
+                )
+            }
+            (Phase::New, _) => Err((NOT_INITIALIZED, "`initialize` must come first".into())),
+            (Phase::ShutDown, _) | (_, "initialize") => {
+                Err((INVALID_REQUEST, format!("it is too late for `{method}`")))
+            }
+            (_, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                Ok(Value::Null)
+            }
+            _ => {
+                let feature =
+                    features::find(method).ok_or_else(|| (METHOD_NOT_FOUND, format!("`{method}` is not supported")))?;
+                let uri: Uri = read(params["textDocument"]["uri"].clone())?;
+                let buffer =
+                    self.buffers.get(&uri).ok_or_else(|| (INVALID_PARAMS, format!("{} is not open", uri.as_str())))?;
+                buffer.document.as_ref().map_or(Ok(Value::Null), |document| feature(buffer, document, params))
+            }
+        }
+    }
+
+    fn notice(&mut self, method: &str, params: Value) -> Result<(), Refusal> {
+        match method {
+            "exit" => self.exit = Some(self.phase == Phase::ShutDown),
+            _ if self.phase != Phase::Serving => {}
+            "textDocument/didOpen" => {
+                let item = read::<DidOpenTextDocumentParams>(params)?.text_document;
+                self.update(item.uri, item.version, item.text);
+            }
+            "textDocument/didChange" => {
+                let DidChangeTextDocumentParams { text_document, content_changes } = read(params)?;
+                let buffer =
+                    self.buffers.get(&text_document.uri).ok_or((INVALID_PARAMS, "the file is not open".into()))?;
+                let text = content_changes.into_iter().try_fold(buffer.text.clone(), buffer::apply)?;
+                self.update(text_document.uri, text_document.version, text);
+            }
+            "textDocument/didClose" => {
+                let uri: Uri = read(params["textDocument"]["uri"].clone())?;
+                self.buffers.remove(&uri);
+                self.notify("textDocument/publishDiagnostics", json!({ "uri": uri, "diagnostics": [] }));
+            }
+            // It may be the operating system that was saved.
+            "textDocument/didSave" if !self.settings.os.is_empty() => self.reload(),
+            "workspace/didChangeConfiguration" => self.configure(&params["settings"]),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, uri: Uri, version: i32, text: String) {
+        let buffer = Buffer::new(uri.clone(), version, text, &self.setup, &self.allowed);
+        let diagnostics: Vec<_> = buffer.diagnostics.iter().map(|diagnostic| buffer.diagnostic(diagnostic)).collect();
+        self.notify(
+            "textDocument/publishDiagnostics",
+            json!({ "uri": uri, "version": version, "diagnostics": diagnostics }),
+        );
+        self.buffers.insert(uri, buffer);
+    }
+
+    /// Settings come bare, or under `pep9`.
+    fn configure(&mut self, given: &Value) {
+        let given = given.get("pep9").unwrap_or(given);
+        if given.as_object().is_none_or(|given| given.is_empty()) {
+            return;
+        }
+        self.allowed =
+            given["allow"].as_array().into_iter().flatten().filter_map(|kind| kind.as_str()?.parse().ok()).collect();
+        match read(given.clone()) {
+            Ok(settings) => self.settings = settings,
+            Err((_, why)) => self.complain(&why),
+        }
+        self.reload();
+    }
+
+    fn complain(&mut self, why: &str) {
+        self.notify("window/showMessage", json!({ "type": 1, "message": format!("pep9 settings: {why}") }));
+    }
+
+    fn reload(&mut self) {
+        let mut settings = self.settings.clone();
+        let in_root = self.root.as_ref().map(|root| format!("{root}/{}", settings.os));
+        settings.os =
+            in_root.filter(|path| !settings.os.is_empty() && (self.files)(path).is_ok()).unwrap_or(settings.os);
+        // While the system is broken, its renamed traps still hold.
+        let without_system = Settings { os: String::new(), ..settings.clone() };
+        let setup = settings.setup(&self.files).inspect_err(|why| self.complain(why));
+        self.setup = setup.or_else(|_| without_system.setup(&self.files)).unwrap_or_default();
+        for (uri, buffer) in std::mem::take(&mut self.buffers) {
+            self.update(uri, buffer.version, buffer.text);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The language server, the debug adapter and the page's own requests: JSON in, JSON out, with no transport.
+
+mod dap;
+mod lsp;
+mod settings;
+pub mod view;
+pub mod workbench;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+pub use dap::{DebugAdapter, Travel};
+pub use lsp::LanguageServer;
+pub use settings::Settings;
+
+/// Gives the bytes of a file, or says why it cannot.
+pub type Files = Rc<dyn Fn(&str) -> Result<Vec<u8>, String>>;
+
+/// All three, for a host that has no file system and hands over each file instead.
+pub struct Core {
+    pub language: LanguageServer,
+    pub debugger: DebugAdapter,
+    stored: Rc<RefCell<HashMap<String, Vec<u8>>>>,
+    files: Files,
+}
+
+impl Default for Core {
+    fn default() -> Self {
+        let stored: Rc<RefCell<HashMap<String, Vec<u8>>>> = Rc::default();
+        let shared = stored.clone();
+        let files: Files =
+            Rc::new(move |name| shared.borrow().get(name).cloned().ok_or_else(|| format!("there is no file {name}")));
+        Self { language: LanguageServer::new(files.clone()), debugger: DebugAdapter::new(files.clone()), stored, files }
+    }
+}
+
+impl Core {
+    /// With no bytes, the file is gone.
+    pub fn store(&self, name: &str, bytes: Option<Vec<u8>>) {
+        match bytes {
+            Some(bytes) => self.stored.borrow_mut().insert(name.into(), bytes),
+            None => self.stored.borrow_mut().remove(name),
+        };
+    }
+
+    pub fn ask(&self, question: &str) -> String {
+        workbench::answer(question, &self.files)
+    }
+}
