@@ -20,6 +20,7 @@ pub struct Wanted {
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct View {
     pub status: Status,
     pub step: f64,
@@ -32,6 +33,7 @@ pub struct View {
     pub registers: Vec<Register>,
     pub next: Option<Next>,
     pub picture: Picture,
+    pub memory_start: u16,
     pub memory: Vec<Byte>,
     /// A character for each byte, after `skipped` bytes that are left out.
     pub output: String,

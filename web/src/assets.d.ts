@@ -1,0 +1,4 @@
+declare module "*.pep" {
+  const text: string;
+  export default text;
+}
