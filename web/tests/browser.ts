@@ -22,7 +22,7 @@ export class Student {
 
   static async arrive(browser: Awaited<ReturnType<typeof launchBrowser>>, options: BrowserContextOptions = {}) {
     const context = await browser.newContext({ viewport: LAPTOP, ...options });
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(Number(process.env.PEP9_PATIENCE ?? 30_000));
     return new Student(await context.newPage());
   }
 

@@ -1,11 +1,9 @@
 // The page's side of one worker: requests as promises, and events as callbacks.
-import type { Answer } from "../../generated/Answer";
 import type { Question } from "../../generated/Question";
-import type { FromWorker, ToWorker } from "./host";
+import type { AnswerTo, FromWorker, ToWorker } from "./host";
 
 declare const WORKER_SOURCE: string;
 
-export type AnswerTo<Ask extends Question["ask"]> = Extract<Answer, { ask: Ask }>["answer"];
 interface Waiter {
   resolve(value: never): void;
   reject(error: Error): void;

@@ -1,6 +1,10 @@
 // The worker's side: hands messages to the core, and runs a motion in slices between them.
-import { Core, initSync } from "../../generated/core";
 
+import type { Answer } from "../../generated/Answer";
+import { Core, initSync } from "../../generated/core";
+import type { Question } from "../../generated/Question";
+
+export type AnswerTo<Ask extends Question["ask"]> = Extract<Answer, { ask: Ask }>["answer"];
 export type Channel = "language" | "debug" | "ask";
 export type ToWorker =
   | { to: "start"; module: WebAssembly.Module }

@@ -9,4 +9,4 @@ const receive = host(
     port2.postMessage(null);
   },
 );
-onmessage = (event: MessageEvent<ToWorker>) => receive(event.data);
+addEventListener("message", (event: MessageEvent<ToWorker>) => receive(event.data));

@@ -1,5 +1,5 @@
 // The stack, the globals and the heap as boxes and arrows. The VS Code extension draws this too.
-import { Fragment, type JSX } from "preact";
+import { Fragment, type JSX, render } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Block } from "../../generated/Block";
 import type { Cell } from "../../generated/Cell";
@@ -13,6 +13,7 @@ const LANES = 5;
 
 function Row({ cell, sp, onPick }: { cell: Cell; sp?: number; onPick: Pick }): JSX.Element {
   const offset = sp === undefined ? undefined : ((cell.address - sp) << 16) >> 16;
+  const shown = cell.line === null ? cell.value : `line ${cell.line}`;
   const name = cell.kind === "return" ? "return address" : cell.name;
   return (
     <div class={`cell ${cell.kind}`} data-address={cell.address} data-size={cell.size} data-target={cell.target}>
@@ -26,10 +27,10 @@ function Row({ cell, sp, onPick }: { cell: Cell; sp?: number; onPick: Pick }): J
         type="button"
         class={cell.changed ? "box changed" : "box"}
         title={cell.value}
-        aria-label={`${name || hex(cell.address)}: ${cell.value}${cell.changed ? ", changed" : ""}`}
+        aria-label={`${name || hex(cell.address)}: ${shown}${cell.changed ? ", changed" : ""}`}
         onClick={({ currentTarget }) => onPick(cell, currentTarget.getBoundingClientRect())}
       >
-        {cell.line === null ? cell.value : `line ${cell.line}`}
+        {shown}
       </button>
     </div>
   );
@@ -46,7 +47,7 @@ function arrows(root: HTMLElement): string[] {
   const holds = ({ dataset }: HTMLElement, address: number) =>
     address >= Number(dataset.address) && address < Number(dataset.address) + Number(dataset.size);
   const links = rows.flatMap((row) => {
-    const target = row.dataset.target ? rows.find((it) => holds(it, Number(row.dataset.target))) : undefined;
+    const target = row.dataset.target ? rows.findLast((it) => holds(it, Number(row.dataset.target))) : undefined;
     return target ? { from: edge(row), to: edge(target) } : [];
   });
   const taken: { lane: number; low: number; high: number }[] = [];
@@ -121,4 +122,8 @@ export function Picture({ picture, onPick }: { picture: Data; onPick: Pick }): J
       </svg>
     </div>
   );
+}
+
+export function drawPicture(root: Element, picture: Data, onPick: Pick): void {
+  render(<Picture picture={picture} onPick={onPick} />, root);
 }

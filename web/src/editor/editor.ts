@@ -117,7 +117,9 @@ effect(() => {
   prefer("listing", isListed ? "yes" : "no");
   if (!found || !isCurrent(found)) return;
   const { doc } = source.state;
-  source.dispatch({ effects: [showTokens(doc, found.tokens), showListing(doc, (isListed && found.margins?.rows) || [])] });
+  source.dispatch({
+    effects: [showTokens(doc, found.tokens), showListing(doc, (isListed && found.margins?.rows) || [])],
+  });
   setText(disassembly, found.disassembly?.text ?? "");
   disassembly.dispatch({ effects: showListing(disassembly.state.doc, found.disassembly?.margins ?? []) });
 });
@@ -146,7 +148,7 @@ effect(() => {
   const moment = `${now?.step} ${now?.status} ${shownName.value} ${column.value}`;
   if (line !== undefined && line <= editor.state.doc.lines && moment !== followed) {
     followed = moment;
-    effects.push(cm.EditorView.scrollIntoView(editor.state.doc.line(line).from, { yMargin: 90, xMargin: 999 }));
+    effects.push(cm.EditorView.scrollIntoView(editor.state.doc.line(line).from, { yMargin: 90 }));
   }
   editor.dispatch({ effects });
 });

@@ -70,7 +70,11 @@ export function showBreakpoints(doc: Text, given: Breakpoint[]): StateEffect<unk
 
 export function showListing(doc: Text, rows: Margin[]): StateEffect<unknown> {
   const label = ({ address, code, depth }: Margin) =>
-    new Label(`${hex(address)} ${code.padEnd(6)} ${String(depth ?? "").padStart(2)}`, "", "Address, bytes, stack depth");
+    new Label(
+      `${hex(address)} ${code.padEnd(6)} ${String(depth ?? "").padStart(2)}`,
+      "",
+      "Address, bytes, stack depth",
+    );
   const marks = rows.map((row) => label(row).range(startOf(doc, row.line)));
   return listing.set.of(RangeSet.of(marks, true));
 }

@@ -77,7 +77,8 @@ export function add(given: WorkFile[], reusesTwins = true): string[] {
   batch(() => {
     for (const file of given) {
       const isTwin = (old: WorkFile) =>
-        old.name.replace(/-\d+(\.[^.]*)?$/, "$1") === file.name && write([{ ...old, name: file.name }]) === write([file]);
+        old.name.replace(/-\d+(\.[^.]*)?$/, "$1") === file.name &&
+        write([{ ...old, name: file.name }]) === write([file]);
       const twin = reusesTwins ? files.value.find(isTwin) : undefined;
       const named = { ...file, name: twin?.name ?? freeName(file.name) };
       names.push(named.name);

@@ -73,7 +73,12 @@ async function analyse({ name, text, settings }: WorkFile): Promise<Analysis> {
     request<SemanticTokens>("textDocument/semanticTokens/full"),
     request<Margins>("pep9/margins"),
     request<CodeAction[]>("textDocument/codeAction", { range }),
-    isObjectCode(name) ? core.peek().ask({ ask: "disassemble", file: name, settings }).catch(() => undefined) : undefined,
+    isObjectCode(name)
+      ? core
+          .peek()
+          .ask({ ask: "disassemble", file: name, settings })
+          .catch(() => undefined)
+      : undefined,
   ]);
   const fixesOf = (diagnostic: Diagnostic) =>
     (actions ?? []).filter((action) => JSON.stringify(action.diagnostics?.[0]) === JSON.stringify(diagnostic));

@@ -136,5 +136,7 @@ export async function command(expression: string): Promise<string> {
 export async function copyTranscript(): Promise<void> {
   const { output, skipped } = await look({ wholeOutput: true });
   await navigator.clipboard.writeText(output);
-  tell(skipped > 0 ? `Copied, without the first ${skipped} characters, which are no longer kept.` : "Transcript copied.");
+  tell(
+    skipped > 0 ? `Copied, without the first ${skipped} characters, which are no longer kept.` : "Transcript copied.",
+  );
 }

@@ -3,7 +3,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import type { View } from "../../generated/View";
 import type { Wanted } from "../../generated/Wanted";
-import { breakpoints } from "./breakpoints";
+import { breakpoints, setBreakpoints } from "./breakpoints";
 import { core, listeners } from "./core";
 import { fileNamed, files, openFile, program, show } from "./files";
 import { isProgram, type WorkFile } from "./format";
@@ -37,6 +37,7 @@ export function look(more: Partial<Wanted> = {}): Promise<View> {
 }
 
 let latest = 0;
+let viewed: Run | undefined;
 let nextFrame: ReturnType<typeof setTimeout> | undefined;
 
 export async function refresh(): Promise<void> {
@@ -46,7 +47,8 @@ export async function refresh(): Promise<void> {
   const seen = await look().catch(() => undefined);
   if (ticket !== latest || !seen) return;
   batch(() => {
-    const before = view.peek();
+    const before = viewed === run.peek() ? view.peek() : undefined;
+    viewed = run.peek();
     const hasArrived = seen.status !== "running" && (before?.step !== seen.step || before.status !== seen.status);
     const isWorthALook = seen.trouble !== null || seen.status === "breakpoint" || seen.status === "writer";
     view.value = seen;
@@ -97,6 +99,13 @@ async function sendBreakpoints({ sources }: Run): Promise<void> {
       source: { path: name },
       breakpoints: points,
     });
+    // One on a line with no instruction has moved to the next that has.
+    const placed = points.map((point, at) => [reply.breakpoints[at]?.line ?? point.line, point.condition] as const);
+    if (points === breakpoints.peek().get(name))
+      setBreakpoints(
+        name,
+        [...new Map(placed)].map(([line, condition]) => ({ line, condition })),
+      );
     const refused = reply.breakpoints.findIndex(({ verified }) => !verified);
     if (refused < 0) return;
     const why = reply.breakpoints[refused]?.message;
@@ -161,6 +170,6 @@ effect(() => {
 });
 effect(() => {
   void breakpoints.value;
-  const current = run.peek();
-  if (current && !isStale.value) sendBreakpoints(current).catch(report);
+  const [current, isFresh] = [run.peek(), !isStale.value];
+  if (current && isFresh) sendBreakpoints(current).catch(report);
 });

@@ -30,7 +30,11 @@ function NewFile(): JSX.Element {
     source.focus();
   }
   return (
-    <Modal title="New file" action="Create" onSubmit={(field) => begin(field("name") ? checkedName(field("name")) : "untitled.pep", "")}>
+    <Modal
+      title="New file"
+      action="Create"
+      onSubmit={(field) => begin(field("name") ? checkedName(field("name")) : "untitled.pep", "")}
+    >
       <Field label="Name" name="name" hint="untitled.pep" />
       <p class="quiet">End the name with .pepo for object code, or .toml for tests. Or start from an example:</p>
       <div class="examples">
@@ -73,7 +77,11 @@ function Condition({ line }: { line: number }): JSX.Element {
   const { name } = openFile.value;
   const condition = breakpointsOf(name).find((point) => point.line === line)?.condition;
   return (
-    <Modal title={`Breakpoint on line ${line}`} action="Set" onSubmit={(field) => setBreakpoint(name, line, field("if").trim())}>
+    <Modal
+      title={`Breakpoint on line ${line}`}
+      action="Set"
+      onSubmit={(field) => setBreakpoint(name, line, field("if").trim())}
+    >
       <Field label="Condition" name="if" value={condition} hint="n == 3 && $x > 0" />
     </Modal>
   );
@@ -83,7 +91,11 @@ function Settings(): JSX.Element {
   const { name, checks, settings } = program.value;
   const systems = files.value.filter((it) => it.name !== name && isProgram(it.name) && !isObjectCode(it.name));
   function submit(field: (name: string) => string): void {
-    const list = (key: string) => field(key).replace(/\s*=\s*/g, "=").split(/[\s,]+/).filter(Boolean);
+    const list = (key: string) =>
+      field(key)
+        .replace(/\s*=\s*/g, "=")
+        .split(/[\s,]+/)
+        .filter(Boolean);
     const chosen = { os: field("os"), traps: list("traps"), defines: list("defines"), quirks: field("quirks") !== "" };
     change(name, { checks: field("checks") !== "", settings: chosen });
   }
@@ -93,7 +105,8 @@ function Settings(): JSX.Element {
         <input type="checkbox" name="checks" defaultChecked={checks} /> Checks: stop the run at a mistake
       </label>
       <label>
-        <input type="checkbox" name="quirks" defaultChecked={settings.quirks} /> Quirks: set flags as the official CPU does
+        <input type="checkbox" name="quirks" defaultChecked={settings.quirks} /> Quirks: set flags as the official CPU
+        does
       </label>
       <label class="field">
         Operating system
@@ -146,7 +159,9 @@ function Share(): JSX.Element {
       </label>
       {fault && <p role="alert">{fault}</p>}
       {location.protocol === "file:" && (
-        <p class="quiet">This page is a file on your computer. Others add the part from # on to the address of their own copy.</p>
+        <p class="quiet">
+          This page is a file on your computer. Others add the part from # on to the address of their own copy.
+        </p>
       )}
     </Modal>
   );

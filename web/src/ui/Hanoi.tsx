@@ -44,10 +44,15 @@ function Watching(): JSX.Element {
   return (
     <>
       <Rods {...(towers ?? AT_REST)} />
+      {towers && <span class="tally quiet">{counted(towers.moves, "move")}</span>}
       <div class="actions">
-        <span class="quiet">{towers ? counted(towers.moves, "move") : "They follow the run"}</span>
         {!!towers?.moves && (
-          <button type="button" class="framed" aria-disabled={isBusy.value} onClick={() => isBusy.value || replayMoves()}>
+          <button
+            type="button"
+            class="framed"
+            aria-disabled={isBusy.value}
+            onClick={() => isBusy.value || replayMoves()}
+          >
             Replay moves
           </button>
         )}
@@ -81,7 +86,13 @@ function Playing({ discs, moves, position, held, showsHint }: NonNullable<typeof
       <div class="board">
         <Rods rods={position.rods} discs={discs} held={held} />
         {[0, 1, 2].map((rod) => (
-          <button key={rod} type="button" aria-label={`Rod ${rod + 1}`} aria-pressed={held === rod} onClick={() => touch(rod)} />
+          <button
+            key={rod}
+            type="button"
+            aria-label={`Rod ${rod + 1}`}
+            aria-pressed={held === rod}
+            onClick={() => touch(rod)}
+          />
         ))}
       </div>
       <p role="status">
@@ -100,11 +111,13 @@ function Playing({ discs, moves, position, held, showsHint }: NonNullable<typeof
             </option>
           ))}
         </select>
-        {Object.entries({ Again: () => newGame(discs), Hint: hint, Undo: undo, "Finish it for me": finish }).map(([name, act]) => (
-          <button key={name} type="button" class="framed" onClick={act}>
-            {name}
-          </button>
-        ))}
+        {Object.entries({ Again: () => newGame(discs), Hint: hint, Undo: undo, "Finish it for me": finish }).map(
+          ([name, act]) => (
+            <button key={name} type="button" class="framed" onClick={act}>
+              {name}
+            </button>
+          ),
+        )}
       </div>
     </fieldset>
   );
@@ -115,7 +128,9 @@ export function Hanoi(): JSX.Element {
     if (name === "Play") newGame(3);
     else game.value = undefined;
   }
-  const tabs = <Tabs label="Towers" names={["Watch", "Play"]} chosen={game.value ? "Play" : "Watch"} onChoose={choose} />;
+  const tabs = (
+    <Tabs label="Towers" names={["Watch", "Play"]} chosen={game.value ? "Play" : "Watch"} onChoose={choose} />
+  );
   return (
     <Pane title="Towers" class="hanoi" tools={tabs}>
       {game.value ? <Playing {...game.value} /> : <Watching />}

@@ -9,7 +9,7 @@ import { core } from "../state/core";
 import { helpTopic } from "../state/layout";
 import { report } from "../state/notices";
 import { KEYED } from "./commands";
-import { Tabs } from "./Panes";
+import { SCROLLABLE, Tabs } from "./Panes";
 
 const LESSONS = "Mistakes";
 const KEYS: Table = {
@@ -45,8 +45,9 @@ export function LessonLink({ kind }: { kind: string | null }): JSX.Element | nul
   );
 }
 
-/** The lessons put code between backticks. */
-const prose = (text: string) => text.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+/** The core puts code between backticks. */
+export const prose = (text: string) =>
+  text.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 
 function LessonPage({ summary, explanation, wrong, right }: Lesson): JSX.Element {
   return (
@@ -109,13 +110,18 @@ export function Help({ topic }: { topic: string }): JSX.Element {
     <aside class="help" aria-label="Help" onKeyDown={({ key }) => key === "Escape" && turnTo(undefined)}>
       <header>
         <h2>Help</h2>
-        <input ref={search} aria-label="Filter" placeholder="Filter" onInput={({ currentTarget }) => setSought(currentTarget.value)} />
+        <input
+          ref={search}
+          aria-label="Filter"
+          placeholder="Filter"
+          onInput={({ currentTarget }) => setSought(currentTarget.value)}
+        />
         <button type="button" aria-label="Close help" onClick={() => turnTo(undefined)}>
           ×
         </button>
       </header>
       <Tabs label="Topics" names={names} chosen={table?.title ?? LESSONS} onChoose={turnTo} />
-      <section key={topic} class="body" aria-label={table?.title ?? LESSONS} tabIndex={0}>
+      <section key={topic} class="body" aria-label={table?.title ?? LESSONS} {...SCROLLABLE}>
         {table && <TablePage {...table} rows={table.rows.filter(fits)} />}
         {lesson && <LessonPage {...lesson} />}
         {topic === LESSONS &&

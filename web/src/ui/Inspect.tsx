@@ -16,7 +16,12 @@ export function Inspect({ subject }: { subject: Subject }): JSX.Element {
     travel(where);
   }
   return (
-    <Modal title={title} anchor={anchor} action={isNumber ? "Set" : undefined} onSubmit={(field) => assign(subject, field("value"))}>
+    <Modal
+      title={title}
+      anchor={anchor}
+      action={isNumber ? "Set" : undefined}
+      onSubmit={(field) => assign(subject, field("value"))}
+    >
       <button type="button" class="primary" onClick={askWho}>
         Who wrote this?
       </button>

@@ -21,14 +21,12 @@ function RegisterBox({ name, value, changed, isFlag }: Register & { isFlag: bool
     <button
       type="button"
       class={`register ${isFlag ? "flag" : ""} ${changed ? "changed" : ""}`}
-      aria-label={`${name}: ${said}${changed ? ", changed" : ""}`}
+      aria-label={`${name}: ${isFlag ? value : `${hex(value)}, ${value}`}${changed ? ", changed" : ""}`}
       onClick={({ currentTarget }) =>
         inspect({ title: name, value: said, where: { to: "register", name } }, currentTarget.getBoundingClientRect())
       }
     >
-      <span class="quiet">{name}</span>
-      <b>{isFlag ? value : hex(value)}</b>
-      {!isFlag && <span>{value}</span>}
+      <span class="quiet">{name}</span> <b>{isFlag ? value : hex(value)}</b> {!isFlag && <span>{value}</span>}
     </button>
   );
 }
@@ -37,16 +35,19 @@ function Decoded({ text, summary, opcodeBits, modeBits, specifierBits, mode, ope
   return (
     <dl class="next">
       <dt>Next</dt>
-      <dd>
+      <dd class="one-line" title={summary}>
         <b>{text}</b> <span class="prose quiet">{summary}</span>
       </dd>
       <dt>Bits</dt>
       <dd>
         {opcodeBits}
-        <u title="The addressing mode">{modeBits}</u> {specifierBits} <span class="prose quiet">{mode}</span>
+        <u title="The addressing mode">{modeBits}</u> {specifierBits}
       </dd>
       <dt>Operand</dt>
-      <dd>{operand ?? "none"}</dd>
+      <dd>
+        <span class="prose quiet">{mode ? `${mode}: ` : "none"}</span>
+        {operand}
+      </dd>
     </dl>
   );
 }
@@ -69,7 +70,11 @@ export function Machine({ view }: { view: View }): JSX.Element {
         </div>
         {view.next && <Decoded {...view.next} />}
       </Pane>
-      <Pane title="Data" class="data" tools={<Tabs label="Data" names={VIEWS} chosen={chosen.value} onChoose={choose} />}>
+      <Pane
+        title="Data"
+        class="data"
+        tools={<Tabs label="Data" names={VIEWS} chosen={chosen.value} onChoose={choose} />}
+      >
         {chosen.value === "Stack" && <Picture picture={view.picture} onPick={pick} />}
         {chosen.value === "Memory" && <Memory view={view} />}
         {chosen.value === "Watch" && <Watches values={view.watches} />}

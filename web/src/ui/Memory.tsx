@@ -55,7 +55,11 @@ export function Memory({ view: { memory, memoryStart } }: { view: View }): JSX.E
       }}
       onClick={({ currentTarget }) =>
         inspect(
-          { title: `Byte ${hex(address)}`, value: `0x${hex(byte.value, 2)}`, where: { to: "memory", address, size: 1 } },
+          {
+            title: `Byte ${hex(address)}`,
+            value: `0x${hex(byte.value, 2)}`,
+            where: { to: "memory", address, size: 1 },
+          },
           currentTarget.getBoundingClientRect(),
         )
       }

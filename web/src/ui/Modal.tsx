@@ -67,11 +67,28 @@ export function Modal({ title, action, onSubmit, anchor, children }: Props): JSX
   );
 }
 
-export function Field({ label, name, value = "", hint }: { label: string; name: string; value?: string; hint?: string }) {
+export function Field({
+  label,
+  name,
+  value = "",
+  hint,
+}: {
+  label: string;
+  name: string;
+  value?: string;
+  hint?: string;
+}) {
   return (
     <label class="field">
       {label}
-      <input name={name} defaultValue={value} placeholder={hint} spellcheck={false} autocomplete="off" autocapitalize="off" />
+      <input
+        name={name}
+        defaultValue={value}
+        placeholder={hint}
+        spellcheck={false}
+        autocomplete="off"
+        autocapitalize="off"
+      />
     </label>
   );
 }

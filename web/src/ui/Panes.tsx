@@ -6,6 +6,9 @@ import { prefer, preference } from "../state/storage";
 const SMALLEST = 90;
 const KEY_STEP = 24;
 
+/** Text that scrolls must take the focus, or the keyboard could not scroll it. */
+export const SCROLLABLE = { tabIndex: 0 };
+
 interface PaneProps {
   title: string;
   class: string;

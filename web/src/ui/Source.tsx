@@ -11,8 +11,9 @@ import { offsetOf } from "../editor/positions";
 import { fileNamed, openFile, show } from "../state/files";
 import { isObjectCode } from "../state/format";
 import { problems } from "../state/language";
+import { reasonOf } from "../state/notices";
 import { isStale, view } from "../state/run";
-import { LessonLink } from "./Help";
+import { LessonLink, prose } from "./Help";
 import { Divider, Pane } from "./Panes";
 
 const trouble = computed(() => (isStale.value ? null : view.value?.trouble));
@@ -34,17 +35,17 @@ function Trouble(): JSX.Element | null {
   const { kind, message, advice, places } = trouble.value;
   return (
     <div class="trouble-card" role="alert">
-      <strong>{message}</strong>
+      <strong>{prose(message)}</strong>
       {places.map(([place, remark]) => (
         <p key={place.line + remark}>
           <button type="button" class="link" onClick={() => goTo(place)}>
             Line {place.line}
           </button>
-          {remark && `: ${remark}`}
+          {prose(`: ${remark || "here"}`)}
         </p>
       ))}
       {advice.map((text) => (
-        <p key={text}>{text}</p>
+        <p key={text}>{prose(reasonOf(text))}</p>
       ))}
       <LessonLink kind={kind} />
     </div>
@@ -60,7 +61,7 @@ function Problems(): JSX.Element | null {
       <Pane title={counted(found.problems.length, "problem")} class="problems">
         <ul aria-label="Problems">
           {found.problems.map(({ diagnostic, fixes }) => {
-            const [message, ...help] = String(diagnostic.message).split("\n");
+            const [message = "", ...help] = String(diagnostic.message).split("\n");
             const { start } = diagnostic.range;
             return (
               <li key={`${start.line} ${start.character} ${message}`}>
@@ -69,12 +70,18 @@ function Problems(): JSX.Element | null {
                   Line {start.line + 1}
                 </button>
                 <div>
-                  {message} <span class="quiet">{help.join(" ")}</span> <LessonLink kind={String(diagnostic.code)} />
+                  <p>{prose(message)}</p>
+                  <span class="quiet">{prose(help.join("; "))}</span> <LessonLink kind={String(diagnostic.code)} />
                 </div>
                 <div class="fixes">
                   {fixes.map((fix) => (
-                    <button key={fix.title} type="button" class="framed" onClick={() => applyFix(source, found.text, fix)}>
-                      {fix.title}
+                    <button
+                      key={fix.title}
+                      type="button"
+                      class="framed"
+                      onClick={() => applyFix(source, found.text, fix)}
+                    >
+                      {prose(fix.title)}
                     </button>
                   ))}
                 </div>

@@ -7,7 +7,7 @@ import { column } from "../state/layout";
 import { copyTranscript, travel, type } from "../state/motions";
 import { report } from "../state/notices";
 import { isUnderWay, view } from "../state/run";
-import { Pane } from "./Panes";
+import { Pane, SCROLLABLE } from "./Panes";
 
 /** The character of `text` that is under the pointer itself, not merely nearest to it. */
 function characterAt(text: Node, { clientX: x, clientY: y }: MouseEvent): number | undefined {
@@ -73,15 +73,27 @@ export function Terminal(): JSX.Element {
   );
   return (
     <Pane title="Terminal" class="terminal" tools={tools}>
-      <pre ref={screen} role="log" aria-label="Terminal" tabIndex={0} onClick={onClick} onKeyDown={onKeyDown}>
-        {!view.value && <span class="prose quiet">Press Run. The program prints here, and you type its input here.</span>}
-        {skipped > 0 && <span class="prose quiet">{`${grouped(skipped)} earlier characters: copy the transcript.\n`}</span>}
+      <pre ref={screen} role="log" aria-label="Terminal" {...SCROLLABLE} onClick={onClick} onKeyDown={onKeyDown}>
+        {!view.value && (
+          <span class="prose quiet">Press Run. The program prints here, and you type its input here.</span>
+        )}
+        {skipped > 0 && (
+          <span class="prose quiet">{`${grouped(skipped)} earlier characters: copy the transcript.\n`}</span>
+        )}
         <span ref={printed} class="printed">
           {output.slice(0, marked)}
         </span>
         {marked !== undefined && [<mark key="mark">{output[marked]}</mark>, output.slice(marked + 1)]}
         {isUnderWay.value && (
-          <textarea id="typing" ref={typing} aria-label="Program input" rows={1} spellcheck={false} autocapitalize="off" onKeyDown={onTyping} />
+          <textarea
+            id="typing"
+            ref={typing}
+            aria-label="Program input"
+            rows={1}
+            spellcheck={false}
+            autocapitalize="off"
+            onKeyDown={onTyping}
+          />
         )}
       </pre>
     </Pane>

@@ -6,7 +6,7 @@ import type { Watch } from "../../generated/Watch";
 import { command } from "../state/motions";
 import { reasonOf } from "../state/notices";
 import { watches } from "../state/run";
-import { Entry } from "./Panes";
+import { Entry, SCROLLABLE } from "./Panes";
 
 const LONGEST_LOG = 40_000;
 const log = signal("The commands of pep9 debug work here. Type help for the list.\n");
@@ -17,14 +17,22 @@ export function Watches({ values }: { values: Watch[] }): JSX.Element {
   };
   return (
     <div class="watches">
-      <Entry label="Add a watch" hint="Add a watch: sum, v[2], p->next, $a + 1" onEnter={(it) => set([...watches.value, it])} />
+      <Entry
+        label="Add a watch"
+        hint="Add a watch: sum, v[2], p->next, $a + 1"
+        onEnter={(it) => set([...watches.value, it])}
+      />
       <ul aria-label="Watches">
         {watches.value.map((text, at) => (
           <li key={text}>
             <span>
               {text} = <span class={values[at]?.failed ? "quiet" : ""}>{values[at]?.value}</span>
             </span>
-            <button type="button" aria-label={`Remove ${text}`} onClick={() => set(watches.value.filter((it) => it !== text))}>
+            <button
+              type="button"
+              aria-label={`Remove ${text}`}
+              onClick={() => set(watches.value.filter((it) => it !== text))}
+            >
               ×
             </button>
           </li>
@@ -43,7 +51,7 @@ export function Console(): JSX.Element {
   }
   return (
     <div class="console">
-      <pre ref={shown} role="log" aria-label="Console" tabIndex={0}>
+      <pre ref={shown} role="log" aria-label="Console" {...SCROLLABLE}>
         {log.value}
       </pre>
       <Entry label="Command" hint="Command" onEnter={enter} />

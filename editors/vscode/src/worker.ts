@@ -1,0 +1,7 @@
+import { parentPort } from "node:worker_threads";
+import { host } from "../../../web/src/core/host";
+
+parentPort?.on(
+  "message",
+  host((message) => parentPort?.postMessage(message), setImmediate),
+);

@@ -1,0 +1,131 @@
+// The packed extension, in code-server, with no `pep9` on the PATH.
+import assert from "node:assert/strict";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { after, afterEach, test } from "node:test";
+import { launchBrowser, lines, ROOT, Student } from "../../../web/tests/browser";
+
+const home = mkdtempSync(join(tmpdir(), "pep9-code-"));
+const work = join(home, "work");
+mkdirSync(work);
+mkdirSync(join(home, "data/User"), { recursive: true });
+const preferences = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "terminal.integrated.gpuAcceleration": "off",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+};
+writeFileSync(join(home, "data/User/settings.json"), JSON.stringify(preferences));
+copyFileSync(new URL("asm/hanoi.pep", ROOT), join(work, "hanoi.pep"));
+writeFileSync(join(work, "typo.pep"), lines("DECO totl,d / STOP / total: .WORD 4321 / .END"));
+writeFileSync(join(work, "endless.pep"), lines('loop: STRO m,d / BR loop / m: .ASCII "again\\n\\x00" / .END'));
+
+const hasNoPep9 = (folder: string) => spawnSync(join(folder, "pep9")).error !== undefined;
+const PATH = (process.env.PATH ?? "").split(delimiter).filter(hasNoPep9).join(delimiter);
+const env = { ...process.env, PATH, HOME: home, XDG_CONFIG_HOME: home, EXTENSIONS_GALLERY: "{}" };
+const places = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
+const packed = new URL("editors/vscode/dist/pep9.vsix", ROOT).pathname;
+execFileSync("code-server", [...places, "--install-extension", packed], { env });
+
+const quiet = ["--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
+const server = spawn("code-server", [...places, ...quiet, "--bind-addr=127.0.0.1:0", work], { env, detached: true });
+const address = await new Promise<string>((resolve, reject) => {
+  server.on("exit", reject);
+  server.stdout.on("data", (text) => /listening on (http\S+)/.exec(String(text))?.slice(1).map(resolve));
+});
+const browser = await launchBrowser();
+const student = await Student.arrive(browser);
+const { page } = student;
+// Nothing but the server that was started here is to be reached.
+await page.context().route(
+  (url) => url.hostname !== "127.0.0.1" && !url.hostname.endsWith("vscode-cdn.net"),
+  (route) => route.abort(),
+);
+page.setDefaultTimeout(Number(process.env.PEP9_PATIENCE ?? 90_000));
+await page.goto(address);
+await page.getByRole("treeitem", { name: "hanoi.pep" }).waitFor();
+
+afterEach(async ({ name }) => {
+  const folder = process.env.PEP9_SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name.split(" ")[1]}.png`) });
+});
+after(async () => {
+  await browser.close();
+  process.kill(-(server.pid ?? Number.NaN), "SIGKILL");
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+});
+
+async function quick(typed: string, shown: string) {
+  await page.keyboard.press("F1");
+  await page.locator(".quick-input-box input").fill(typed);
+  await page.locator(".quick-input-list .monaco-list-row").filter({ hasText: shown }).first().click();
+}
+const command = (name: string) => quick(`>${name}`, name);
+const terminalShows = (text: string) => student.sees(text, page.locator(".xterm-rows"));
+async function open(name: string) {
+  await quick(name, name);
+  await page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+}
+
+test("a diagnostic has a fix, and the mended program runs and is written out", async () => {
+  await open("typo.pep");
+  await page.locator(".squiggly-error").waitFor();
+  await page.keyboard.press("F8");
+  await student.sees("undefined symbol `totl`", page.locator(".marker-widget"));
+  await page.keyboard.press("Escape");
+  await command("Auto Fix");
+  await page.locator(".squiggly-error").waitFor({ state: "detached" });
+  await command("Pep/9: Write Object File");
+  await student.sees("Wrote typo.pepo");
+  assert.equal(readFileSync(join(work, "typo.pepo"), "utf8").trim(), "39 00 04 00 10 E1 zz");
+  await page.locator(".editor-actions").getByRole("button", { name: "Run", exact: true }).click();
+  await terminalShows("4321");
+  await terminalShows("The program has ended");
+});
+
+test("F5 debugs hanoi.pep: answers, a breakpoint, a variable, the picture, and a step back", async () => {
+  const line = readFileSync(join(work, "hanoi.pep"), "utf8").split("\n").indexOf("         STWA    todoN,x") + 1;
+  await open("hanoi.pep");
+  await quick(`:${line}`, String(line));
+  await page.keyboard.press("F9");
+  await page.locator(".codicon-debug-breakpoint").first().waitFor();
+  await page.keyboard.press("F5");
+  const answers = {
+    "Number of discs": "7",
+    "Source rod": "1",
+    Destination: "3",
+    "Show moves": "n",
+    "Show discs": "-1",
+  };
+  for (const [prompt, answer] of Object.entries(answers)) {
+    await terminalShows(prompt);
+    await page.locator(".xterm.focus").waitFor();
+    await page.keyboard.type(`${answer}\n`);
+  }
+  await student.sees(/newN\s*=\s*7/, page.locator(".debug-variables"));
+  await student.sees(`${line}:1`, page.locator(".debug-call-stack"));
+  await page.getByRole("button", { name: /^Step Back/ }).click();
+  await student.sees(`${line - 1}:1`, page.locator(".debug-call-stack"));
+  const picture = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await picture.getByRole("button", { name: /^newN: 7/ }).waitFor();
+});
+
+test("an endless loop leaves the editor free, and can be paused", async () => {
+  await command("Debug: Stop");
+  await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  await open("endless.pep");
+  await page.keyboard.press("F5");
+  await terminalShows("again");
+  await command("Pep/9: Open Example");
+  await page.locator(".quick-input-list .monaco-list-row").filter({ hasText: "jump table" }).click();
+  await page.locator('.monaco-editor[data-uri^="untitled"]').waitFor();
+  await page
+    .getByRole("button", { name: /^Pause/ })
+    .first()
+    .click();
+  await student.sees(/Paused/i, page.locator(".debug-call-stack-title"));
+});
