@@ -52,6 +52,17 @@ fn sound_programs_draw_nothing() {
 }
 
 #[test]
+fn realistic_programs_draw_no_warning_before_or_during_a_run() {
+    for path in cases("fixtures/flow/realistic", ".pep", 32) {
+        let sandbox = Sandbox::copying(&path);
+        sandbox.write("p.in", text(path.with_extension("in")));
+        let found = findings(&sandbox, "");
+        assert!(found.iter().all(|it| it["severity"] == "hint"), "{path:?}: {found:?}");
+        assert_eq!(sandbox.run("run p.pep --check -i p.in").exits(0).err, "", "{path:?}");
+    }
+}
+
+#[test]
 fn a_run_names_each_mistake_truly() {
     let mut reports = String::new();
     for path in cases("fixtures/flow/run-time", ".pep", 10) {
@@ -81,6 +92,9 @@ fn other_mistakes_are_found_at_their_line() {
         ("register-overwritten", 5, "LDWA 0,i / LDBA charIn,d / CPWA 5,i / LDWX 1,i / BRLT e / STBA n,x / e: STOP / n: .BLOCK 4".into()),
         ("uninitialized-read", 2, "SUBSP 2,i / l: LDWX 0,s / ADDX 1,i / STWX 0,s / CPWX 5,i / BRLT l / STOP".into()),
         ("uninitialized-read", 4, "SUBSP 2,i / CALL f / ADDSP 2,i / DECO -2,s / STOP / f: DECO 1,i / RET".into()),
+        ("address-as-value", 2, "DECI a,d / DECO a,i / DECO b,d / STOP / a: .WORD 0 / b: .WORD 0".into()),
+        ("address-as-value", 2, "DECI n,d / LDWX n,i / ASLX / DECO v,x / STOP / v: .BLOCK 6 / n: .BLOCK 2".into()),
+        ("unbalanced-stack", 2, "f: DECO 2,s / RET / main: CALL f / STOP".into()),
         ("stack-overflow", 4, "CALL f / STOP / f: DECO 1,i / CALL f / RET".into()),
         ("endless-loop", 7, "l: LDWA i,d / CPWA 5,i / BRGE e / DECO i,d / ADDA 1,i / STWA j,d / BR l / e: STOP / i: .WORD 0 / j: .WORD 0".into()),
     ];

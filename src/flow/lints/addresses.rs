@@ -24,7 +24,10 @@ fn global(facts: &Facts, index: usize, follows_pointers: bool) -> Option<Suspect
     let is_port = facts.map.is_port(Address(facts.at(index).value)) && facts.at(index).definition().is_none();
     let is_sure = is_byte && (is_port || facts.global(index).is_some());
     if !is_sure {
-        let object = facts.global(index).filter(|it| it.extent.len <= 2 && it.reach == Some(it.extent))?;
+        // A cell with others after it may start a table, but its address is of no use where no pointer is followed.
+        let is_scalar = !follows_pointers && facts.is_used(index, &AS_VARIABLE);
+        let object =
+            facts.global(index).filter(|it| it.extent.len <= 2 && (is_scalar || it.reach == Some(it.extent)))?;
         let is_variable =
             facts.is_used(index, &AS_VARIABLE) || !follows_pointers && !facts.at(object.first).is(Dot::Ascii);
         // The label after an array may mark its end.

@@ -3,7 +3,7 @@
 use super::{Facts, Suspect};
 use crate::flow::depth::{Conflict, growth};
 use crate::flow::{Kind, MAIN};
-use crate::isa::{Compute, Mode, Operation};
+use crate::isa::{Compute, Mode, Operation, Trap};
 use crate::text::count;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
@@ -25,14 +25,15 @@ pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     );
 }
 
-/// Whether a routine moves SP by a computed amount, or indexes what its loop has pushed.
+/// Whether a routine moves SP by a computed amount, or indexes or prints what its loop has pushed.
 fn walks_stack(facts: &Facts, id: usize, pushes_in_loop: bool) -> bool {
     facts.flow.routines.all[id].body.iter().any(|&index| {
         let statement = facts.at(index);
-        let indexes = statement.mode == Mode::StackIndexed && statement.symbol().is_none();
+        let prints = statement.mode == Mode::Stack && facts.operation(index) == Operation::Trap(Trap::StringOutput);
+        let reads_list = (prints || statement.mode == Mode::StackIndexed) && statement.symbol().is_none();
         growth(statement).is_none()
             || pushes_in_loop
-                && (indexes
+                && (reads_list
                     || matches!(facts.operation(index), Operation::Compute(Compute::MoveSpToA, _))
                         && facts.program.tags.pushes.is_empty())
     })

@@ -22,7 +22,8 @@ pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
                 .filter_map(|index| bad_target(facts, index).or_else(|| falls_into_data(facts, index))),
         )
         .chain(facts.flow.routines.crossings.iter().filter_map(|&(from, to)| crossing(facts, from, to)))
-        .chain(return_without_call(facts))
+        // A routine that was not called counts as part of the main program, where none of its offsets fit.
+        .chain(return_without_call(facts).map(|suspect| suspect.about_frame(facts)))
         .chain((0..facts.flow.routines.all.len()).filter_map(|id| never_returns(facts, id)));
     found.extend(suspects.map(|suspect| suspect.about(Topic::Control)));
 }

@@ -1,6 +1,6 @@
 //! An index that was never doubled or that lies outside its array, and a heap object that is too small.
 
-use super::{Facts, Suspect};
+use super::{Facts, Suspect, Topic};
 use crate::flow::values::Parity;
 use crate::flow::{Cells, Kind, Meaning, Use};
 use crate::isa::{Extent, Mode, Register, Width};
@@ -53,7 +53,7 @@ fn outside(facts: &Facts, index: usize) -> Option<Suspect> {
     );
     let suspect =
         facts.warn(index, Kind::OutOfBounds, message).defined(facts).related(facts, x.writer, "X is set here");
-    Some(suspect.help("X counts bytes from 0, and a word takes 2").about_symbol(facts))
+    Some(suspect.help("X counts bytes from 0, and a word takes 2").about_symbol(facts).about(x.origin.map(Topic::Line)))
 }
 
 fn too_small(facts: &Facts, call: usize) -> Option<Suspect> {
