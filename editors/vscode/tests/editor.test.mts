@@ -1,7 +1,7 @@
 // The packed extension, in code-server, with no `pep9` on the PATH.
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, afterEach, test } from "node:test";
@@ -24,8 +24,11 @@ copyFileSync(new URL("asm/hanoi.pep", ROOT), join(work, "hanoi.pep"));
 writeFileSync(join(work, "typo.pep"), lines("DECO totl,d / STOP / total: .WORD 4321 / .END"));
 writeFileSync(join(work, "endless.pep"), lines('loop: STRO m,d / BR loop / m: .ASCII "again\\n\\x00" / .END'));
 
-const hasNoPep9 = (folder: string) => spawnSync(join(folder, "pep9")).error !== undefined;
-const PATH = (process.env.PATH ?? "").split(delimiter).filter(hasNoPep9).join(delimiter);
+const hasNoPep9 = (folder: string) => !existsSync(join(folder, "pep9"));
+const folders = (process.env.PATH ?? "").split(delimiter);
+// code-server needs the newer Node that is installed beside it.
+const own = folders.filter((folder) => existsSync(join(folder, "code-server")));
+const PATH = [...own, ...folders].filter(hasNoPep9).join(delimiter);
 const env = { ...process.env, PATH, HOME: home, XDG_CONFIG_HOME: home, EXTENSIONS_GALLERY: "{}" };
 const places = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
 const packed = new URL("editors/vscode/dist/pep9.vsix", ROOT).pathname;

@@ -93,6 +93,8 @@ pub fn picture(session: &Session) -> Picture {
         hidden_frames: (state.calls.depth() + 1).saturating_sub(MOST_BLOCKS) as u32,
         globals: scope
             .globals()
+            // The label that the heap grows from.
+            .filter(|global| scope.allocations.object_at(global.variable.address).is_none())
             .take(MOST_GLOBALS)
             .map(|global| Block { title: global.name.clone(), cells: cells(session, global) })
             .collect(),
