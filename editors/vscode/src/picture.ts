@@ -1,10 +1,11 @@
 // The view that holds the page's picture of the stack and the heap.
-import { debug, Uri, type WebviewView, type WebviewViewProvider } from "vscode";
+import { commands, debug, Uri, type WebviewView, type WebviewViewProvider } from "vscode";
 import type { Travel } from "../../../web/generated/Travel";
 import type { View } from "../../../web/generated/View";
 
 export class PictureView implements WebviewViewProvider {
   private view: WebviewView | undefined;
+private wasOffered = false;
 
   resolveWebviewView(view: WebviewView): void {
     const [{ webview }, folder] = [view, Uri.file(__dirname)];
@@ -24,7 +25,11 @@ export class PictureView implements WebviewViewProvider {
 
   async refresh(): Promise<void> {
     const session = debug.activeDebugSession;
-    if (session?.type !== "pep9" || !this.view?.visible) return;
+    if (session?.type !== "pep9") return;
+// VS Code starts the view folded. It is opened once, and then left as the user has it.
+if (!this.wasOffered) commands.executeCommand("pep9.picture.focus", { preserveFocus: true });
+this.wasOffered = true;
+if (!this.view?.visible) return;
     const seen: View | undefined = await session.customRequest("pep9/view", {}).then(undefined, () => undefined);
     if (seen) this.view?.webview.postMessage(seen.picture);
   }

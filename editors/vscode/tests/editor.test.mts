@@ -109,7 +109,10 @@ test("F5 debugs hanoi.pep: answers, a breakpoint, a variable, the picture, and a
     await page.locator(".xterm.focus").waitFor();
     await page.keyboard.type(`${answer}\n`);
   }
-  await student.sees(/newN\s*=\s*7/, page.locator(".debug-variables"));
+  const locals = page.getByRole("treeitem", { name: /Locals/ });
+await locals.click();
+await page.keyboard.press("ArrowRight");
+await student.sees(/newTo\s*=\s*3/, page.locator(".debug-variables"));
   await student.sees(`${line}:1`, page.locator(".debug-call-stack"));
   await page.getByRole("button", { name: /^Step Back/ }).click();
   await student.sees(`${line - 1}:1`, page.locator(".debug-call-stack"));
@@ -130,5 +133,5 @@ test("an endless loop leaves the editor free, and can be paused", async () => {
     .getByRole("button", { name: /^Pause/ })
     .first()
     .click();
-  await student.sees(/Paused/i, page.locator(".debug-call-stack-title"));
+  await student.sees("Paused on pause");
 });

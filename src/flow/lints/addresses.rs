@@ -13,7 +13,9 @@ pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
         mode.is_deferred() || mode == Mode::Indexed && facts.global(index).is_none()
     });
     let named = facts.instructions().filter(|&index| {
-        facts.at(index).mode == Mode::Immediate && facts.at(index).symbol().is_some() && !facts.operation(index).jumps()
+        let (statement, operation) = (facts.at(index), facts.operation(index));
+let is_port = operation.width() == Width::Byte && facts.map.is_port(Address(statement.value));
+statement.mode == Mode::Immediate && (statement.symbol().is_some() || is_port) && !operation.jumps()
     });
     found.extend(named.filter_map(|index| global(facts, index, follows_pointers).or_else(|| local(facts, index))));
 }
