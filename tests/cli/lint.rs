@@ -139,3 +139,9 @@ fn a_plain_run_says_when_it_halts_far_from_any_stop() {
         assert_eq!(Sandbox::with(quiet).run("run p.pep").exits(0).err, "");
     }
 }
+
+#[test]
+fn a_port_written_as_a_number_needs_mode_d_too() {
+    let found = findings(&Sandbox::with("LDBA 0xFC15,i / STBA 0xFC16,d / STOP"), "");
+    assert_eq!((found.len(), &found[0]["code"]), (1, &"address-as-value".into()));
+}

@@ -4,12 +4,15 @@ import { launchBrowser, PAGE, Student } from "../tests/browser";
 const browser = await launchBrowser();
 const student = await Student.arrive(browser, { reducedMotion: "reduce" });
 await student.page.goto(PAGE);
-await student.field("Prepared input").fill("5\n1\n3\ny\n-1");
+
 await student.goTo("STWA    todoTo,x");
 await student.source.press("Shift+F9");
 await student.enter("Condition", "moves == 12");
 await student.press("Run");
+await student.answer("5", "1", "3", "y", "-1");
 await student.sees("At a breakpoint", student.status);
+await student.press("Step");
+await student.isAt("ASRX");
 await student.page.mouse.move(0, 0);
 await student.page.screenshot({ path: "../docs/page.png" });
 await browser.close();

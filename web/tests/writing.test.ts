@@ -73,7 +73,7 @@ pageTest("files as people save them open, and others are refused with the cause"
 pageTest("object code and the listing download, and object code steps", async (student) => {
   await student.open("p.pep", fixture("fixtures/conformance/assemble/branches.pep"));
   assert.equal(await student.download("Download object code"), fixture("fixtures/conformance/assemble/branches.pepo"));
-  assert.match(await student.download("Download listing"), /^0000 {2}12/m);
+  assert.equal(await student.download("Download listing"), fixture("fixtures/conformance/assemble/branches.pepl"));
   await student.open("hi.pepo", "D0 00 48 F1 FC 16 00 zz\n");
   await student.sees("charOut,d", student.field("Disassembly"));
   await student.press("Step");

@@ -5,7 +5,7 @@ import type { View } from "../../../web/generated/View";
 
 export class PictureView implements WebviewViewProvider {
   private view: WebviewView | undefined;
-private wasOffered = false;
+  private wasOffered = false;
 
   resolveWebviewView(view: WebviewView): void {
     const [{ webview }, folder] = [view, Uri.file(__dirname)];
@@ -26,10 +26,10 @@ private wasOffered = false;
   async refresh(): Promise<void> {
     const session = debug.activeDebugSession;
     if (session?.type !== "pep9") return;
-// VS Code starts the view folded. It is opened once, and then left as the user has it.
-if (!this.wasOffered) commands.executeCommand("pep9.picture.focus", { preserveFocus: true });
-this.wasOffered = true;
-if (!this.view?.visible) return;
+    // VS Code starts the view folded. It is opened once, and then left as the user has it.
+    if (!this.wasOffered) commands.executeCommand("pep9.picture.focus", { preserveFocus: true });
+    this.wasOffered = true;
+    if (!this.view?.visible) return;
     const seen: View | undefined = await session.customRequest("pep9/view", {}).then(undefined, () => undefined);
     if (seen) this.view?.webview.postMessage(seen.picture);
   }

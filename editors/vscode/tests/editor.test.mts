@@ -110,9 +110,9 @@ test("F5 debugs hanoi.pep: answers, a breakpoint, a variable, the picture, and a
     await page.keyboard.type(`${answer}\n`);
   }
   const locals = page.getByRole("treeitem", { name: /Locals/ });
-await locals.click();
-await page.keyboard.press("ArrowRight");
-await student.sees(/newTo\s*=\s*3/, page.locator(".debug-variables"));
+  await locals.click();
+  await page.keyboard.press("ArrowRight");
+  await student.sees(/newTo\s*=\s*3/, page.locator(".debug-variables"));
   await student.sees(`${line}:1`, page.locator(".debug-call-stack"));
   await page.getByRole("button", { name: /^Step Back/ }).click();
   await student.sees(`${line - 1}:1`, page.locator(".debug-call-stack"));

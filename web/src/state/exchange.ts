@@ -3,6 +3,7 @@ import { core } from "./core";
 import { download } from "./download";
 import { add, files, show } from "./files";
 import * as format from "./format";
+import { column } from "./layout";
 import { reasonOf, tell } from "./notices";
 
 const LINK = "#pep9=";
@@ -20,6 +21,7 @@ function base64(blob: Blob): Promise<string> {
 function receive(given: format.WorkFile[]): string {
   const names = add(given);
   show(names.find(format.isProgram) ?? names[0] ?? "");
+  column.value = "Source";
   const renamed = given.flatMap(({ name }, at) => (names[at] === name ? [] : `${name} is here as ${names[at]}.`));
   return renamed.length > 0 ? `Your own files are unchanged: ${renamed.join(" ")}` : "";
 }

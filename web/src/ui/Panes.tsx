@@ -1,6 +1,6 @@
 // Panes that fold, and the bars that share out the room between them.
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { prefer, preference } from "../state/storage";
 
 const SMALLEST = 90;
@@ -76,8 +76,12 @@ interface TabsProps<Name extends string> {
 }
 
 export function Tabs<Name extends string>({ label, names, chosen, onChoose }: TabsProps<Name>): JSX.Element {
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    list.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [chosen]);
   return (
-    <div class="tabs" role="tablist" aria-label={label}>
+    <div ref={list} class="tabs" role="tablist" aria-label={label}>
       {names.map((name) => (
         <button key={name} type="button" role="tab" aria-selected={name === chosen} onClick={() => onChoose(name)}>
           {name}
