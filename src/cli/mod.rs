@@ -2,12 +2,14 @@
 
 mod asm;
 mod check;
+mod class;
 mod debug;
 mod disasm;
 mod exit;
 mod feed;
 mod files;
 mod fmt;
+mod gradescope;
 mod hanoi;
 mod interrupt;
 mod manual;
@@ -55,6 +57,8 @@ enum Command {
     Debug(debug::Args),
     Asm(asm::Args),
     Test(test::Args),
+    Grade(class::Args),
+    Gradescope(gradescope::Args),
     Hanoi(hanoi::Args),
     Example(manual::ExampleArgs),
     Explain(manual::ExplainArgs),
@@ -89,6 +93,8 @@ pub fn main() -> ExitCode {
         Ok(Command::Debug(args)) => debug::main(&args),
         Ok(Command::Asm(args)) => asm::main(&args),
         Ok(Command::Test(args)) => test::main(&args),
+        Ok(Command::Grade(args)) => class::main(&args),
+        Ok(Command::Gradescope(args)) => gradescope::main(&args),
         Ok(Command::Hanoi(args)) => hanoi::main(args),
         Ok(Command::Example(args)) => manual::example(&args),
         Ok(Command::Explain(args)) => manual::explain(&args),

@@ -10,7 +10,7 @@ use crate::image::{Image, Setup, System};
 use crate::isa::{Mnemonics, TrapRename};
 use crate::text::InputDecoder;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct TrapOptions {
     /// Rename a trap, and perhaps set its modes: NOP0=ASL2, or NOP=MULA:i,d,s
     #[arg(long = "trap", value_name = "OLD=NEW[:MODES]", help_heading = "Machine")]
@@ -23,7 +23,7 @@ impl TrapOptions {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct AssemblyOptions {
     /// Give an .EQUATE of the program another value
     #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", help_heading = "Machine")]
@@ -44,7 +44,7 @@ impl AssemblyOptions {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct MachineOptions {
     #[command(flatten)]
     pub assembly: AssemblyOptions,

@@ -17,6 +17,7 @@ use super::{Failure, Outcome, terminal};
 const MOST_LINKS: usize = 40;
 
 /// A command's inputs, and the outputs that it has been allowed so far.
+#[derive(Clone)]
 pub struct Gate {
     taken: Vec<(PathBuf, &'static str)>,
 }
