@@ -2,10 +2,13 @@
 
 mod asm;
 mod check;
+mod class;
 mod debug;
 mod files;
 mod grade;
+mod gradebook;
 mod hanoi;
+mod keys;
 mod lint;
 #[cfg(unix)]
 mod manual;

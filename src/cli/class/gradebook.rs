@@ -9,7 +9,7 @@ use super::results::{Row, Scale};
 use super::roster::Student;
 use super::table::{Record, Table, number};
 use crate::cli::report::rounded;
-use crate::cli::{Outcome, terminal};
+use crate::cli::{Failure, Outcome, terminal};
 use crate::diagnostic::Diagnostic;
 use crate::text::{count, excerpt, visible};
 
@@ -58,6 +58,16 @@ fn named(header: &Record, title: &str) -> Vec<usize> {
     };
     let best = (0..header.cells.len()).filter_map(fit).max();
     (0..header.cells.len()).filter(|&column| best.is_some() && fit(column) == best).collect()
+}
+
+/// Refuses to put another kind of file in the place of a learning system's export.
+pub fn protect(path: &Path) -> Outcome<()> {
+    const TELLING: [&str; 4] = ["SIS Login ID", "Maximum Grade", "Username", "OrgDefinedId"];
+    let is_export = |header: &Record| TELLING.iter().any(|title| header.columns_titled(title).next().is_some());
+    if path.is_file() && Table::read(path, is_export).is_ok_and(|table| is_export(&table.header)) {
+        return Err(Failure::usage(format!("will not write {}: it holds a gradebook", path.display())));
+    }
+    Ok(())
 }
 
 impl Gradebook {

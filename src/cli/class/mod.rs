@@ -101,6 +101,7 @@ pub fn main(args: &Args) -> Outcome {
     let inputs = [&args.marks, &args.gradebook, &args.machine.assembly.os].into_iter().flatten().chain([&args.class]);
     let mut gate = Gate::reading(inputs.cloned().chain(spec_files.paths()));
     let csv = gate.allow_any(args.csv.as_ref(), Content::Report)?;
+    args.csv.iter().try_for_each(|path| gradebook::protect(path))?;
     let filled_file = gate.allow_any(args.filled.as_ref(), Content::Report)?;
     let feedback = args.feedback.as_ref().map(|path| Feedback::allow(path, &students, &mut gate)).transpose()?;
     let typed = match &args.marks {
