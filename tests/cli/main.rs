@@ -3,6 +3,7 @@
 mod asm;
 mod check;
 mod class;
+mod dap;
 mod debug;
 mod files;
 mod grade;
@@ -10,6 +11,7 @@ mod gradebook;
 mod hanoi;
 mod keys;
 mod lint;
+mod lsp;
 #[cfg(unix)]
 mod manual;
 mod run;
@@ -20,3 +22,4 @@ mod term;
 #[cfg(unix)]
 mod terminal;
 mod tools;
+mod wire;

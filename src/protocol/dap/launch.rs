@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, DebugAdapter, Debuggee, read};
+use super::{DebugAdapter, Debuggee, read};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Options, Session};
 use crate::image::Image;
@@ -38,6 +38,12 @@ pub struct Launch {
     pub settings: Settings,
 }
 
+impl Launch {
+    fn stops_at_findings(&self) -> bool {
+        self.checks != Some(false) && !self.no_debug
+    }
+}
+
 impl DebugAdapter {
     fn load(&mut self, launch: &Launch) -> Result<Arc<Image>, String> {
         let (image, warnings) = launch.settings.load(&self.files, &launch.program)?;
@@ -66,10 +72,10 @@ impl DebugAdapter {
         Ok(options)
     }
 
-    pub(super) fn launch(&mut self, arguments: &Value) -> Answer {
+    pub(super) fn launch(&mut self, arguments: &Value) -> Result<(), String> {
         let launch: Launch = read(arguments)?;
         let mut session = Session::new(self.load(&launch)?, self.options(&launch)?);
-        session.stops_at_findings = launch.checks != Some(false) && !launch.no_debug;
+        session.stops_at_findings = launch.stops_at_findings();
         self.debuggee = Some(Debuggee {
             launch,
             session,
@@ -79,21 +85,26 @@ impl DebugAdapter {
             containers: Vec::new(),
         });
         self.install_breakpoints(false);
-        self.begin();
-        Ok(Value::Null)
+        Ok(())
     }
 
     /// Reads the files again, with new arguments if there are some.
     pub(super) fn restart(&mut self, arguments: &Value) -> Result<(), String> {
-        let launch = if arguments["arguments"].is_object() {
-            read(&arguments["arguments"])?
-        } else {
-            self.debuggee()?.launch.clone()
-        };
+        let given = &arguments["arguments"];
+        let launch: Launch = if given.is_object() { read(given)? } else { self.debuggee()?.launch.clone() };
+        // A run without debugging has no breakpoints to keep, and must be given none.
+        if self.debuggee.as_ref().is_none_or(|it| it.launch.no_debug != launch.no_debug) {
+            return self.launch(given).inspect(|()| self.event("pep9/restarted", json!({})));
+        }
         let (image, options) = (self.load(&launch)?, self.options(&launch)?);
         let debuggee = self.debuggee()?;
         debuggee.session.options = options;
         debuggee.session.reload(image);
+        // Otherwise what `check on|off` chose in the console holds.
+        if launch.checks != debuggee.launch.checks {
+            debuggee.session.stops_at_findings = launch.stops_at_findings();
+        }
+        debuggee.containers.clear();
         (debuggee.launch, debuggee.arrival, debuggee.is_waiting_for_input) = (launch, None, false);
         self.install_breakpoints(true);
         self.event("pep9/restarted", json!({}));

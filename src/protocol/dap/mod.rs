@@ -115,6 +115,11 @@ impl DebugAdapter {
         self.event("output", json!({ "category": "console", "output": format!("{text}\n") }));
     }
 
+    /// After a change by hand. One to PC or SP moves the frames too.
+    fn invalidate(&mut self) {
+        self.event("invalidated", json!({ "areas": ["stacks", "variables"] }));
+    }
+
     fn debuggee(&mut self) -> Result<&mut Debuggee, String> {
         self.debuggee.as_mut().ok_or_else(|| "no program is running".into())
     }
@@ -122,7 +127,7 @@ impl DebugAdapter {
     fn request(&mut self, command: &str, arguments: &Value) -> Answer {
         match command {
             "initialize" => Ok(self.initialize(arguments)),
-            "launch" => self.launch(arguments),
+            "launch" => self.launch(arguments).map(|()| self.begin()).map(|()| Value::Null),
             "configurationDone" => {
                 if !std::mem::replace(&mut self.is_configured, true) {
                     self.begin();
@@ -170,7 +175,7 @@ impl DebugAdapter {
         match command {
             "scopes" => Ok(self.debuggee()?.scopes(arguments)),
             "variables" => self.debuggee()?.variables(arguments),
-            "setVariable" | "setExpression" => self.debuggee()?.assign(arguments),
+            "setVariable" | "setExpression" => self.debuggee()?.assign(arguments).inspect(|_| self.invalidate()),
             "dataBreakpointInfo" => self.debuggee()?.watchable(arguments),
             "completions" => self.debuggee()?.completions(arguments, first_column),
             "exceptionInfo" => self.debuggee()?.exception(),
@@ -178,7 +183,7 @@ impl DebugAdapter {
                 Ok(json!({ "content": self.debuggee()?.session.image().shown().map(|program| program.source.text()) }))
             }
             "readMemory" => self.debuggee()?.read_memory(arguments),
-            "writeMemory" => self.debuggee()?.write_memory(arguments),
+            "writeMemory" => self.debuggee()?.write_memory(arguments).inspect(|_| self.invalidate()),
             "disassemble" => self.debuggee()?.disassemble(arguments, first_line),
             "pep9/view" => {
                 let Debuggee { session, arrival, is_waiting_for_input, .. } = self.debuggee()?;

@@ -202,7 +202,7 @@ impl DebugAdapter {
         match debuggee.console.execute(&mut debuggee.session, line).map_err(|error| error.to_string())? {
             Reply::Text(text) => {
                 if *debuggee.session.state() != before {
-                    self.event("invalidated", json!({ "areas": ["variables"] }));
+                    self.invalidate();
                 }
                 return said(&text);
             }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use lsp_types::{
-    DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, Location, NumberOrString, Position, Range,
-    TextDocumentContentChangeEvent, TextEdit, Uri,
+    DiagnosticSeverity, DiagnosticTag, NumberOrString, Position, Range, TextDocumentContentChangeEvent, TextEdit,
 };
+use serde_json::{Value, json};
 
-use super::{INVALID_PARAMS, Refusal, path_of};
+use super::{INVALID_PARAMS, Refusal, Uri, path_of};
 use crate::diagnostic::{Diagnostic, Edit, Severity, Source, Span};
 use crate::flow::Kind;
 use crate::ide::Document;
@@ -104,8 +104,8 @@ impl Buffer {
         Range::new(self.position(span.start), self.position(span.end))
     }
 
-    pub fn location(&self, span: Span) -> Location {
-        Location::new(self.uri.clone(), self.range(span))
+    pub fn location(&self, span: Span) -> Value {
+        json!({ "uri": self.uri, "range": self.range(span) })
     }
 
     pub fn edits(&self, edits: &[Edit]) -> Vec<TextEdit> {
@@ -114,13 +114,12 @@ impl Buffer {
         edits.iter().map(|edit| TextEdit::new(self.range(edit.span), edit.text.replace('\n', line_end))).collect()
     }
 
-    pub fn diagnostic(&self, diagnostic: &Diagnostic) -> lsp_types::Diagnostic {
-        let related = diagnostic.labels.iter().skip(1).map(|label| DiagnosticRelatedInformation {
-            location: self.location(label.span),
-            message: visible(&label.text),
-        });
+    pub fn diagnostic(&self, diagnostic: &Diagnostic) -> Value {
+        let related = diagnostic.labels.iter().skip(1);
+        let related =
+            related.map(|label| json!({ "location": self.location(label.span), "message": visible(&label.text) }));
         let advice = diagnostic.notes.iter().chain(&diagnostic.help).map(|text| format!("\n{text}"));
-        lsp_types::Diagnostic {
+        let mut shown = json!(lsp_types::Diagnostic {
             range: self.range(diagnostic.labels.first().map(|label| label.span).unwrap_or_default()),
             severity: Some(match diagnostic.severity {
                 Severity::Error => DiagnosticSeverity::ERROR,
@@ -130,9 +129,10 @@ impl Buffer {
             code: Some(NumberOrString::String(diagnostic.code.into())),
             source: Some("pep9".into()),
             message: visible(&(diagnostic.message.clone() + &advice.collect::<String>())),
-            related_information: Some(related.collect()),
             tags: (diagnostic.code == Kind::UnreachableCode.name()).then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..Default::default()
-        }
+        });
+        shown["relatedInformation"] = related.collect();
+        shown
     }
 }

@@ -1,9 +1,8 @@
 //! Each request about an open file, answered by `ide`.
 
 use lsp_types::{
-    CodeAction, CodeActionKind, CompletionItem, CompletionItemKind, CompletionTextEdit, DocumentHighlight,
-    DocumentHighlightKind, FoldingRange, FoldingRangeKind, Hover, HoverContents, MarkupContent, MarkupKind, Position,
-    Range, TextEdit, WorkspaceEdit,
+    CompletionItem, CompletionItemKind, CompletionTextEdit, DocumentHighlight, DocumentHighlightKind, FoldingRange,
+    FoldingRangeKind, Hover, HoverContents, MarkupContent, MarkupKind, Position, Range, TextEdit,
 };
 use serde_json::{Value, json};
 
@@ -72,8 +71,8 @@ fn failed(error: impl ToString) -> Refusal {
     (REQUEST_FAILED, error.to_string())
 }
 
-fn workspace_edit(buffer: &Buffer, edits: &[Edit]) -> WorkspaceEdit {
-    WorkspaceEdit::new([(buffer.uri.clone(), buffer.edits(edits))].into())
+fn workspace_edit(buffer: &Buffer, edits: &[Edit]) -> Value {
+    json!({ "changes": { &buffer.uri: buffer.edits(edits) } })
 }
 
 fn hover(buffer: &Buffer, document: &Document, params: Value) -> Answer {
@@ -132,25 +131,28 @@ fn outline(buffer: &Buffer, document: &Document, _: Value) -> Answer {
 
 fn rename(buffer: &Buffer, document: &Document, params: Value) -> Answer {
     let name = params["newName"].as_str().ok_or((INVALID_PARAMS, "`newName` is missing".into()))?;
-    Ok(json!(workspace_edit(buffer, &document.rename(cursor(buffer, &params)?, name).map_err(failed)?)))
+    Ok(workspace_edit(buffer, &document.rename(cursor(buffer, &params)?, name).map_err(failed)?))
 }
 
-/// Those of every diagnostic on the lines of the range.
+/// Those that mend a diagnostic on the lines of the range, or that change one of those lines.
 fn fixes(buffer: &Buffer, _: &Document, params: Value) -> Answer {
     let Range { start, end } = read(params["range"].clone())?;
-    let actions = buffer.diagnostics.iter().filter(|it| !it.fixes.is_empty()).flat_map(|diagnostic| {
-        let shown = buffer.diagnostic(diagnostic);
-        let fixes = diagnostic.fixes.iter().filter(move |_| (start.line..=end.line).contains(&shown.range.start.line));
-        fixes.enumerate().map(|(rank, fix)| CodeAction {
-            title: fix.title.clone(),
-            kind: Some(CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![buffer.diagnostic(diagnostic)]),
-            edit: Some(workspace_edit(buffer, &fix.edits)),
-            is_preferred: Some(rank == 0),
-            ..CodeAction::default()
+    let is_near =
+        |span: Span| buffer.position(span.start).line <= end.line && start.line <= buffer.position(span.end).line;
+    let actions = buffer.diagnostics.iter().flat_map(|diagnostic| {
+        let is_marked = diagnostic.labels.first().is_some_and(|label| is_near(label.span));
+        let fixes = diagnostic.fixes.iter().enumerate();
+        fixes.filter(move |(_, fix)| is_marked || fix.edits.iter().any(|edit| is_near(edit.span))).map(|(rank, fix)| {
+            json!({
+                "title": fix.title,
+                "kind": "quickfix",
+                "diagnostics": [buffer.diagnostic(diagnostic)],
+                "edit": workspace_edit(buffer, &fix.edits),
+                "isPreferred": rank == 0,
+            })
         })
     });
-    Ok(json!(actions.collect::<Vec<_>>()))
+    Ok(actions.collect())
 }
 
 fn folds(_: &Buffer, document: &Document, _: Value) -> Answer {

@@ -6,7 +6,7 @@ mod features;
 use std::collections::BTreeMap;
 
 use buffer::Buffer;
-use lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, Uri};
+use lsp_types::TextDocumentContentChangeEvent;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -16,6 +16,9 @@ use crate::image::Setup;
 
 /// A JSON-RPC error's code and message.
 type Refusal = (i32, String);
+
+/// Kept as the editor wrote it. A strict parser would refuse the `[` or `^` that some leave unescaped in a file's name.
+type Uri = String;
 
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
@@ -50,8 +53,18 @@ fn read<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
 }
 
 /// The path of a `file:` URI.
-fn path_of(uri: &Uri) -> String {
-    let path = uri.path().as_estr().decode().into_string_lossy();
+fn path_of(uri: &str) -> String {
+    let rest = uri.split_once(':').map_or(uri, |(_, rest)| rest);
+    let escaped = rest.strip_prefix("//").map_or(rest, |rest| rest.trim_start_matches(|c| c != '/'));
+    let mut parts = escaped.split('%');
+    let mut bytes = Vec::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
+            None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
+        }
+    }
+    let path = String::from_utf8_lossy(&bytes);
     // On Windows it is `/c:/...`.
     path.strip_prefix('/').filter(|rest| rest.get(1..2) == Some(":")).unwrap_or(&path).into()
 }
@@ -99,8 +112,7 @@ impl LanguageServer {
         match (self.phase, method) {
             (Phase::New, "initialize") => {
                 let root = params["rootUri"].as_str().or(params["workspaceFolders"][0]["uri"].as_str());
-                (self.phase, self.root) =
-                    (Phase::Serving, root.and_then(|uri| uri.parse().ok()).map(|uri| path_of(&uri)));
+                (self.phase, self.root) = (Phase::Serving, root.map(path_of));
                 self.configure(&params["initializationOptions"]);
                 Ok(
                     json!({ "capabilities": features::capabilities(), "serverInfo": { "name": "pep9", "version": env!("CARGO_PKG_VERSION") } }),
@@ -118,36 +130,33 @@ impl LanguageServer {
                 let feature =
                     features::find(method).ok_or_else(|| (METHOD_NOT_FOUND, format!("`{method}` is not supported")))?;
                 let uri: Uri = read(params["textDocument"]["uri"].clone())?;
-                let buffer =
-                    self.buffers.get(&uri).ok_or_else(|| (INVALID_PARAMS, format!("{} is not open", uri.as_str())))?;
+                let buffer = self.buffers.get(&uri).ok_or_else(|| (INVALID_PARAMS, format!("{uri} is not open")))?;
                 buffer.document.as_ref().map_or(Ok(Value::Null), |document| feature(buffer, document, params))
             }
         }
     }
 
-    fn notice(&mut self, method: &str, params: Value) -> Result<(), Refusal> {
+    fn notice(&mut self, method: &str, mut params: Value) -> Result<(), Refusal> {
+        let mut field = |path: &str| params.pointer_mut(path).map(Value::take).unwrap_or_default();
+        let (uri, version) = (read::<Uri>(field("/textDocument/uri")), read(field("/textDocument/version")));
         match method {
             "exit" => self.exit = Some(self.phase == Phase::ShutDown),
             _ if self.phase != Phase::Serving => {}
-            "textDocument/didOpen" => {
-                let item = read::<DidOpenTextDocumentParams>(params)?.text_document;
-                self.update(item.uri, item.version, item.text);
-            }
+            "textDocument/didOpen" => self.update(uri?, version?, read(field("/textDocument/text"))?),
             "textDocument/didChange" => {
-                let DidChangeTextDocumentParams { text_document, content_changes } = read(params)?;
-                let buffer =
-                    self.buffers.get(&text_document.uri).ok_or((INVALID_PARAMS, "the file is not open".into()))?;
-                let text = content_changes.into_iter().try_fold(buffer.text.clone(), buffer::apply)?;
-                self.update(text_document.uri, text_document.version, text);
+                let (uri, changes): (_, Vec<TextDocumentContentChangeEvent>) = (uri?, read(field("/contentChanges"))?);
+                let buffer = self.buffers.get(&uri).ok_or((INVALID_PARAMS, "the file is not open".into()))?;
+                let text = changes.into_iter().try_fold(buffer.text.clone(), buffer::apply)?;
+                self.update(uri, version?, text);
             }
             "textDocument/didClose" => {
-                let uri: Uri = read(params["textDocument"]["uri"].clone())?;
+                let uri = uri?;
                 self.buffers.remove(&uri);
                 self.notify("textDocument/publishDiagnostics", json!({ "uri": uri, "diagnostics": [] }));
             }
             // It may be the operating system that was saved.
             "textDocument/didSave" if !self.settings.os.is_empty() => self.reload(),
-            "workspace/didChangeConfiguration" => self.configure(&params["settings"]),
+            "workspace/didChangeConfiguration" => self.configure(&field("/settings")),
             _ => {}
         }
         Ok(())
@@ -169,8 +178,15 @@ impl LanguageServer {
         if given.as_object().is_none_or(|given| given.is_empty()) {
             return;
         }
-        self.allowed =
-            given["allow"].as_array().into_iter().flatten().filter_map(|kind| kind.as_str()?.parse().ok()).collect();
+        self.allowed.clear();
+        let allow = &given["allow"];
+        for name in allow.as_array().map_or(std::slice::from_ref(allow), Vec::as_slice) {
+            match name.as_str().and_then(|name| name.parse().ok()) {
+                Some(kind) => self.allowed.push(kind),
+                None if name.is_null() => {}
+                None => self.complain(&format!("{name} is not a kind of mistake; `pep9 explain` lists them")),
+            }
+        }
         match read(given.clone()) {
             Ok(settings) => self.settings = settings,
             Err((_, why)) => self.complain(&why),

@@ -1,0 +1,215 @@
+//! `pep9 lsp`, as an editor meets it.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, project, text};
+use crate::wire::{Wire, assert_has, each};
+
+/// Not every editor escapes these characters.
+const URI: &str = "file:///lab[1]/a^b é%20.pep";
+
+struct Editor {
+    wire: Wire,
+    text: String,
+}
+
+fn at(line: u32, character: u32) -> Value {
+    json!({ "position": { "line": line, "character": character } })
+}
+
+fn range(line: u32, start: u32, end: u32) -> Value {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+impl Editor {
+    fn start(sandbox: &Sandbox, settings: Value) -> Self {
+        let mut editor = Self { wire: Wire::start(sandbox, "lsp"), text: String::new() };
+        let root = format!("file:///{}/lab[1]%20%C3%A9", sandbox.path("").to_str().unwrap().trim_matches('/'));
+        let reply = editor
+            .request("initialize", json!({ "capabilities": {}, "rootUri": root, "initializationOptions": settings }));
+        assert_eq!(reply["result"]["serverInfo"]["name"], "pep9");
+        editor
+    }
+
+    fn with(text: &str) -> (Self, Value) {
+        let mut editor = Self::start(&Sandbox::new(), Value::Null);
+        let diagnostics = editor.open(text);
+        (editor, diagnostics)
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.wire.send(json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params }));
+        self.wire.wait_for(|it| it["id"] == method)
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.wire.send(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+    }
+
+    fn notice(&mut self, method: &str) -> Value {
+        self.wire.wait_for(|it| it["method"] == method)["params"].take()
+    }
+
+    fn diagnostics(&mut self) -> Value {
+        self.notice("textDocument/publishDiagnostics")["diagnostics"].take()
+    }
+
+    fn open(&mut self, text: &str) -> Value {
+        self.text = text.into();
+        let item = json!({ "uri": URI, "languageId": "pep9", "version": 1, "text": text });
+        self.notify("textDocument/didOpen", json!({ "textDocument": item }));
+        self.diagnostics()
+    }
+
+    fn change(&mut self, change: Value) -> Value {
+        let params = json!({ "textDocument": { "uri": URI, "version": 2 }, "contentChanges": [change] });
+        self.notify("textDocument/didChange", params);
+        self.diagnostics()
+    }
+
+    /// The result, or else the error.
+    fn ask(&mut self, feature: &str, mut params: Value) -> Value {
+        params["textDocument"] = json!({ "uri": URI });
+        let reply = self.request(&format!("textDocument/{feature}"), params);
+        reply.get("result").unwrap_or(&reply["error"]).clone()
+    }
+
+    /// Applies edits as an editor would, counting UTF-16 units.
+    fn edited(&self, edits: &Value) -> String {
+        let mut units: Vec<u16> = self.text.encode_utf16().collect();
+        let offset = |position: &Value| {
+            let [line, character] = ["line", "character"].map(|key| position[key].as_u64().unwrap() as usize);
+            self.text.split_inclusive('\n').take(line).map(|it| it.encode_utf16().count()).sum::<usize>() + character
+        };
+        for edit in edits.as_array().unwrap().iter().rev() {
+            let replaced = offset(&edit["range"]["start"])..offset(&edit["range"]["end"]);
+            units.splice(replaced, edit["newText"].as_str().unwrap().encode_utf16());
+        }
+        String::from_utf16(&units).unwrap()
+    }
+}
+
+#[test]
+fn diagnostics_follow_each_edit_and_go_when_the_file_is_closed() {
+    let (mut editor, found) = Editor::with("a: STOP\r\na: STOP\r\n.END\r\n");
+    assert_eq!((each(&found, "/range"), each(&found, "/severity")), (vec![range(1, 0, 1)], vec![json!(1)]));
+    assert_eq!(found[0]["relatedInformation"][0]["location"]["range"], range(0, 0, 1));
+    assert_eq!(editor.change(json!({ "range": range(1, 0, 7), "text": ";😀" })), json!([]));
+    let found = editor.change(json!({ "text": "CALL f\nSTOP\nf: SUBSP 2,i\nRET\n.END" }));
+    assert_eq!(each(&found, "/severity"), [2]);
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": URI } }));
+    assert_eq!(editor.diagnostics(), json!([]));
+    assert_eq!(editor.ask("hover", at(0, 0))["code"], -32602);
+}
+
+#[test]
+fn a_quick_fix_keeps_the_line_ends() {
+    for (slip, line, mended) in [
+        ("main: BR mian ;😀\r\n.END\r\n", 0, "main: BR main ;😀\r\n.END\r\n"),
+        ("ASLA\r\nSTOP ;😀\r\n", 1, "ASLA\r\nSTOP ;😀\r\n         .END\r\n"),
+    ] {
+        let (mut editor, _) = Editor::with(slip);
+        let lines = json!({ "start": { "line": line, "character": 0 }, "end": { "line": line + 1, "character": 0 } });
+        let actions = editor.ask("codeAction", json!({ "range": lines }));
+        assert_eq!(editor.edited(&actions[0]["edit"]["changes"][URI]), mended);
+    }
+}
+
+#[test]
+fn hover_explains_instructions_symbols_routines_and_numbers() {
+    let (mut editor, _) = Editor::with(&text(project("asm/recursion.pep")).replace('\n', "\r\n"));
+    for (place, words) in
+        [(at(11, 10), "NZVC"), (at(7, 17), "formal parameter"), (at(14, 18), "return address"), (at(12, 18), "0xFFFC")]
+    {
+        assert_has(&editor.ask("hover", place)["contents"]["value"], words);
+    }
+    assert_eq!(editor.ask("hover", at(3, 0)), Value::Null);
+}
+
+#[test]
+fn completion_works_on_half_typed_lines() {
+    let (mut editor, _) = Editor::with("n: .EQUATE 0 ;#2d\r\nSTRO n,\r\nLDW\r\n.AS\r\nDECO \r\nSUBSP 2,i ;😀 #");
+    assert_eq!(each(&editor.ask("completion", at(1, 7)), "/label"), ["d", "n", "s", "sf", "x"]);
+    for (line, start, end, label) in [(2, 0, 3, "LDWA"), (3, 0, 3, ".ASCII"), (4, 5, 5, "n"), (5, 15, 15, "2d")] {
+        let offered = editor.ask("completion", at(line, end));
+        assert!(each(&offered, "/label").contains(&label.into()), "{offered}");
+        assert_eq!(offered[0]["textEdit"]["range"], range(line, start, end));
+    }
+}
+
+#[test]
+fn symbols_are_found_and_renamed_past_astral_characters() {
+    let source = "\u{FEFF}n: .EQUATE 0 ;#2d\r\ngo: SUBSP 2,i ;😀😀 #n\r\nDECI n,s\r\nSTOP\r\n.END\r\n";
+    let (mut editor, _) = Editor::with(source);
+    let places = [range(0, 1, 2), range(1, 21, 22), range(2, 5, 6)];
+    assert_eq!(editor.ask("definition", at(1, 21))["range"], places[0]);
+    assert_eq!(each(&editor.ask("references", at(2, 5)), "/range"), places);
+    assert_eq!(each(&editor.ask("documentHighlight", at(2, 5)), "/kind"), [3, 2, 2]);
+    assert_eq!(editor.ask("prepareRename", at(1, 22)), places[1]);
+    let mut rename = |name: &str| editor.ask("rename", json!({ "position": at(2, 5)["position"], "newName": name }));
+    assert_has(&rename("go")["message"], "already");
+    assert_has(&rename("9a")["message"], "cannot be a symbol");
+    let edits = rename("k")["changes"][URI].take();
+    assert_eq!(editor.edited(&edits), source.replace('n', "k"));
+}
+
+#[test]
+fn a_file_has_an_outline_folds_hints_colours_and_a_format() {
+    let (mut editor, _) = Editor::with("main: call f ;😀\r\nstop\r\nf: subsp 2,i\r\naddsp 2,i\r\nret\r\n.end\r\n");
+    assert_eq!(each(&editor.ask("documentSymbol", json!({})), "/name"), ["main", "f"]);
+    let folds = json!([{ "startLine": 0, "endLine": 1 }, { "startLine": 2, "endLine": 4 }]);
+    assert_eq!(editor.ask("foldingRange", json!({})), folds);
+    assert_eq!(each(&editor.ask("inlayHint", json!({ "range": range(3, 0, 9) })), "/label"), ["0007: 500002, stack 2"]);
+    assert_eq!(editor.ask("inlayHint", json!({ "range": range(0, 0, 9) }))[0]["position"], at(0, 16)["position"]);
+    let tokens = editor.ask("semanticTokens/full", json!({}));
+    let first = [0, 0, 4, 0, 1, 0, 6, 4, 3, 0, 0, 5, 1, 0, 0, 0, 2, 3, 8, 0, 1, 0, 4, 3, 0];
+    assert_eq!(tokens["data"].as_array().unwrap()[..first.len()], first);
+    let edits = editor.ask("formatting", json!({}));
+    assert!(editor.edited(&edits).starts_with("main:    CALL    f           ;😀\r\n         STOP\r\n"));
+}
+
+#[test]
+fn settings_rename_traps_and_name_a_system() {
+    let (sandbox, system) = (Sandbox::new(), text(project("asm/os.pep")));
+    sandbox.write("lab[1] é/os.pep", &system);
+    let mut editor = Editor::start(&sandbox, json!({ "os": "os.pep", "traps": ["NOP0=ASL2"] }));
+    assert_eq!(editor.open(&system), json!([]));
+    assert_eq!(editor.change(json!({ "text": "ASL2\nSTOP\n.END" })), json!([]));
+    assert_eq!(editor.wire.unread, [Value::Null; 0]);
+    editor.notify("workspace/didChangeConfiguration", json!({ "settings": { "pep9": { "os": "gone.pep" } } }));
+    assert_has(&editor.notice("window/showMessage")["message"], "gone.pep");
+    assert_has(&editor.diagnostics()[0]["message"], "ASL2");
+}
+
+#[test]
+fn a_kind_can_be_allowed_and_a_misspelt_one_is_reported() {
+    let (mut editor, found) = Editor::with("CALL f\nSTOP\nf: SUBSP 2,i\nRET\n.END");
+    let kind = &found[0]["code"];
+    for allow in [json!([kind, "no-such-kind"]), kind.clone()] {
+        editor.notify("workspace/didChangeConfiguration", json!({ "settings": { "allow": allow } }));
+        assert_eq!(editor.diagnostics(), json!([]));
+    }
+    assert_has(&editor.notice("window/showMessage")["message"], "no-such-kind");
+}
+
+#[test]
+fn a_malformed_message_gets_an_error_and_the_server_goes_on() {
+    let (mut editor, _) = Editor::with("STOP\n.END");
+    for (bytes, code) in [
+        (&b"Content-Length: 3\r\n\r\n{\"a"[..], -32700),
+        (b"Content-Length: 2\r\n\r\n\xFF\xFE", -32700),
+        (b"Content-Length: many\r\n\r\n", -32700),
+        (b"content-length: 2\r\nContent-Type: json\r\n\r\n[]", -32600),
+        (b"Content-Length: 1\r\n\r\n7", -32600),
+    ] {
+        editor.wire.send_bytes(bytes);
+        assert_eq!(editor.wire.wait_for(|it| it["error"].is_object())["error"]["code"], code);
+    }
+    assert_eq!(editor.ask("hover", at(9, 0))["code"], -32602);
+    assert_eq!(editor.ask("hover", json!({ "position": "here" }))["code"], -32602);
+    assert_eq!(editor.ask("dance", json!({}))["code"], -32601);
+    assert_has(&editor.ask("hover", at(0, 999))["contents"]["value"], "STOP");
+    assert_eq!(editor.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
+    editor.notify("exit", Value::Null);
+    assert_eq!(editor.wire.exit_code(), Some(0));
+}
