@@ -14,6 +14,7 @@ mod lint;
 mod lsp;
 #[cfg(unix)]
 mod manual;
+mod promises;
 mod run;
 mod sandbox;
 mod saved;
