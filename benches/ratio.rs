@@ -5,33 +5,16 @@ mod harness;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
-use harness::{Job, PROGRAMS, program, project, scratch};
+use harness::{Job, PROGRAMS, medians, program, project, scratch};
 
 /// Pep9Term is too slow for the full inputs, so it and we both get this many rounds.
 const SMALL_ROUNDS: [u32; 4] = [30, 60, 60, 10];
 
-/// The median time of each job in seconds. They take turns, so that a noisy machine treats them alike.
-fn medians<const N: usize>(rounds: usize, mut jobs: [Job; N]) -> [f64; N] {
-    let mut times = [(); N].map(|()| Vec::new());
-    for _ in 0..rounds {
-        for (job, times) in jobs.iter_mut().zip(&mut times) {
-            let started = Instant::now();
-            job.run();
-            times.push(started.elapsed().as_secs_f64());
-        }
-    }
-    times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[rounds / 2]
-    })
-}
-
 fn baseline(object: &Path, stdin: Option<PathBuf>) -> Job {
     let mut command = Command::new(scratch("baseline"));
     command.arg(object);
-    Job { command, stdin }
+    Job { stdin, ..Job::new(command) }
 }
 
 fn object_of(name: &str) -> PathBuf {
@@ -51,18 +34,24 @@ fn main() {
     assert!(built.is_ok_and(|status| status.success()), "the baseline needs a C compiler");
 
     println!(
-        "Speed as a multiple of the baseline's\n{:16}{:>12}{:>8}{:>8}{:>8}",
-        "program", "baseline", "run", "check", "debug"
+        "Speed as a multiple of the baseline's\n{:16}{:>12}{:>8}{:>8}{:>8}{:>8}",
+        "program", "baseline", "run", "quirks", "check", "debug"
     );
     let mut product = 1.0;
     for name in PROGRAMS {
         let theirs = || baseline(&object_of(name), Some(program(name, "in")));
         let expected = theirs().command.stdin(fs::File::open(program(name, "in")).unwrap()).output().unwrap().stdout;
         assert!(Job::running("run", name).command.output().unwrap().stdout == expected, "{name}: the outputs differ");
-        let [base, run] = medians(9, [theirs(), Job::running("run", name)]);
+        let [base, run, quirks] = medians(5, [theirs(), Job::running("run", name), Job::running("run --quirks", name)]);
         let [again, check, debug] =
             medians(3, [theirs(), Job::running("run --check=deny", name), Job::debugging(name)]);
-        println!("{name:16}{base:10.3} s{:8.2}{:8.2}{:8.2}", base / run, again / check, again / debug);
+        println!(
+            "{name:16}{base:10.3} s{:8.2}{:8.2}{:8.2}{:8.2}",
+            base / run,
+            base / quirks,
+            again / check,
+            again / debug
+        );
         product *= base / run;
     }
     println!("{:28}{:8.2}", "geometric mean", product.powf(1.0 / PROGRAMS.len() as f64));
@@ -79,7 +68,7 @@ fn main() {
             fs::write(scratch("small.in"), format!("{rounds}\n")).unwrap();
             let mut command = Command::new(&official);
             command.args(["run", "-m", "2000000000", "-s"]).arg(object_of(name));
-            let jobs = [Job { command, stdin: None }, Job::pep9("run", &object_of(name))];
+            let jobs = [Job::new(command), Job::pep9("run", &object_of(name))];
             let [theirs, ours] =
                 medians(3, jobs.map(|job| job.with("-i", scratch("small.in")).with("-o", scratch("small.out"))));
             println!("{name:16}{:8.1}", theirs / ours);

@@ -1,8 +1,11 @@
-//! The workloads that both benchmarks run. Each is a whole process, as a user would start it.
+//! The workloads that the benchmarks run. Each is a whole process, as a user would start it.
+
+#![allow(dead_code, reason = "each benchmark uses a part")]
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 pub const PROGRAMS: [&str; 4] = ["sieve", "fib", "sort", "print"];
 
@@ -21,13 +24,22 @@ pub fn program(name: &str, extension: &str) -> PathBuf {
 pub struct Job {
     pub command: Command,
     pub stdin: Option<PathBuf>,
+    pub exit_code: i32,
 }
 
 impl Job {
     pub fn pep9(words: &str, file: &Path) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pep9"));
         command.args(words.split(' ')).arg(file);
-        Self { command, stdin: None }
+        Self::new(command)
+    }
+
+    pub fn new(command: Command) -> Self {
+        Self { command, stdin: None, exit_code: 0 }
+    }
+
+    pub fn exiting(self, exit_code: i32) -> Self {
+        Self { exit_code, ..self }
     }
 
     pub fn with(mut self, option: &str, value: impl AsRef<std::ffi::OsStr>) -> Self {
@@ -53,6 +65,22 @@ impl Job {
     pub fn run(&mut self) {
         let stdin = self.stdin.as_ref().map_or(Stdio::null(), |path| File::open(path).unwrap().into());
         let status = self.command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
-        assert!(status.success(), "{:?}: {status}", self.command);
+        assert_eq!(status.code(), Some(self.exit_code), "{:?}", self.command);
     }
+}
+
+/// The median time of each job in seconds. They take turns, so that a noisy machine treats them alike.
+pub fn medians<const N: usize>(rounds: usize, mut jobs: [Job; N]) -> [f64; N] {
+    let mut times = [(); N].map(|()| Vec::new());
+    for _ in 0..rounds {
+        for (job, times) in jobs.iter_mut().zip(&mut times) {
+            let started = Instant::now();
+            job.run();
+            times.push(started.elapsed().as_secs_f64());
+        }
+    }
+    times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[rounds / 2]
+    })
 }
