@@ -25,8 +25,6 @@ impl Parts {
         Self(0x10 << (2 * register as u8))
     }
 
-    
-
     pub const fn whole(register: Register) -> Self {
         Self(Self::low(register).0 * 3)
     }

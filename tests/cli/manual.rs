@@ -11,7 +11,7 @@ fn each_page_can_be_followed_from_an_empty_folder() {
     let folder = std::path::Path::new(PEP9).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let mut commands = 0;
-    for page in cases("docs", ".md", 9).into_iter().chain([project("README.md")]).map(text) {
+    for page in cases("docs", ".md", 11).into_iter().chain([project("README.md")]).map(text) {
         let sandbox = Sandbox::new();
         for exchange in blocks(&page, "console").concat().split_inclusive('\n').fold(Vec::<String>::new(), group) {
             let (command, expected) = exchange[2..].split_once('\n').unwrap();

@@ -14,8 +14,8 @@ pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     });
     let named = facts.instructions().filter(|&index| {
         let (statement, operation) = (facts.at(index), facts.operation(index));
-let is_port = operation.width() == Width::Byte && facts.map.is_port(Address(statement.value));
-statement.mode == Mode::Immediate && (statement.symbol().is_some() || is_port) && !operation.jumps()
+        let is_port = operation.width() == Width::Byte && facts.map.is_port(Address(statement.value));
+        statement.mode == Mode::Immediate && (statement.symbol().is_some() || is_port) && !operation.jumps()
     });
     found.extend(named.filter_map(|index| global(facts, index, follows_pointers).or_else(|| local(facts, index))));
 }

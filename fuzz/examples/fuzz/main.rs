@@ -1,4 +1,4 @@
-//! `cargo run --manifest-path fuzz/Cargo.toml -- [SECONDS [FIRST_SEED]]`
+//! `cargo run --manifest-path fuzz/Cargo.toml --example fuzz -- [SECONDS [FIRST_SEED]]`
 //!
 //! A round is decided by its seed. A panic or a hang is reported with that seed, and `0 SEED` repeats that round alone
 //! and prints what it sends. Keep each finding as an ordinary test of the package.
