@@ -123,7 +123,9 @@ fn groups(program: &Program) -> Vec<Object> {
             let is_full =
                 |ty: &Type| Cells::of(ty).are_several() && ty.size <= last.extent.len.into() && !first.is(Dot::Ascii);
             let is_padding = first.is(Dot::Align) || statement.is(Dot::Align);
-            last.extent.end() == statement.address() && !is_padding && !last.ty.as_ref().is_some_and(is_full)
+            // The addresses of a program that is too large wrap round, and it is analysed all the same.
+            let fits = last.extent.len.checked_add(statement.extent.len).is_some();
+            fits && last.extent.end() == statement.address() && !is_padding && !last.ty.as_ref().is_some_and(is_full)
         };
         match (label.take(), objects.last_mut()) {
             _ if statement.is_instruction() => {}

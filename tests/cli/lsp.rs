@@ -213,3 +213,11 @@ fn a_malformed_message_gets_an_error_and_the_server_goes_on() {
     editor.notify("exit", Value::Null);
     assert_eq!(editor.wire.exit_code(), Some(0));
 }
+
+#[test]
+fn data_that_overflows_memory_is_an_error_and_no_crash() {
+    for source in ["a: .BLOCK 65535\n.BLOCK 2\n.END", ".BLOCK 65535\n.BLOCK 65535\nSTOP\nheap .END"] {
+        assert!(each(&Editor::with(source).1, "/severity").contains(&json!(1)));
+        Sandbox::new().feed("check -", source).exits(1);
+    }
+}
