@@ -62,20 +62,22 @@ impl Matcher<'_> {
         self.index(|row| columns.iter().map(|&column| key(row.cell(column))).collect())
     }
 
-    /// Of the columns that hold most of `keys`. A number counts only where it is not likely to be a score.
+    /// Of the columns that hold most of `keys`, and of those the ones titled as ids.
+    /// A number counts only where it is not likely to be a score.
     fn of_best_columns(&self, keys: &[String]) -> Index {
         let header = &self.table.header;
         let hits = |column: usize| {
             let title = header.cell(column).to_lowercase();
             let is_id =
                 |word: &str| word.ends_with("id") || ["number", "no", "nr", "student", "username"].contains(&word);
-            let holds_ids = column == 0 || title.split(|c: char| !c.is_alphabetic()).any(is_id);
+            let is_titled = title.split(|c: char| !c.is_alphabetic()).any(is_id);
+            let holds_ids = column == 0 || is_titled;
             let index = self.of_columns(&[column]);
             let is_telling = |key: &str| holds_ids || key.len() > 4 || key.parse::<f64>().is_err();
-            keys.iter().filter(|key| is_telling(key) && index.contains_key(*key)).count()
+            (keys.iter().filter(|key| is_telling(key) && index.contains_key(*key)).count(), is_titled)
         };
         let hits: Vec<_> = (0..header.cells.len()).filter(|&it| it != self.target).map(|it| (hits(it), it)).collect();
-        let most = hits.iter().map(|&(hits, _)| hits).max().unwrap_or(0).max(1);
+        let most = hits.iter().map(|&(hits, _)| hits).max().unwrap_or_default().max((1, false));
         self.of_columns(&hits.iter().filter(|&&(hits, _)| hits == most).map(|&(_, it)| it).collect::<Vec<_>>())
     }
 
