@@ -1,6 +1,6 @@
 // The stack, the globals and the heap as boxes and arrows. The VS Code extension draws this too.
 import { Fragment, type JSX, render } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Block } from "../../generated/Block";
 import type { Cell } from "../../generated/Cell";
 import type { Picture as Data } from "../../generated/Picture";
@@ -11,7 +11,18 @@ type Pick = (cell: Cell, anchor: DOMRect) => void;
 const LANE = 7;
 const LANES = 5;
 
-function Row({ cell, sp, onPick }: { cell: Cell; sp?: number; onPick: Pick }): JSX.Element {
+interface RowProps {
+  cell: Cell;
+  sp?: number;
+  onPick: Pick;
+}
+
+/** A step changes few cells, and the rest are not drawn again. */
+function Row(props: RowProps): JSX.Element {
+  return useMemo(() => drawRow(props), [JSON.stringify(props.cell), props.sp]);
+}
+
+function drawRow({ cell, sp, onPick }: RowProps): JSX.Element {
   const offset = sp === undefined ? undefined : ((cell.address - sp) << 16) >> 16;
   const shown = cell.line === null ? cell.value : `line ${cell.line}`;
   const name = cell.kind === "return" ? "return address" : cell.name;

@@ -13,10 +13,14 @@ export interface Problem {
   diagnostic: Diagnostic;
   fixes: CodeAction[];
 }
-export interface Analysis {
+interface Findings {
   name: string;
   text: string;
   problems: Problem[];
+}
+export interface Analysis {
+  name: string;
+  text: string;
   tokens: number[];
   margins: Margins | null;
   disassembly?: Disassembly;
@@ -26,12 +30,13 @@ export interface Analysis {
 const PATIENCE_MS = 500;
 
 export const analysis = signal<Analysis | undefined>(undefined);
-export const problems = signal<Pick<Analysis, "name" | "text" | "problems"> | undefined>(undefined);
+export const problems = signal<Findings | undefined>(undefined);
 const printsMoves = signal<Record<string, boolean>>({});
 export const isHanoi = computed(() => printsMoves.value[program.value.name] ?? program.value.name === "hanoi.pep");
 
 let sent: { connection: Connection; uri: string; setup: string; text: string } | undefined;
 let published: Diagnostic[] = [];
+let latest: Findings | undefined;
 let version = 0;
 let isAnalysing = false;
 let patience: ReturnType<typeof setTimeout> | undefined;
@@ -66,40 +71,45 @@ export function request<T>(method: string, params: object = {}): Promise<T | nul
   return core.peek().language(method, { textDocument: synchronise(), ...params });
 }
 
-async function analyse({ name, text, settings }: WorkFile): Promise<Analysis> {
+async function diagnose({ name, text }: WorkFile): Promise<Findings> {
   const range = { start: { line: 0, character: 0 }, end: { line: text.length, character: 0 } };
-  if (isObjectCode(name)) core.peek().store(files.peek());
-  const [tokens, margins, actions, disassembly] = await Promise.all([
-    request<SemanticTokens>("textDocument/semanticTokens/full"),
-    request<Margins>("pep9/margins"),
-    request<CodeAction[]>("textDocument/codeAction", { range }),
-    isObjectCode(name)
-      ? core
-          .peek()
-          .ask({ ask: "disassemble", file: name, settings })
-          .catch(() => undefined)
-      : undefined,
-  ]);
+  const actions = await request<CodeAction[]>("textDocument/codeAction", { range });
   const fixesOf = (diagnostic: Diagnostic) =>
     (actions ?? []).filter((action) => JSON.stringify(action.diagnostics?.[0]) === JSON.stringify(diagnostic));
   const found = isProgram(name) && text.trim() !== "" ? published : [];
-  const problems = found.map((diagnostic) => ({ diagnostic, fixes: fixesOf(diagnostic) }));
-  return { name, text, problems, tokens: tokens?.data ?? [], margins, disassembly };
+  return { name, text, problems: found.map((diagnostic) => ({ diagnostic, fixes: fixesOf(diagnostic) })) };
 }
 
-function publish(result: Analysis): void {
+async function analyse({ name, text, settings }: WorkFile): Promise<Analysis> {
+  const connection = core.peek();
+  if (isObjectCode(name)) connection.store(files.peek());
+  const [tokens, margins, disassembly] = await Promise.all([
+    request<SemanticTokens>("textDocument/semanticTokens/full"),
+    request<Margins>("pep9/margins"),
+    isObjectCode(name)
+      ? connection.ask({ ask: "disassemble", file: name, settings }).catch(() => undefined)
+      : undefined,
+  ]);
+  return { name, text, tokens: tokens?.data ?? [], margins, disassembly };
+}
+
+function showFindings(found: Findings): void {
   const before = problems.peek();
-  const isWorse = before?.name === result.name && result.problems.length > before.problems.length;
+  const isWorse = before?.name === found.name && found.problems.length > before.problems.length;
+  latest = found;
+  if (isWorse) patience = setTimeout(showProblemsNow, PATIENCE_MS);
+  else showProblemsNow();
+}
+
+function showAnalysis(result: Analysis): void {
   batch(() => {
     analysis.value = result;
     printsMoves.value = { ...printsMoves.peek(), [result.name]: result.margins?.hanoi ?? false };
-    if (!isWorse) problems.value = result;
   });
-  if (isWorse) patience = setTimeout(showProblemsNow, PATIENCE_MS);
 }
 
 export function showProblemsNow(): void {
-  problems.value = analysis.peek();
+  problems.value = latest;
 }
 
 /** One analysis at a time, and the last is of the latest text. */
@@ -108,10 +118,14 @@ async function refresh(): Promise<void> {
   if (isAnalysing) return;
   isAnalysing = true;
   const [file, connection] = [openFile.peek(), core.peek()];
-  const result = await analyse(file).catch(report);
+  const isCurrent = () => file === openFile.peek() && connection === core.peek();
+  // Problems are drawn while the core still works on the colours.
+  await Promise.all([
+    diagnose(file).then((found) => isCurrent() && showFindings(found)),
+    analyse(file).then((result) => isCurrent() && showAnalysis(result)),
+  ]).catch(report);
   isAnalysing = false;
-  if (file !== openFile.peek() || connection !== core.peek()) return refresh();
-  if (result) publish(result);
+  if (!isCurrent()) return refresh();
 }
 
 effect(() => {
