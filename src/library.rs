@@ -107,7 +107,7 @@ impl Program {
         &self.warnings
     }
 
-    /// Runs it on `input` for at most `max_steps` instructions. Input and output are the bytes of the ports: Latin-1.
+    /// Runs it on `input` for at most `max_steps` instructions. Input and output are Latin-1, and no CR is read.
     ///
     /// ```
     /// let twice = pep9::assemble("DECI 99,d\nLDWA 99,d\nASLA\nSTWA 99,d\nDECO 99,d\nSTOP\n.END")?;
@@ -191,6 +191,12 @@ pub struct Machine {
     /// It follows the stack, which gives locals their places.
     checker: Checker,
     output: Vec<u8>,
+}
+
+impl fmt::Debug for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Machine").field("registers", &self.registers()).finish_non_exhaustive()
+    }
 }
 
 impl Machine {

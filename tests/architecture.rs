@@ -38,8 +38,18 @@ fn each_module_uses_only_the_rows_above_it() {
             assert!(used == module || row(used) < row(module), "{path:?} uses `{used}`");
             uses += 1;
         }
-        let reaches_out =
-            ["std::fs", "std::thread", "std::process", "std::env", "Instant", "println!", "stdout()", "stdin()"];
+        let reaches_out = [
+            "fs::",
+            "thread::",
+            "process::",
+            "env::",
+            "Instant",
+            "SystemTime",
+            "print!",
+            "println!",
+            "stdout()",
+            "stdin()",
+        ];
         assert!(
             module == "cli" || !reaches_out.iter().any(|word| text.contains(word)),
             "{path:?} needs an operating system"

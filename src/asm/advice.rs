@@ -52,7 +52,8 @@ fn trap_help(program: &Program, problem: &Problem) -> Option<String> {
             "if it is a trap of your system, name it: `--trap NOP0={text}`, or with modes `--trap NOP={text}:i,d,s`"
         )),
         Kind::IllegalMode(trap) if program.mnemonics.is_renamed(trap) => Some(format!(
-            "a renamed trap keeps its old modes unless `--trap OLD=NEW:MODES` lists them, as in `--trap {}={}:{}{text}`",
+            "a renamed trap keeps its old modes unless `--trap OLD=NEW:MODES` lists them, \
+                as in `--trap {}={}:{}{text}`",
             trap.mnemonic,
             program.mnemonics.name(trap),
             program.mnemonics.modes(trap).to_string().replace(' ', "")

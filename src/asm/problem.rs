@@ -135,6 +135,7 @@ impl Problem {
             TooLarge { .. } | SystemTooLarge => (Error, "too-large"),
             BurnInProgram { .. } | NoBurn | SecondBurn => (Error, "misplaced-burn"),
             TagWithoutLabel | StructWithoutLabel => (Warning, "tag-without-label"),
+            StackSize { tag: 0, .. } => (Warning, "missing-tags"),
             TagSize { .. } | StructSize { .. } | StackSize { .. } => (Warning, "tag-size"),
             UntypedField | UntypedCell => (Warning, "tag-without-type"),
             TracedMode => (Warning, "untraced-mode"),

@@ -9,10 +9,13 @@ use crate::isa::Mnemonics;
 pub fn resembles_source(source: &Source) -> bool {
     let mut problems = Vec::new();
     let parsed = parse(source, &Mnemonics::default(), &mut problems);
-    let is_log = source.text().contains(";ERROR: ") || source.text().contains(";WARNING: ");
+    let lines = || source.text().lines().filter(|line| !line.trim().is_empty());
+    let is_log = lines().all(|line| line.contains(";ERROR: ") || line.contains(";WARNING: "));
+    let is_listing = lines().take(3).any(|line| line.starts_with("Addr  code "));
     // A line that starts well counts, but a program's output may be the word STOP, over and over.
     let is_begun = |kind: Kind| matches!(kind, Kind::MissingMode(_) | Kind::IllegalMode(_) | Kind::TrailingText(_));
     let begun = problems.iter().filter(|problem| is_begun(problem.kind)).count();
     let good = parsed.statements.iter().filter(|statement| statement.operand.is_some()).count();
-    !is_log && (parsed.end.is_some() || good > 0 && good + 2 * begun >= problems.len())
+    let is_several = parsed.statements.len() + begun > 1;
+    !is_log && !is_listing && is_several && (parsed.end.is_some() || good > 0 && good + 2 * begun >= problems.len())
 }

@@ -25,6 +25,11 @@ pub struct Statement {
 }
 
 impl Statement {
+    /// The operand specifier as an address.
+    pub fn target(&self) -> Address {
+        Address(self.value)
+    }
+
     pub fn address(&self) -> Address {
         self.extent.start
     }

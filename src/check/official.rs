@@ -65,7 +65,10 @@ impl OfficialFlags {
     }
 
     pub fn observe(&mut self, image: &Image, step: &Step, state: &State) -> Option<Mistake> {
-        let is_quirky = matches!(step.operation, Operation::Compute(operation, register) if has_quirk(&step.before, operation, register, step.value));
+        let is_quirky = match step.operation {
+            Operation::Compute(operation, register) => has_quirk(&step.before, operation, register, step.value),
+            _ => false,
+        };
         (self.differs() || is_quirky).then_some(())?;
         let mut official = step.before;
         official.flags = Flags::from_bits(step.before.flags.bits() ^ self.differing);

@@ -98,9 +98,15 @@ impl Finding {
             Mistake::Unbalanced { call, left, .. } => {
                 let bytes = count(left.unsigned_abs(), "byte");
                 let (message, help) = if left > 0 {
-                    (format!("RET finds {bytes} still on the stack, on top of the return address"), format!("pop them first, with `ADDSP {left},i`"))
+                    (
+                        format!("RET finds {bytes} still on the stack, on top of the return address"),
+                        format!("pop them first, with `ADDSP {left},i`"),
+                    )
                 } else {
-                    (format!("RET finds that {bytes} too many have been popped, so it misses the return address"), "make each ADDSP match its SUBSP".into())
+                    (
+                        format!("RET finds that {bytes} too many have been popped, so it misses the return address"),
+                        "make each ADDSP match its SUBSP".into(),
+                    )
                 };
                 (message, site.related(Some(call), "called from here"), help)
             }
@@ -112,12 +118,23 @@ impl Finding {
             Mistake::ReturnAddress { call } => (
                 "this store overwrites a return address, so RET will go astray".into(),
                 site.related(call, "this CALL pushed it"),
-                "check the offset and any index: the return address takes the 2 bytes between the locals and the parameters".into(),
+                "check the offset and any index: \
+                    the return address takes the 2 bytes between the locals and the parameters"
+                    .into(),
             ),
             Mistake::Overflow { depth, call, has_heap, .. } => (
-                format!("the stack has grown into the program{}, {} deep", if has_heap { "'s heap" } else { "" }, count(depth, "call")),
+                format!(
+                    "the stack has grown into the program{}, {} deep",
+                    if has_heap { "'s heap" } else { "" },
+                    count(depth, "call")
+                ),
                 site.related(call.filter(|&call| call != self.at), "called from here"),
-                if depth > 100 { "make sure that the recursion reaches its base case" } else { "make sure that every SUBSP has its ADDSP, in loops too" }.into(),
+                if depth > 100 {
+                    "make sure that the recursion reaches its base case"
+                } else {
+                    "make sure that every SUBSP has its ADDSP, in loops too"
+                }
+                .into(),
             ),
             Mistake::Uninitialized { pushed_by, on_stack: true, .. } => (
                 format!("{} is read before anything is stored in it", site.name_or("this stack cell")),
@@ -130,9 +147,14 @@ impl Finding {
                 "check the pointer and the addressing mode, or store a value first".into(),
             ),
             Mistake::UnsetInHeap { offset, made_by } => {
-                let field = site.allocated(Some(made_by)).and_then(|(tags, ty)| tags.members(ty).find(|&(start, field)| offset.wrapping_sub(start) < field.ty.len()));
+                let field = site.allocated(Some(made_by)).and_then(|(tags, ty)| {
+                    tags.members(ty).find(|&(start, field)| offset.wrapping_sub(start) < field.ty.len())
+                });
                 (
-                    format!("{} of this heap object is read before anything is stored in it", field.map_or(format!("byte {offset}"), |(_, field)| format!("the field `{}`", field.name))),
+                    format!(
+                        "{} of this heap object is read before anything is stored in it",
+                        field.map_or(format!("byte {offset}"), |(_, field)| format!("the field `{}`", field.name))
+                    ),
                     site.related(Some(made_by), "this made it, but did not give it a value"),
                     "malloc does not clear what it gives: set every field, a last link to 0".into(),
                 )
@@ -143,23 +165,47 @@ impl Finding {
                 "a local ends at RET: give a result back in a cell that the caller pushed, or in a register".into(),
             ),
             Mistake::ReadsReturnAddress { call, offset } => (
-                format!("{} is the return address, not a parameter", site.place.map_or("this cell".into(), |place| format!("`{},{}`", site.operand().unwrap_or_default(), place.statement.mode))),
+                format!(
+                    "{} is the return address, not a parameter",
+                    site.place.map_or("this cell".into(), |place| format!(
+                        "`{},{}`",
+                        site.operand().unwrap_or_default(),
+                        place.statement.mode
+                    ))
+                ),
                 site.related(Some(call), "this CALL pushed it"),
-                format!("the return address takes 2 bytes, so the nearest parameter is at offset {}", offset.wrapping_add(2)),
+                format!(
+                    "the return address takes 2 bytes, so the nearest parameter is at offset {}",
+                    offset.wrapping_add(2)
+                ),
             ),
             Mistake::Unscaled { x, is_jump } => (
-                format!("X is {}, which lies in the middle of {}", x as i16, if is_jump { "an entry of the jump table" } else { "an element" }),
+                format!(
+                    "X is {}, which lies in the middle of {}",
+                    x as i16,
+                    if is_jump { "an entry of the jump table" } else { "an element" }
+                ),
                 site.definition(),
                 "X counts bytes, and a word takes 2: double the index with ASLX".into(),
             ),
             Mistake::NullPointer { overwrites_code } => (
-                format!("the pointer is 0, so this {} the start of the program", if overwrites_code { "overwrites" } else { "uses" }),
+                format!(
+                    "the pointer is 0, so this {} the start of the program",
+                    if overwrites_code { "overwrites" } else { "uses" }
+                ),
                 None,
                 "give the pointer an address first, or test it for 0 before following it".into(),
             ),
             Mistake::HeapOverrun { target, made_by } => (
-                format!("the heap has grown over {}", site.image.locate(target).and_then(|place| place.program.label_of(place.statement)).map_or("the program".into(), |name| format!("`{name}`"))),
-                site.related(Some(target), "this is overwritten").or_else(|| site.related(Some(made_by), "allocated here")),
+                format!(
+                    "the heap has grown over {}",
+                    site.image
+                        .locate(target)
+                        .and_then(|place| place.program.label_of(place.statement))
+                        .map_or("the program".into(), |name| format!("`{name}`"))
+                ),
+                site.related(Some(target), "this is overwritten")
+                    .or_else(|| site.related(Some(made_by), "allocated here")),
                 "the heap grows upward from its label, so put that last, just before .END".into(),
             ),
             Mistake::IntoInstruction { target, .. } => (
@@ -167,50 +213,94 @@ impl Finding {
                 site.related(Some(target), "this one"),
                 "give the instruction a label, and go to that".into(),
             ),
-            Mistake::OutOfBounds { size: Some(size), array, .. } if let Some((_, ty)) = site.allocated(array).filter(|(_, ty)| ty.size > size.into()) => (
-                format!("this reaches past the end of a heap object: malloc was asked for {} of a {}-byte {}", count(size, "byte"), ty.size, if matches!(ty.shape, crate::asm::Shape::Struct(_)) { "struct" } else { "variable" }),
-                site.related(array, "it is made here"),
-                "put the whole object's size in A before the CALL".into(),
-            ),
+            Mistake::OutOfBounds { size: Some(size), array, .. }
+                if let Some((_, ty)) = site.allocated(array).filter(|(_, ty)| ty.size > size.into()) =>
+            {
+                (
+                    format!(
+                        "this reaches past the end of a heap object: \
+                    malloc was asked for {} of a {}-byte {}",
+                        count(size, "byte"),
+                        ty.size,
+                        if matches!(ty.shape, crate::asm::Shape::Struct(_)) { "struct" } else { "variable" }
+                    ),
+                    site.related(array, "it is made here"),
+                    "put the whole object's size in A before the CALL".into(),
+                )
+            }
             Mistake::OutOfBounds { offset, len, size, array } => (
                 match size {
-                    Some(size) if len == 2 && (0..size).contains(&(offset as u16)) => format!("this word takes bytes {offset} and {size}, but the array ends with byte {offset}"),
-                    Some(size) => format!("this reaches byte {offset} of an array that has only {}", count(size, "byte")),
+                    Some(size) if len == 2 && (0..size).contains(&(offset as u16)) => {
+                        format!("this word takes bytes {offset} and {size}, but the array ends with byte {offset}")
+                    }
+                    Some(size) => {
+                        format!("this reaches byte {offset} of an array that has only {}", count(size, "byte"))
+                    }
                     None => format!("with X = {offset}, this reaches outside the routine's local variables"),
                 },
                 site.related(array, "the array is made here").or_else(|| site.definition()),
                 "check the loop's limit and the array's size: X counts bytes from 0, and a word takes 2".into(),
             ),
             Mistake::WordAccessToByte { is_port } => (
-                format!("{} is a single byte here, but this instruction moves a word", if is_port { "a port".into() } else { site.name_or("this variable") }),
+                format!(
+                    "{} is a single byte here, but this instruction moves a word",
+                    if is_port { "a port".into() } else { site.name_or("this variable") }
+                ),
                 site.definition(),
                 format!("use LDBA, STBA or CPBA{}", if is_port { "" } else { ", or give the variable 2 bytes" }),
             ),
             Mistake::ByteInWord { store, is_high } => (
-                format!("{} is read as a word, but {}", site.name_or("this cell"), if is_high { "a byte was stored in its high half" } else { "only one byte was stored, in its low half" }),
+                format!(
+                    "{} is read as a word, but {}",
+                    site.name_or("this cell"),
+                    if is_high {
+                        "a byte was stored in its high half"
+                    } else {
+                        "only one byte was stored, in its low half"
+                    }
+                ),
                 site.related(store, "the byte was stored here").or_else(|| site.definition()),
                 "store it with STWA, or read it with LDBA".into(),
             ),
             Mistake::Unterminated { string } => (
                 "STRO runs past the end of its string, which has no zero byte".into(),
                 site.related(string, "the string starts here"),
-                if string.is_some() { r"end the string with `\x00`" } else { "store a zero byte after the last character" }.into(),
+                if string.is_some() {
+                    r"end the string with `\x00`"
+                } else {
+                    "store a zero byte after the last character"
+                }
+                .into(),
             ),
-            Mistake::ConstantAsAddress { .. } | Mistake::WritesCode { .. } if let Some(words) = site.misplaced() => words,
+            Mistake::ConstantAsAddress { .. } | Mistake::WritesCode { .. } if let Some(words) = site.misplaced() => {
+                words
+            }
             Mistake::ConstantAsAddress { target } => (
-                format!("`{}` is a number, not a variable, so this uses whatever lies at address {target}", site.operand().unwrap_or_default()),
+                format!(
+                    "`{}` is a number, not a variable, so this uses whatever lies at address {target}",
+                    site.operand().unwrap_or_default()
+                ),
                 site.definition(),
                 site.mode_advice(),
             ),
             Mistake::ExecutesData { from } => (
                 "this data is being executed as if it were an instruction".into(),
                 site.related(from, "control came from here"),
-                if from.is_some() { "put STOP, RET or BR before the data" } else { "start the program with `BR main`, to jump over the data" }.into(),
+                if from.is_some() {
+                    "put STOP, RET or BR before the data"
+                } else {
+                    "start the program with `BR main`, to jump over the data"
+                }
+                .into(),
             ),
             Mistake::WritesCode { target } => (
                 format!("this store overwrites the instruction at address {target}"),
                 site.related(Some(target), "this is overwritten"),
-                if site.misuses_constant() { site.mode_advice() } else { "check the operand, its mode, and any pointer or index".into() },
+                if site.misuses_constant() {
+                    site.mode_advice()
+                } else {
+                    "check the operand, its mode, and any pointer or index".into()
+                },
             ),
             Mistake::WritesRom { target } => (
                 format!("address {target} is in ROM, so this store does nothing"),
@@ -221,7 +311,10 @@ impl Finding {
                 },
             ),
             Mistake::BranchDiffers { cause, is_taken } => (
-                format!("this branch is {}taken here, but goes the other way in the official Pep9 tools", if is_taken { "" } else { "not " }),
+                format!(
+                    "this branch is {}taken here, but goes the other way in the official Pep9 tools",
+                    if is_taken { "" } else { "not " }
+                ),
                 site.related(Some(cause), "they set the flags wrongly for this"),
                 DIFFERS_HELP.into(),
             ),

@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::flow::Kind;
 use crate::ide::Document;
 use crate::image::Setup;
+use crate::text::visible_line;
 
 /// Find mistakes without running
 #[derive(clap::Args)]
@@ -42,8 +43,8 @@ enum Format {
 pub fn main(args: &Args) -> Outcome {
     let (setup, mut exit, mut has_shown) = (args.assembly.setup()?, Exit::Success, false);
     for path in files::expand(&args.files) {
-        let diagnostics = match findings(&path, &setup, &args.allow) {
-            Ok(diagnostics) => diagnostics,
+        let Report { shown: diagnostics, omitted } = match findings(&path, &setup, &args.allow) {
+            Ok(report) => report,
             Err(failure) => {
                 exit = exit.max(failure.report());
                 continue;
@@ -58,20 +59,24 @@ pub fn main(args: &Args) -> Outcome {
                 if std::mem::replace(&mut has_shown, true) {
                     terminal::tell("");
                 }
-                terminal::report(&diagnostics.into_iter().collect::<Report>());
+                let report: Report = diagnostics.into_iter().collect();
+                terminal::report(&Report { omitted: report.omitted + omitted, ..report });
             }
             Format::Json => {
                 let lines: String =
                     diagnostics.iter().map(|diagnostic| as_json(&files::name_of(&path), diagnostic)).collect();
                 terminal::write(lines.as_bytes())
                     .or_else(|failure| if failure.is_harmless() { Ok(()) } else { Err(failure) })?;
+                if omitted > 0 {
+                    terminal::tell(format!("{}: and {omitted} more", visible_line(&files::name_of(&path))));
+                }
             }
         }
     }
     Ok(exit)
 }
 
-fn findings(path: &Path, setup: &Setup, allowed: &[Kind]) -> Outcome<Vec<Diagnostic>> {
+fn findings(path: &Path, setup: &Setup, allowed: &[Kind]) -> Outcome<Report> {
     Ok(Document::open(&files::read_source(path)?, setup).map_err(Failure::usage)?.diagnostics(allowed))
 }
 

@@ -27,9 +27,8 @@ pub fn example(args: &ExampleArgs) -> Outcome {
 
 /// Explain a kind of mistake, an instruction, a mode, a dot command or a trace tag
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  pep9 explain out-of-bounds\n  pep9 explain CPBA\n  pep9 explain D1\n  pep9 explain sfx\n  pep9 explain .BLOCK\n  pep9 explain '#2d6a'"
-)]
+#[command(after_help = "Examples:\n  pep9 explain out-of-bounds\n  pep9 explain CPBA\n  pep9 explain D1\n  \
+        pep9 explain sfx\n  pep9 explain .BLOCK\n  pep9 explain '#2d6a'")]
 pub struct ExplainArgs {
     /// What to explain; without it, the kinds of mistake are listed
     #[arg(value_name = "TOPIC")]

@@ -1,6 +1,6 @@
 //! `pep9 lsp` and `pep9 dap`: the two protocols on standard input and output.
 //!
-//! Both frame a message in the same way. The framing is here, and not lsp-server's, because that stops at a bad message.
+//! Both frame a message in the same way. The framing is not lsp-server's, because that stops at a bad message.
 
 use std::io::{self, BufRead, Read};
 use std::path::Path;
@@ -65,6 +65,12 @@ fn disk() -> Files {
     })
 }
 
+/// Windows puts `\\?\` before a canonical path, which editors do not know.
+fn locate(name: &str) -> String {
+    let path = Path::new(name).canonicalize();
+    path.map_or(name.into(), |path| path.to_string_lossy().trim_start_matches(r"\\?\").into())
+}
+
 pub fn language() -> Outcome {
     let (mut server, mut input) = (LanguageServer::new(disk()), io::stdin().lock());
     while let Some(message) = server.exit.is_none().then(|| receive(&mut input)).flatten() {
@@ -79,6 +85,7 @@ pub fn debugging() -> Outcome {
         move || std::iter::from_fn(|| receive(&mut io::stdin().lock())).try_for_each(|message| sender.send(message));
     std::thread::Builder::new().spawn(listen).map_err(Failure::usage)?;
     let mut adapter = DebugAdapter::new(disk());
+    adapter.locate = locate;
     while !adapter.is_disconnected {
         // A short motion ends before the next request is looked at.
         send(adapter.tick())?;

@@ -73,7 +73,10 @@ pub fn main(args: &Args) -> Outcome {
 
     // Gradescope shows the student nothing unless its file exists.
     let give_up = |spec: Option<&Spec>, failure: Failure| {
-        let rejection = Rejection { details: failure.report.clone(), ..Rejection::because(&failure.summary()) };
+        // A quote from the specification or the reference is not for the student.
+        let is_private = failure.report.shown.iter().any(|it| it.code == "bad-specification");
+        let details = if is_private { Default::default() } else { failure.report.clone() };
+        let rejection = Rejection { details, ..Rejection::because(&failure.summary()) };
         gradescope
             .iter()
             .try_for_each(|file| file.write(&report::gradescope(spec, &Graded::rejected("", rejection.clone()))))
@@ -134,7 +137,9 @@ fn find_submissions(paths: &[PathBuf], spec: &Spec, wants_one: bool) -> Outcome<
         if path.is_dir() {
             search(path, ending, &mut found);
         } else {
-            path.metadata().map_err(|error| Failure::reading(path, &error))?;
+            if !files::is_standard(path) {
+                path.metadata().map_err(|error| Failure::reading(path, &error))?;
+            }
             found.push(Found { path: path.clone(), problem: None });
         }
     }

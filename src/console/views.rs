@@ -33,7 +33,8 @@ pub fn reading_note(scope: Scope, expression: &Expression) -> Option<String> {
         Reading::UntaggedCell { offset } => format!("the stack cell at {offset},s"),
         Reading::AgainstTags { offset, tagged_offset } => {
             format!(
-                "the cell at {offset},s, which the instructions use; the trace tags disagree, and put it at {tagged_offset},s"
+                "the cell at {offset},s, which the instructions use; \
+                    the trace tags disagree, and put it at {tagged_offset},s"
             )
         }
         Reading::BareOffset => "the value of the .EQUATE: no live frame has this cell".into(),

@@ -55,7 +55,10 @@ impl Session {
         match motion {
             _ if self.timeline.now() > self.timeline.earliest() => Event::Running,
             Motion::BackToWrite(_) => {
-                self.timeline.seek(journey.from.min(self.timeline.furthest()));
+                match self.before_search.take() {
+                    Some(timeline) => self.timeline = timeline,
+                    None => self.timeline.seek(journey.from.min(self.timeline.furthest())),
+                }
                 stopped(Cause::NeverWritten)
             }
             _ => stopped(Cause::NoMoreHistory),

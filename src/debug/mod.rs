@@ -41,6 +41,8 @@ pub struct Session {
     /// The state before the last motion.
     previous: State,
     journey: Option<Journey>,
+    /// A search backward undoes the values that were set by hand, so one that finds nothing returns to this.
+    before_search: Option<Timeline>,
     /// What has been printed going forward, and not yet taken.
     fresh_output: Vec<u8>,
 }
@@ -57,6 +59,7 @@ impl Session {
             stops_at_findings: true,
             previous,
             journey: None,
+            before_search: None,
             fresh_output: Vec::new(),
         }
     }

@@ -117,6 +117,8 @@ impl Session {
         }
         let left = if let Motion::Over(times) | Motion::BackOver(times) = motion { times.max(1) } else { 1 };
         self.previous = self.state().clone();
+        let may_undo = matches!(motion, Motion::BackToWrite(_)) && self.timeline.is_altered();
+        self.before_search = may_undo.then(|| self.timeline.clone());
         self.journey = Some(Journey { motion, from, left, depth, stride: super::backward::FIRST_STRIDE });
         Ok(())
     }

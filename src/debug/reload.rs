@@ -20,7 +20,7 @@ impl Session {
         self.breakpoints.forget_hits_after(0);
     }
 
-    /// Restarts with a new version of the program. Breakpoints follow their instructions, and watchpoints their globals.
+    /// Restarts with a new version of the program. Breakpoints follow their code, and watchpoints their globals.
     pub fn reload(&mut self, image: Arc<Image>) {
         let old = std::mem::replace(&mut self.image, image);
         self.restart();

@@ -99,7 +99,8 @@ fn a_long_way_back_yields_and_can_be_paused() {
 
 #[test]
 fn an_expression_is_evaluated_in_the_frame_that_is_asked_for() {
-    let program = "LDWA 2,i / CALL f / STOP / n: .EQUATE 0 / f: SUBSP 2,i / STWA n,s / BREQ end / SUBA 1,i / CALL f / end: ADDSP 2,i / RET";
+    let program = "LDWA 2,i / CALL f / STOP / n: .EQUATE 0 / f: SUBSP 2,i / STWA n,s / \
+        BREQ end / SUBA 1,i / CALL f / end: ADDSP 2,i / RET";
     let mut session = Session::new(image(program), Options::default());
     let end = session.image().program.as_ref().unwrap().address_of("end").unwrap();
     go(&mut session, Motion::Until(end));

@@ -20,6 +20,7 @@ const MOST_CHECKPOINTS: usize = 400;
 const NEAR: u64 = 1 << 12;
 const KEPT_OUTPUT: usize = 1 << 21;
 
+#[derive(Clone)]
 struct Checkpoint {
     state: State,
     checker: Checker,
@@ -28,6 +29,7 @@ struct Checkpoint {
     is_altered: bool,
 }
 
+#[derive(Clone)]
 pub struct Timeline {
     run: Run,
     checker: Checker,
@@ -44,9 +46,15 @@ impl Timeline {
     pub fn new(image: &Arc<Image>, input: Input, max_steps: Option<u64>) -> Self {
         let mut run = Run::new(image.machine(), Limits::steps(max_steps));
         run.machine.input = input;
-        let (checkpoints, near, furthest, output, output_start) = Default::default();
-        let mut timeline =
-            Self { run, checker: Checker::new(image, &[]), checkpoints, near, furthest, output, output_start };
+        let mut timeline = Self {
+            run,
+            checker: Checker::new(image, &[]),
+            checkpoints: VecDeque::new(),
+            near: None,
+            furthest: 0,
+            output: Vec::new(),
+            output_start: 0,
+        };
         timeline.save(false);
         timeline
     }
@@ -90,6 +98,10 @@ impl Timeline {
 
     pub fn checkpoint_before(&self, moment: u64) -> u64 {
         self.checkpoints[self.index_at(moment.saturating_sub(1))].state.steps
+    }
+
+    pub fn is_altered(&self) -> bool {
+        self.checkpoints.iter().any(|checkpoint| checkpoint.is_altered)
     }
 
     pub fn alter(&mut self, change: impl FnOnce(&mut State, &mut Checker)) {

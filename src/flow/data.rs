@@ -181,7 +181,22 @@ fn describe(program: &Program, usage: &Usage, object: &mut Object, later: &[Obje
         Some(_) if first.is(Dot::Ascii) => Cells::Fields,
         Some(shape) => shape,
     };
-    object.text = next.filter(|next| is_terminator(next)).map_or(extent, |next| joined(next.extent));
+    // A text may have a label on each of its lines, or on a character that the program fills in.
+    let carries_on = |next: &Object| {
+        let (is_text, last) = (|it: &Statement| it.is(Dot::Ascii), program.bytes.get((extent.end() - 1).index()));
+        let is_next_line = last == Some(&b'\n') && is_text(&program.statements[next.first]) && !is_used(next);
+        let is_filled_in = next.label.is_some_and(|label| {
+            usage.any(label, &[Use::ByteWritten, Use::WrittenIndexed]) && !usage.any(label, &[Use::Printed])
+        });
+        is_text(first)
+            && last != Some(&0)
+            && (is_next_line || is_filled_in && program.statement_at(next.extent.end() - 1).is_some_and(is_text))
+    };
+    object.text = match next {
+        Some(next) if carries_on(next) => joined(next.text),
+        Some(next) if is_terminator(next) => joined(next.extent),
+        _ => extent,
+    };
     // Separately labelled cells may form a table. If its labels are only for show, one that is used ends it.
     let in_table =
         next.filter(|next| is_lone_cell(object) && is_lone_cell(next) && (is_used(object) || !is_used(next)));

@@ -42,6 +42,7 @@ pub enum Kind {
     RegisterOverwritten,
     StaleHighByte,
     EndlessLoop,
+    WrongPort,
     WrongBase,
     UnreachableCode,
     UnusedResult,
@@ -49,7 +50,7 @@ pub enum Kind {
 
 impl Kind {
     /// In the order of the variants.
-    pub const ALL: [(Self, &str); 34] = [
+    pub const ALL: [(Self, &str); 35] = [
         (Self::UnbalancedStack, "unbalanced-stack"),
         (Self::ReturnAddressOverwritten, "return-address-overwritten"),
         (Self::StackOverflow, "stack-overflow"),
@@ -81,6 +82,7 @@ impl Kind {
         (Self::RegisterOverwritten, "register-overwritten"),
         (Self::StaleHighByte, "stale-high-byte"),
         (Self::EndlessLoop, "endless-loop"),
+        (Self::WrongPort, "wrong-port"),
         (Self::WrongBase, "wrong-base"),
         (Self::UnreachableCode, "unreachable-code"),
         (Self::UnusedResult, "unused-result"),

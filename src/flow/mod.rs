@@ -3,6 +3,7 @@
 //! It never runs anything. Instructions are known by their index among the program's statements.
 
 mod cells;
+mod contents;
 mod data;
 mod depth;
 mod frames;
@@ -24,7 +25,7 @@ pub use depth::Trust;
 pub use frames::{Frames, NamedCell};
 pub use graph::Graph;
 pub use kind::Kind;
-pub use lints::find_mistakes;
+pub use lints::{find_mistakes, with_mistakes};
 pub use liveness::Liveness;
 pub use meaning::{Meaning, misplaced_number, mode_advice};
 pub use routines::{MAIN, Routines};

@@ -12,6 +12,8 @@ pub enum Use {
     WordWritten,
     /// By DECI.
     Input,
+    /// By DECO.
+    Output,
     /// By STRO.
     Printed,
     ByteIndexed,
@@ -69,6 +71,7 @@ fn ways(statement: &Statement, earlier: &[Statement]) -> [Option<Use>; 3] {
             (Some(if is_byte { Use::ByteIndexed } else { Use::WordIndexed }), stores.then_some(Use::WrittenIndexed))
         }
         _ if operation == Operation::Trap(Trap::StringOutput) => (Some(Use::Printed), None),
+        _ if operation == Operation::Trap(Trap::DecimalOutput) => (Some(Use::WordRead), Some(Use::Output)),
         _ if !stores => (Some(if is_byte { Use::ByteRead } else { Use::WordRead }), None),
         _ if is_byte => (Some(Use::ByteWritten), None),
         _ if matches!(operation, Operation::Trap(_)) => (Some(Use::WordWritten), Some(Use::Input)),

@@ -1,4 +1,4 @@
-//! What A and X hold before each instruction, and where that came from. A fact is kept only if every path agrees.
+//! What A and X hold before each instruction, and where that came from. Most facts hold on every path.
 
 use super::depth::is_opaque;
 use super::worklist::Worklist;
@@ -35,8 +35,10 @@ pub struct Held {
     pub is_spent: bool,
     /// The high byte is known to be 0.
     pub is_small: bool,
-    /// After a byte load: the instruction whose word the high byte is left over from.
+    /// After a byte load, on some path: the instruction whose word the high byte is left over from.
     pub leftover: Option<usize>,
+    /// On some path: the instruction that made a word which has since been used.
+    used_word: Option<usize>,
 }
 
 fn same<T: PartialEq>(one: Option<T>, other: Option<T>) -> Option<T> {
@@ -59,8 +61,15 @@ impl Held {
             was_printed: self.was_printed && other.was_printed,
             is_spent: self.is_spent && other.is_spent,
             is_small: self.is_small && other.is_small,
-            leftover: self.leftover.zip(other.leftover).map(|(one, other)| one.min(other)),
+            leftover: self.leftover.into_iter().chain(other.leftover).min(),
+            used_word: self.used_word.into_iter().chain(other.used_word).min(),
         }
+    }
+
+    /// A word that was loaded and not used is there to give a byte its high half.
+    fn noting_use(self) -> Self {
+        let word = self.writer.filter(|_| !self.is_byte && !self.is_small);
+        Self { used_word: word.or(self.used_word).filter(|_| self.is_spent), ..self }
     }
 
     fn made_by(index: usize) -> Self {
@@ -86,7 +95,7 @@ impl Values {
         let mut work = Worklist::new(values.0.len(), flow.routines.all.iter().map(|routine| routine.entry));
         while let Some(index) = work.pop() {
             let after = [Register::A, Register::X]
-                .map(|register| step(program, flow, map, index, register, values.before(index, register)));
+                .map(|register| step(program, flow, map, index, register, values.before(index, register)).noting_use());
             for to in flow.graph.successors(index) {
                 let joined = values.0[to].map_or(after, |[a, x]| [a.join(after[0]), x.join(after[1])]);
                 if values.0[to].replace(joined) != Some(joined) {
@@ -141,9 +150,8 @@ fn compute_on(flow: &Flow, statement: &Statement, index: usize, compute: Compute
                 .with_constant(operand)
         }
         Compute::LoadByte => {
-            // A word that was loaded and not used is there to give the high byte.
-            let word = held.writer.filter(|_| held.is_spent && !held.is_byte && !held.is_small);
-            Held { is_byte: true, is_small: held.is_small, leftover: held.leftover.or(word), ..Held::made_by(index) }
+            let leftover = held.leftover.or(held.used_word);
+            Held { is_byte: true, is_small: held.is_small, leftover, ..Held::made_by(index) }
         }
         Compute::Add | Compute::Subtract => {
             let parity = match (operand, held.parity) {
@@ -163,7 +171,8 @@ fn compute_on(flow: &Flow, statement: &Statement, index: usize, compute: Compute
         }
         Compute::And => {
             let is_small = held.is_small || operand.is_some_and(|mask| mask < 0x100);
-            Held { is_small, leftover: None, was_printed: false, ..changed }
+            let parity = if operand.is_some_and(|mask| mask % 2 == 1) { held.parity } else { Parity::Unknown };
+            Held { is_small, parity, leftover: None, was_printed: false, ..changed }
         }
         _ => Held { was_printed: false, ..changed },
     }

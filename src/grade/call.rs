@@ -89,6 +89,16 @@ impl std::fmt::Display for Datum {
     }
 }
 
+impl std::fmt::Display for RoutineCall {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let arguments = self.arguments.iter().map(|argument| match argument {
+            Argument::Plain(datum) => datum.to_string(),
+            Argument::Reference { before, .. } => format!("the address of {before}"),
+        });
+        write!(f, "{}({})", excerpt(&self.name), arguments.collect::<Vec<_>>().join(", "))
+    }
+}
+
 impl Argument {
     pub fn read(value: &Toml) -> Result<Self, String> {
         let Some((table, before)) = value.as_table().and_then(|table| Some((table, table.get("ref")?))) else {

@@ -8,7 +8,7 @@ use super::spec::{Pattern, Rule};
 use super::spec_file::HanoiLayout;
 use crate::asm::Program;
 use crate::diagnostic::{Diagnostic, Report, Severity};
-use crate::flow::find_mistakes;
+use crate::flow::{find_mistakes, with_mistakes};
 use crate::hanoi::assignment::Layout;
 use crate::hanoi::verify::{self, Failure, Transcript};
 use crate::image::Image;
@@ -78,11 +78,12 @@ impl Judge<'_> {
                 Some(self.at(site, format!("`{}` is not allowed", pattern.text)))
             }
             Rule::Clean => conduct.finding.clone(),
-            Rule::Lint => self.warnings.shown.first().cloned().or_else(|| {
-                let model = self.image.model().filter(|_| !self.is_system && self.image.program.is_some())?;
-                let mistakes = find_mistakes(model.program, model.flow, self.image.setup.map(), &[]);
-                mistakes.into_iter().find(|mistake| mistake.severity != Severity::Hint)
-            }),
+            Rule::Lint => {
+                let model = self.image.model().filter(|_| !self.is_system && self.image.program.is_some());
+                let mistakes = model.map(|it| find_mistakes(it.program, it.flow, self.image.setup.map(), &[]));
+                let all = with_mistakes(self.warnings.clone(), mistakes.unwrap_or_default());
+                all.shown.into_iter().find(|it| it.severity != Severity::Hint)
+            }
             Rule::Hanoi(layout) => {
                 self.hanoi.get_or_init(|| verify_layouts(self.image))[*layout as usize].as_ref().map(|failure| {
                     let message =

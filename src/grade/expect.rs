@@ -65,8 +65,11 @@ impl Expectation {
     /// Makes it true.
     pub fn establish(&self, target: &Value, image: &Image, state: &mut State) -> Result<(), String> {
         let is_cell = !matches!(target, Value::Variable(it) if !matches!(it.ty.shape, Shape::Scalar(_)));
+        let is_byte = matches!(target, Value::Variable(it) if it.ty.size == 1);
         match (&self.wanted, target) {
-            (Wanted::Number(number), _) if is_cell => _ = target.assign(state, *number as u16),
+            (Wanted::Number(number), _) if is_cell && (!is_byte || (-128..=255).contains(number)) => {
+                _ = target.assign(state, *number as u16)
+            }
             (Wanted::Text(text), Value::Variable(string))
                 if text.len() < room(image, string).len.into() && room(image, string).len > 2 =>
             {

@@ -47,6 +47,6 @@ pub fn generate(mut template: &str, count: u32, mut seed: u64) -> Result<Vec<Str
 
 #[test]
 fn a_seed_gives_the_same_inputs_for_good() {
-    // The first outputs of SplitMix64 from 0 are E220A8397B1DCDAF, 6E789E6AA1B965F4, 06C45D188009454F and F88BB8A8724C81EC.
+    // From 0, SplitMix64 gives E220A8397B1DCDAF, 6E789E6AA1B965F4, 06C45D188009454F and F88BB8A8724C81EC.
     assert_eq!(generate("{0..255} 1 {y,n}.", 2, 0).unwrap(), ["175 1 y.", "79 1 y."]);
 }

@@ -281,7 +281,13 @@ impl Loader<'_> {
                     LoadError::Rejected(crash.into()),
                 ));
             } else if takes_output && outcome.printed > outcome.output.len() as u64 && output.trim().is_empty() {
-                return Err(self.error(span, format!("in `{name}` the reference prints nothing after its last read, so ignoring prompts leaves nothing to compare")));
+                return Err(self.error(
+                    span,
+                    format!(
+                        "in `{name}` the reference prints nothing after its last read, \
+                    so ignoring prompts leaves nothing to compare"
+                    ),
+                ));
             } else if takes_output {
                 let matching = if style.matching == Matching::Regex { Matching::Exact } else { style.matching };
                 case.trials[index].outputs.extend(Matcher::new(

@@ -16,7 +16,7 @@ pub struct Matcher {
     ignores_cr: bool,
 }
 
-/// The whole numbers of `text`, without leading zeros. A `-` is a sign unless it joins two words or numbers.
+/// The whole numbers of `text`, without leading zeros. A `-` is a sign unless it follows a digit or a `-`.
 pub fn numbers(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).map(move |digits| {
         let before = text[..nom::Offset::offset(text, digits)].strip_suffix('-');

@@ -1,4 +1,4 @@
-//! Test specifications: reading one, and judging a program by it. The verdicts are data, and reports are made elsewhere.
+//! Test specifications: reading one, and judging a program by it. Reports are made from its verdicts.
 
 mod call;
 mod checks;

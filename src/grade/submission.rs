@@ -7,7 +7,7 @@ use super::checks::Judge;
 use super::conduct::{self, Conduct};
 use super::coverage::Tally;
 use super::spec::{Case, Rule, Spec, Trial};
-use super::spec_file::SubmissionKind;
+use super::spec_file::{SubmissionKind, Visibility};
 use super::trial::Subject;
 use super::verdict::{Failure, Flaw, Graded, Rejection, Verdict};
 use crate::check::Attention;
@@ -86,12 +86,14 @@ fn judge(spec: &Spec, source: &Arc<Source>, recording: Recording) -> Result<Grad
     let image = images.first().ok_or_else(|| Rejection::because("there is no program to run"))?;
     let judge = Judge { image, is_system, warnings: &warnings, hanoi: OnceCell::new() };
     let tally = (recording.coverage && !is_system).then(|| Tally::new(image.bytes.len()));
-    let mut examiner = Examiner { judge, required: &required, recording, tally, conduct: Conduct::default() };
+    let mut examiner =
+        Examiner { judge, required: &required, recording, tally, conduct: Conduct::default(), withheld: None };
 
     let mut verdicts = Vec::new();
     for (index, case) in spec.cases.iter().enumerate() {
         verdicts.push(examiner.case(&mut subjects[index.min(images.len() - 1)], case));
     }
+    examiner.conduct.finding = examiner.conduct.finding.or(examiner.withheld);
     for check in &spec.checks {
         let flaws: Vec<Flaw> = check
             .rules
@@ -114,6 +116,8 @@ struct Examiner<'e> {
     tally: Option<Tally>,
     /// Over all the runs so far.
     conduct: Conduct,
+    /// The first finding in a hidden case, without its details.
+    withheld: Option<Diagnostic>,
 }
 
 impl Examiner<'_> {
@@ -161,7 +165,12 @@ impl Examiner<'_> {
                 } else {
                     String::new()
                 };
-                flaws.push(Flaw::WrongOutput { complaint: matcher.complaint(), contrast });
+                let is_all_prompts = outcome.printed > outcome.output.len() as u64 && output.trim().is_empty();
+                let complaint = match is_all_prompts {
+                    true => "all the output comes before the last read of input, and so counts as prompts",
+                    false => matcher.complaint(),
+                };
+                flaws.push(Flaw::WrongOutput { complaint, contrast });
             }
             flaws.extend(outcome.complaint.map(Flaw::WrongValue));
             flaws.extend(
@@ -179,7 +188,13 @@ impl Examiner<'_> {
                 finding
             }
         };
-        self.conduct.add(outcome.conduct);
+        let mut conduct = outcome.conduct;
+        // A check may be visible, and a finding may quote what a hidden case reads.
+        if case.worth.visibility != Visibility::Visible {
+            let withheld = |it: Diagnostic| Diagnostic::error(format!("`--check` finds {} in a hidden case", it.code));
+            self.withheld = self.withheld.take().or(conduct.finding.take().map(withheld));
+        }
+        self.conduct.add(conduct);
         (flaws, finding)
     }
 }

@@ -153,6 +153,9 @@ impl<'i> Item<'i> {
             _ => String::new(),
         });
         let finding = failure.finding.iter().map(|finding| format!("{finding}\n"));
-        self.input().map(|input| diff::block("input", &input)).into_iter().chain(flaws).chain(finding).collect()
+        let call = self.case.and_then(|case| case.call.as_ref()).map(|call| visible(&format!("call: {call}\n")));
+        let input =
+            self.input().filter(|input| call.is_none() || !input.is_empty()).map(|input| diff::block("input", &input));
+        call.into_iter().chain(input).chain(flaws).chain(finding).collect()
     }
 }

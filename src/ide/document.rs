@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::asm::{self, Assembly, Dot, Program, Target, UnknownDefine};
-use crate::diagnostic::{Diagnostic, Report, Source};
-use crate::flow::{Flow, Kind, find_mistakes};
+use crate::diagnostic::{Report, Source};
+use crate::flow::{Flow, Kind, find_mistakes, with_mistakes};
 use crate::image::Setup;
 use crate::isa::MemoryMap;
 
@@ -54,12 +54,11 @@ impl Document {
     }
 
     /// The assembler's, and once it has no errors the mistakes too: a missing line would make false ones.
-    pub fn diagnostics(&self, allowed: &[Kind]) -> Vec<Diagnostic> {
-        let mut diagnostics = self.assembly.report().shown;
-        if !self.has_errors() && matches!(self.options.target, Target::Program(_)) {
-            diagnostics.extend(find_mistakes(self.program(), &self.flow, self.map, allowed));
-            diagnostics.sort_by_key(|diagnostic| diagnostic.labels.first().map(|label| label.span.start));
+    pub fn diagnostics(&self, allowed: &[Kind]) -> Report {
+        let report = self.assembly.report();
+        if self.has_errors() || !matches!(self.options.target, Target::Program(_)) {
+            return report;
         }
-        diagnostics
+        with_mistakes(report, find_mistakes(self.program(), &self.flow, self.map, allowed))
     }
 }

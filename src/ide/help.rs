@@ -94,7 +94,8 @@ pub fn describe_mode(which: Mode) -> String {
     let ModeHelp { name, operand, typical_use } = mode(which);
     let terms = if which.is_deferred() { ", and [a] is the word at address a" } else { "" };
     format!(
-        "{which}: {name} addressing, number {:03b}\nThe operand is {operand}, where S is the number in the instruction{terms}.\nUse: {typical_use}\n",
+        "{which}: {name} addressing, number {:03b}\nThe operand is {operand}, \
+            where S is the number in the instruction{terms}.\nUse: {typical_use}\n",
         which as u8
     )
 }

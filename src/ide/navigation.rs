@@ -16,7 +16,8 @@ pub enum RenameError {
     #[error("`{0}` cannot be a symbol: use a letter or `_`, then letters, digits or `_`, {LONGEST_SYMBOL} at most")]
     Illegal(String),
     #[error(
-        "`{0}` cannot stand in a trace tag, as this symbol does: use only ASCII letters and digits, and start with a letter"
+        "`{0}` cannot stand in a trace tag, as this symbol does: \
+            use only ASCII letters and digits, and start with a letter"
     )]
     IllegalInTag(String),
     #[error("there is already a symbol `{0}`")]
@@ -62,7 +63,8 @@ impl Document {
 
     pub fn rename(&self, offset: u32, new: &str) -> Result<Vec<Edit>, RenameError> {
         let (old, occurrences) = (self.source().slice(self.renamable(offset)?), self.references(offset));
-        let is_used = || self.program().occurrences().any(|it| self.source().slice(it.span) == new);
+        let is_used =
+            || self.program().occurrences().any(|it| it.class == Class::Label && self.source().slice(it.span) == new);
         let suits_tag =
             new.starts_with(|c: char| c.is_ascii_alphabetic()) && new.chars().all(|c| c.is_ascii_alphanumeric());
         if !matches!(token(new), Ok(("", Token::Value(Literal::Symbol)))) || new.chars().count() > LONGEST_SYMBOL {

@@ -41,7 +41,8 @@ fn completion_suits_its_place() {
 
 #[test]
 fn hover_explains_what_is_under_the_cursor() {
-    let routine = "STWA -2,s / SUBSP 2,i / CALL f / ADDSP 2,i / STOP / n: .EQUATE 4 / t: .EQUATE 0 / f: SUBSP 2,i / LDWA n,s / STWA t,s / ADDSP 2,i / RET";
+    let routine = "STWA -2,s / SUBSP 2,i / CALL f / ADDSP 2,i / STOP / n: .EQUATE 4 / t: \
+        .EQUATE 0 / f: SUBSP 2,i / LDWA n,s / STWA t,s / ADDSP 2,i / RET";
     assert!(
         hover(&routine.replace("CALL f", "CALL $f"))
             .contains("0,s  t        local\n   2,s  return address\n   4,s  n        parameter")
@@ -91,7 +92,7 @@ fn each_first_fix_mends_its_error() {
         .chain(["STOP".into()])
     {
         let (document, _) = open(&text);
-        let mended = applied(&document, &document.diagnostics(&[])[0].fixes[0].edits);
+        let mended = applied(&document, &document.diagnostics(&[]).shown[0].fixes[0].edits);
         assert!(!open(&mended).0.has_errors(), "{mended}");
     }
 }
@@ -101,12 +102,13 @@ fn no_fix_of_a_students_mistake_leaves_that_mistake_or_an_error() {
     let mut fixed = 0;
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/flow/static")).unwrap() {
         let (document, _) = open(&std::fs::read_to_string(entry.unwrap().path()).unwrap());
-        for finding in document.diagnostics(&[]).iter().filter(|it| it.has_lesson && !it.fixes.is_empty()) {
+        for finding in document.diagnostics(&[]).shown.iter().filter(|it| it.has_lesson && !it.fixes.is_empty()) {
             let mended = applied(&document, &finding.fixes[0].edits);
             assert!(
                 open(&mended)
                     .0
                     .diagnostics(&[])
+                    .shown
                     .iter()
                     .all(|it| it.severity == Severity::Hint && it.code != finding.code),
                 "{mended}"
@@ -121,7 +123,7 @@ fn no_fix_of_a_students_mistake_leaves_that_mistake_or_an_error() {
 fn a_half_typed_file_keeps_its_warnings_its_outline_and_its_format() {
     let (document, _) = open("main: call f / ldwa / stop / f: ret / .BLOCK 2 ;#2d / .END");
     assert_eq!(
-        document.diagnostics(&[]).iter().map(|it| it.code).collect::<Vec<_>>(),
+        document.diagnostics(&[]).shown.iter().map(|it| it.code).collect::<Vec<_>>(),
         ["missing-operand", "tag-without-label"]
     );
     assert_eq!(document.outline().iter().map(|it| it.lines).collect::<Vec<_>>(), [(1, 3), (4, 4)]);

@@ -49,7 +49,7 @@ impl fmt::Display for Address {
 }
 
 /// How much one access moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     Byte,
     Word,

@@ -27,7 +27,7 @@ pub struct Input {
     /// Note in `read_mark` how much output was waiting at the last read.
     pub marks_reads: bool,
     pub read_mark: Option<usize>,
-    /// A waiting DECI starts again from its first byte, so it is not tried until a byte comes that it would not pass over.
+    /// A waiting DECI starts again from its first byte, so it is tried only for a byte that it would not skip.
     awaited: Option<Awaited>,
 }
 

@@ -109,7 +109,7 @@ impl Machine {
         self.run_guarded(budget, Unguarded, &mut |_, _, _| ControlFlow::Continue(()))
     }
 
-    /// As [`Self::run`]. `observer` sees each instruction that `guard` refuses, and the state after each stretch of others.
+    /// As [`Self::run`]. `observer` sees each instruction that `guard` refuses, and the state after each run of others.
     pub fn run_guarded<G: Guard>(&mut self, budget: u64, guard: G, observer: GuardObserver<G>) -> Stop {
         if self.input.is_awaited() {
             Stop::NeedsInput

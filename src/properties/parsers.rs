@@ -40,6 +40,7 @@ fn assemble_and_run(text: &str) -> Option<Vec<u8>> {
     Document::open(&source, &Setup::default())
         .unwrap()
         .diagnostics(&[])
+        .shown
         .iter()
         .for_each(|it| assert_harmless(&it.to_string()));
     let system =
@@ -92,7 +93,8 @@ proptest! {
     #[test]
     fn any_command_is_obeyed_or_refused(lines in prop::collection::vec(soup(COMMAND).prop_map(shorten), 1..12)) {
         let (image, _) = Setup::default().assemble(&Source::new("hanoi.pep", crate::examples::HANOI.text)).unwrap();
-        let (mut console, mut session) = (Console::default(), Session::new(image.into(), Options { max_steps: Some(1000), ..Options::default() }));
+        let options = Options { max_steps: Some(1000), ..Options::default() };
+        let (mut console, mut session) = (Console::default(), Session::new(image.into(), options));
         for line in lines {
             prop_assert!(line.is_char_boundary(Vocabulary::of(session.image()).complete(&line).0));
             if let Err(error) = obey(&mut console, &mut session, &line) {

@@ -18,7 +18,13 @@ const STEPS: u64 = 3000;
 /// Random instructions whose operands favour the program itself, the ports and the ends of memory.
 pub fn program() -> impl Strategy<Value = Vec<u8>> {
     let opcode = prop_oneof![8 => 0x50..=0xFF_u8, 4 => 0x03..=0x25_u8, 1 => any::<u8>(), 1 => Just(0x01)];
-    let specifier = prop_oneof![4 => (0..40_u16).prop_map(|n| 3 * n), 2 => 0..200_u16, 2 => 0xFC10..0xFC19_u16, 1 => 0xFFF8..=0xFFFF_u16, 1 => any::<u16>()];
+    let specifier = prop_oneof![
+        4 => (0..40_u16).prop_map(|n| 3 * n),
+        2 => 0..200_u16,
+        2 => 0xFC10..0xFC19_u16,
+        1 => 0xFFF8..=0xFFFF_u16,
+        1 => any::<u16>(),
+    ];
     let encode = |(opcode, specifier): (u8, u16)| {
         // An immediate store would end most runs early.
         let opcode = if opcode >= 0xE0 && opcode % 8 == 0 && specifier % 16 != 1 { opcode + 1 } else { opcode };
@@ -57,13 +63,17 @@ fn outcome(mut machine: Machine, input: &[u8], mut run: impl FnMut(&mut Machine,
         }
         output.append(&mut machine.output);
     }
-    // How much of a bad line a fault quotes depends on how much had arrived.
-    if let Some((Stop::Fault(fault), _)) = &mut machine.state.ending
+    (comparable(machine.state), output)
+}
+
+/// How much of a bad line a fault quotes depends on how much had arrived.
+fn comparable(mut state: State) -> State {
+    if let Some((Stop::Fault(fault), _)) = &mut state.ending
         && let Fault::NotANumber(quoted) = &mut **fault
     {
         quoted.truncate(1);
     }
-    (machine.state, output)
+    state
 }
 
 fn stepwise(machine: &mut Machine, left: u64) -> Stop {
@@ -74,7 +84,9 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn a_run_is_the_same_plain_cut_up_observed_checked_and_debugged(image in image(), input in input(), cut in 1..40_u64) {
+    fn a_run_is_the_same_plain_cut_up_observed_checked_and_debugged(
+        image in image(), input in input(), cut in 1..40_u64,
+    ) {
         let mut ready = image.machine();
         ready.input = whole(&input);
         let plain = outcome(ready, &[], Machine::run);
@@ -82,29 +94,37 @@ proptest! {
         prop_assert!(plain == outcome(image.machine(), &input, stepwise));
 
         let mut checker = Checker::new(&image, &[]);
-        let checked = outcome(image.machine(), &input, |machine, left| checker.run(machine, left, &Attention::default(), &mut |sight| {
-            sight.finding.inspect(|finding| _ = finding.explain(&image));
-            ControlFlow::Continue(())
-        }));
+        let checked = outcome(image.machine(), &input, |machine, left| {
+            checker.run(machine, left, &Attention::default(), &mut |sight| {
+                sight.finding.inspect(|finding| _ = finding.explain(&image));
+                ControlFlow::Continue(())
+            })
+        });
         prop_assert!(plain == checked);
 
-        let mut debugger = Session::new(image.clone(), Options { input: whole(&input), max_steps: Some(STEPS), ..Options::default() });
+        let options = Options { input: whole(&input), max_steps: Some(STEPS), ..Options::default() };
+        let mut debugger = Session::new(image.clone(), options);
         for command in ["check off", "continue", "frame", "backtrace"] {
             obey(&mut Console::default(), &mut debugger, command).unwrap();
         }
-        prop_assert!(plain.0.cpu == debugger.state().cpu && plain.0.memory == debugger.state().memory);
-        prop_assert!(plain.1.ends_with(debugger.output().1) && plain.1.is_empty() == debugger.output().1.is_empty());
+        let (lost, kept) = debugger.output();
+        prop_assert!(plain.0 == comparable(debugger.state().clone()) && plain.1[lost as usize..] == *kept);
     }
 
     #[test]
-    fn any_memory_runs_the_same_fast_and_observed(pattern in prop::collection::vec(1..=255_u8, 1..300), pc: u16, sp: u16) {
-        let mut machine = Machine::overwriting_rom(&pattern.into_iter().cycle().take(Address::COUNT).collect::<Vec<_>>());
+    fn any_memory_runs_the_same_fast_and_observed(
+        pattern in prop::collection::vec(1..=255_u8, 1..300), pc: u16, sp: u16,
+    ) {
+        let bytes: Vec<u8> = pattern.into_iter().cycle().take(Address::COUNT).collect();
+        let mut machine = Machine::overwriting_rom(&bytes);
         (machine.state.cpu.pc, machine.state.cpu.sp) = (Address(pc), Address(sp));
         prop_assert!(outcome(machine.clone(), b"1 2", Machine::run) == outcome(machine, b"1 2", stepwise));
     }
 
     #[test]
-    fn steps_forward_and_as_many_back_give_the_same_machine(image in image(), input in input(), first in 1..200_u64, more in 1..200_u64) {
+    fn steps_forward_and_as_many_back_give_the_same_machine(
+        image in image(), input in input(), first in 1..200_u64, more in 1..200_u64,
+    ) {
         let mut debugger = Session::new(image.clone(), Options { input: whole(&input), ..Options::default() });
         let mut after = |command: String| {
             _ = obey(&mut Console::default(), &mut debugger, &command);
@@ -138,9 +158,12 @@ proptest! {
                     compute(&mut cpu, operation, Register::X, right, quirks);
                     cpu
                 });
-                let (result, negative) = if operation == Compute::CompareWord { (left, exact < 0) } else { (exact as u16, (exact as i16) < 0) };
+                let is_comparison = operation == Compute::CompareWord;
+                let result = if is_comparison { left } else { exact as u16 };
+                let negative = if is_comparison { exact < 0 } else { (exact as i16) < 0 };
                 let flags = [cpu.flags.n(), cpu.flags.z(), cpu.flags.v, cpu.flags.c];
-                prop_assert_eq!((cpu.x, flags), (result, [negative, exact as u16 == 0, i16::try_from(exact).is_err(), carry]));
+                let wanted = [negative, exact as u16 == 0, i16::try_from(exact).is_err(), carry];
+                prop_assert_eq!((cpu.x, flags), (result, wanted));
                 prop_assert!(cpu == official || has_quirk(&start, operation, Register::X, right));
             }
         }

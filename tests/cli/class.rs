@@ -60,7 +60,7 @@ fn every_student_of_a_canvas_download_has_one_row() {
         "3,c,,c.zip/lab/a.PEP,4,4,1,3,",
         "4,d,,,,4,,,\"not graded: a text entry or a link, not a file\"",
         "5,e,,,,4,,,\"not graded: several files could be the program: one.pep, two.txt\"",
-        "6,f,,f-1.pep,4,4,1,3,",
+        "6,f,,f-1.pep,4,4,1,3,passed over f.pep",
         "7,g,,,,4,,,not graded: no Pep/9 source among g.pdf",
         "8,h,,h.pep,0,4,0,0,does not assemble: unknown mnemonic `ASL` (line 1)",
         "9,i,,,,4,,,not graded: no Pep/9 source among i.zip/more.zip (a zip in a zip)",
@@ -124,6 +124,48 @@ fn a_class_of_object_code_is_graded() {
     let sandbox = class(&[("ann.txt", "38 00 08 00 zz"), ("bo.pep", LUCKY)]);
     sandbox.write("s.toml", format!("submission = 'object'\n{SPEC}"));
     assert_rows(&sandbox, "c.zip", &["ann,,,ann.txt,1,4,1,0,", "bo,,,,,4,,,not graded: no object code among bo.pep"]);
+}
+
+#[test]
+fn a_date_in_a_name_is_no_canvas_id() {
+    let sandbox = class(&[("ash_2025_10_a.pep", LUCKY), ("birch_2025_11_a.pep", RIGHT)]);
+    let rows = ["ash_2025_10_a,,,ash_2025_10_a.pep,1,4,1,0,", "birch_2025_11_a,,,birch_2025_11_a.pep,4,4,1,3,"];
+    assert_rows(&sandbox, "c.zip", &rows);
+    class(&[("submissions.zip", zipped(&[("ann.pep", RIGHT)]))]).run("grade s.toml c.zip").exits(2).says("unzip it");
+}
+
+#[test]
+fn a_starter_file_is_not_graded_in_silence() {
+    let system = "STOP\n.BURN 0xFFFF\n.END";
+    let sandbox = class(&[
+        ("ann/final.rar", "Rar!"),
+        ("ann/start.pep", LUCKY),
+        ("bo/final.pep", ""),
+        ("bo/start.pep", LUCKY),
+        ("cy/os.pep", system),
+        ("cy/p.pep", RIGHT),
+    ]);
+    let rows = [
+        "ann,,,,,4,,,\"not graded: several files could be the program: final.rar, start.pep\"",
+        "bo,,,start.pep,1,4,1,0,passed over final.pep (empty)",
+        "cy,,,p.pep,4,4,1,3,",
+    ];
+    assert_rows(&sandbox, "c.zip", &rows);
+}
+
+#[test]
+fn feedback_shows_a_call_but_nothing_that_a_hidden_case_read() {
+    let program = "DECI n,d\nLDWX n,d\nLDBA v,x\nSTOP\nf: RET\nn: .BLOCK 2\nv: .BLOCK 9 ;#1c9a\n.END";
+    let sandbox = class(&[("ann.pep", program)]);
+    let more = "[[case]]\ncall = 'f'\nargs = [7, { ref = 'ab' }]\nreturns = 1\n[[check]]\nclean = true";
+    sandbox.write("s.toml", format!("{SPEC}{more}"));
+    sandbox.run("grade s.toml c.zip --feedback out").exits(0);
+    let letter = sandbox.read("out/ann_feedback.txt");
+    assert!(letter.contains("call: f(7, the address of \"ab\")"), "{letter}");
+    assert!(letter.contains("out-of-bounds in a hidden case") && !letter.contains("1234"), "{letter}");
+    sandbox.write("s.toml", "[[case]]\noutput = 'SECRET' oops");
+    sandbox.run("test s.toml - --gradescope r.json").exits(2);
+    assert!(!sandbox.read("r.json").contains("SECRET"));
 }
 
 #[cfg(unix)]

@@ -10,6 +10,7 @@ const UNBALANCED: &str = "CALL f / STOP / f: SUBSP 2,i / RET";
 struct Client {
     wire: Wire,
     sandbox: Sandbox,
+    sent: u32,
 }
 
 /// An example, as an editor on Windows would save it.
@@ -21,8 +22,9 @@ fn example(name: &str) -> Sandbox {
 
 impl Client {
     fn start(sandbox: Sandbox) -> Self {
-        let mut client = Self { wire: Wire::start(&sandbox, "dap"), sandbox };
-        assert_eq!(client.ask("initialize", json!({ "adapterID": "pep9" }))["supportsStepBack"], true);
+        let mut client = Self { wire: Wire::start(&sandbox, "dap"), sandbox, sent: 0 };
+        let arguments = json!({ "adapterID": "pep9", "supportsInvalidatedEvent": true });
+        assert_eq!(client.ask("initialize", arguments)["supportsStepBack"], true);
         client.event("initialized");
         client
     }
@@ -42,8 +44,9 @@ impl Client {
     }
 
     fn request(&mut self, command: &str, arguments: Value) -> Value {
-        self.wire.send(json!({ "seq": 1, "type": "request", "command": command, "arguments": arguments }));
-        self.wire.wait_for(|it| it["command"] == command)
+        self.sent += 1;
+        self.wire.send(json!({ "seq": self.sent, "type": "request", "command": command, "arguments": arguments }));
+        self.wire.wait_for(|it| it["command"] == command && it["request_seq"] == self.sent)
     }
 
     #[track_caller]
@@ -254,4 +257,60 @@ fn a_bad_request_is_refused_and_the_adapter_goes_on() {
         assert_has(&client.request(command, arguments)["message"], words);
     }
     assert_eq!(each(&client.ask("threads", Value::Null)["threads"], "/id"), [1]);
+}
+
+#[test]
+fn a_file_is_known_by_where_it_is_and_not_by_its_name() {
+    let mut client = Client::start(Sandbox::with("ASLA / STOP"));
+    client.sandbox.program("other/p.pep", "ASLA / STOP");
+    client.break_at(json!([{ "line": 2 }]));
+    client.ask("launch", json!({ "program": "other/../p.pep" }));
+    client.goes("configurationDone", "breakpoint", 2);
+    assert!(std::path::Path::new(client.frames()[0]["source"]["path"].as_str().unwrap()).is_absolute());
+    let namesake = json!({ "source": { "path": client.sandbox.path("other/p.pep") }, "breakpoints": [{ "line": 1 }] });
+    assert_eq!(client.ask("setBreakpoints", namesake)["breakpoints"][0]["verified"], false);
+}
+
+#[test]
+fn object_code_takes_breakpoints_on_its_disassembly() {
+    let mut client = Client::start(Sandbox::new());
+    client.sandbox.write("p.pepo", "0A 0A 00 zz");
+    client.ask("launch", json!({ "program": "p.pepo", "stopOnEntry": true }));
+    client.ask("configurationDone", Value::Null);
+    client.event("stopped");
+    let frame = client.frames()[0].take();
+    let line = frame["line"].as_u64().unwrap() as u32 + 1;
+    assert_eq!(frame["source"]["name"], "p.pepo.pep");
+    client.ask("setBreakpoints", json!({ "source": frame["source"], "breakpoints": [{ "line": line }] }));
+    client.goes("continue", "breakpoint", line);
+}
+
+#[test]
+fn a_data_breakpoint_follows_its_global_through_an_edit() {
+    let mut client = Client::at_entry(Sandbox::with("STWA n,d / STOP / n: .BLOCK 2"), "");
+    let id = client.ask("dataBreakpointInfo", json!({ "name": "n" }))["dataId"].take();
+    client.ask("setDataBreakpoints", json!({ "breakpoints": [{ "dataId": id }] }));
+    client.sandbox.program("p.pep", "LDWA 1,i / STWA n,d / STOP / n: .BLOCK 2");
+    client.goes("restart", "entry", 1);
+    client.goes("continue", "data breakpoint", 3);
+}
+
+#[test]
+fn a_search_that_finds_no_writer_keeps_a_value_that_was_set() {
+    let mut client = Client::at_entry(Sandbox::with("ASLA / ASLA / ASLA / STOP"), "");
+    client.goes("stepIn", "step", 2);
+    client.repl("set $x = 9");
+    client.goes("stepIn", "step", 3);
+    client.ask("pep9/travel", json!({ "to": "memory", "address": 999, "size": 1 }));
+    client.event("stopped");
+    assert_eq!(client.frames()[0]["line"], 3);
+    assert_has(&client.repl("$x"), "9");
+}
+
+#[test]
+fn going_on_at_the_step_limit_ends_the_run() {
+    let mut client = Client::launch(Sandbox::with("l: ASLA / BR l"), json!({ "maxSteps": 9 }));
+    assert_eq!(client.event("stopped")["reason"], "exception");
+    client.ask("continue", Value::Null);
+    assert_eq!(client.ending().0, 4);
 }

@@ -139,7 +139,12 @@ fn commands_from_a_pipe_share_it_with_the_input_and_an_empty_line_repeats() {
 
 #[test]
 fn output_that_is_no_longer_kept_is_not_said_to_be_nothing() {
-    let sandbox = Sandbox::with("LDWX 0,i / more: STRO t,d / ADDX 1,i / CPWX 900,i / BRNE wait / STOP / wait: LDWA 200,i / spin: SUBA 1,i / BRNE spin / BR more / t: .ASCII \"_\\x00\"".replace('_', &"x".repeat(7000)).as_str());
+    let sandbox = Sandbox::with(
+        "LDWX 0,i / more: STRO t,d / ADDX 1,i / CPWX 900,i / BRNE wait / STOP / wait: \
+        LDWA 200,i / spin: SUBA 1,i / BRNE spin / BR more / t: .ASCII \"_\\x00\""
+            .replace('_', &"x".repeat(7000))
+            .as_str(),
+    );
     let out = debug(&sandbox, "p.pep", "c; rs 200000; output; rc; output", "").out;
     assert!(out.contains("are no longer kept") && out.matches("Nothing has been printed").count() == 1);
 }
@@ -176,7 +181,8 @@ fn addresses_bytes_and_whole_structs_can_be_seen() {
 
 #[test]
 fn the_debugger_and_the_checks_agree_on_the_heap() {
-    let program = "LDWA 4,i / CALL malloc / STWA 0,x / STOP / malloc: LDWX top,d / ADDA top,d / STWA top,d / RET / top: .ADDRSS pool / heap: .BLOCK 2 / pool: .BLOCK 1";
+    let program = "LDWA 4,i / CALL malloc / STWA 0,x / STOP / malloc: LDWX top,d / ADDA top,d / \
+        STWA top,d / RET / top: .ADDRSS pool / heap: .BLOCK 2 / pool: .BLOCK 1";
     assert!(!session(program, "c; heap").shows("4 bytes from p.pep:2\n    0x0018").out.contains("warning"));
 }
 

@@ -229,3 +229,29 @@ mod linux {
         assert_eq!(sandbox.path("p.pep").metadata().unwrap().permissions().mode() & 0o777, 0o640);
     }
 }
+
+#[test]
+fn a_teachers_records_are_replaced_by_nothing_else() {
+    let sandbox = Sandbox::with("DECO 1,i");
+    sandbox.write("t.toml", SPEC);
+    sandbox.write("export.csv", "Student;ID;Lab\nPoints Possible;;10\n");
+    sandbox.write("marks.csv", "student,name,late,file,score\nann,,,a.pep,3\n");
+    sandbox.write("class.zip", crate::class::zipped(&[("ann.pep", "STOP")]));
+    sandbox.write("note.txt", "STOP ;ERROR: cannot happen\n.END");
+    for name in ["export.csv", "marks.csv", "class.zip", "note.txt"] {
+        for command in ["test t.toml --csv", "run p.pep -o", "gradescope t.toml -o"] {
+            sandbox.run(&format!("{command} {name}")).exits(2).says("would be lost");
+        }
+    }
+}
+
+#[test]
+fn a_command_may_replace_its_own_earlier_output() {
+    let equates: String = (0..30).map(|number| format!("e{number}: .EQUATE {number} / ")).collect();
+    for text in ["Call 911", ".end"] {
+        let sandbox = Sandbox::with(&format!("{equates}STRO t,d / STOP / t: .ASCII \"{text}\\x00\""));
+        for command in ["term asm -s p.pep -o p.pepo", "term run -s p.pepo -o o.txt"].repeat(2) {
+            sandbox.run(command).exits(0);
+        }
+    }
+}

@@ -79,7 +79,8 @@ fn requirements_see_what_output_cannot() {
 
 #[test]
 fn expectations_look_at_variables_and_registers() {
-    let program = "start: LDWX -1,i / STOP / n: .WORD 7 / v: .WORD 1 / .WORD 2 / b: .BYTE -1 / c: .BYTE 'q' ;#1c / s: .ASCII \"hi\\x00\"";
+    let program = "start: LDWX -1,i / STOP / n: .WORD 7 / v: .WORD 1 / .WORD 2 / b: \
+        .BYTE -1 / c: .BYTE 'q' ;#1c / s: .ASCII \"hi\\x00\"";
     let expect = |values: &str| verdict(program, &format!("[[case]]; expect = {{ {values} }}"));
     expect("n = 7, v = [1, 2], b = -1, c = 'q', s = 'hi', '$x' = 0xFFFF, X = -1, '$n' = true").exits(0);
     for wrong in ["n = 8", "v = [1, 3]", "s = 'h'", "c = 'r'", "A = 1", "none = 0", "start = 0"] {

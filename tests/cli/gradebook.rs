@@ -71,7 +71,8 @@ fn each_systems_rows_are_found_and_its_maximum_is_heeded() {
         ),
         (
             ["Lab_ann_attempt_2025-09-07-10-00-00_a.pep", "Lab_bo_attempt_2025-09-07-10-00-00_a.pep"],
-            "\"Last Name\",\"Username\",\"Lab [Total Pts: 10 Score] |5\"\n\"Bo\",\"ann\",\"<1>\"\n\"Ann\",\"bo\",\"<2>\"\n",
+            "\"Last Name\",\"Username\",\"Lab [Total Pts: \
+                10 Score] |5\"\n\"Bo\",\"ann\",\"<1>\"\n\"Ann\",\"bo\",\"<2>\"\n",
             ("Lab", "2.5"),
         ),
         (
@@ -114,4 +115,46 @@ fn manual_marks_come_back_from_a_spreadsheet() {
     let ran = marked("'=bo;;0\r\n;;\r\n7;;4,5\r\ncy;;\r\n").exits(0);
     ran.shows("007.pep,8.5,10,1,3,4.5,\n").shows("=bo.pep,1,10,1,0,0,\n").shows("cy.pep,,10,1,3,,no mark for Style\n");
     sandbox.run("grade s.toml c.zip --csv m.csv").exits(2).says("its marks would be lost");
+}
+
+#[test]
+fn whatever_was_typed_into_the_sheet_is_kept_from_a_second_run() {
+    let sandbox = class(&[("ann.pep", RIGHT), ("bo.pdf", "%PDF-")]);
+    sandbox.run("grade s.toml c.zip --csv m.csv").exits(1);
+    let sheet = sandbox.read("m.csv");
+    sandbox.run("grade s.toml c.zip --csv m.csv").exits(1);
+    for (old, new) in [("ann.pep,4,", "ann.pep,3,"), ("bo,,,,,", "bo,,,,2,"), ("1,3,\n", "1,3,Seen in person\n")] {
+        sandbox.write("m.csv", sheet.replace(old, new));
+        sandbox.run("grade s.toml c.zip --csv m.csv").exits(2).says("its marks would be lost");
+    }
+    sandbox.write("s.toml", format!("{SPEC}[[manual]]\nname = 'Style'\npoints = 6"));
+    sandbox.write("old.csv", "student,score,Style\nann,,1\nbo,2,\n");
+    sandbox.write("m.csv", "student,score,Style\nann,,2\n");
+    sandbox.run("grade s.toml c.zip --marks old.csv --csv m.csv").exits(2).says("`Style` on line 2");
+    sandbox.run("grade s.toml c.zip --marks old.csv").shows("the marks sheet's score is not used");
+    sandbox.write("old.csv", "student,Style,note\nann,1,5,\n");
+    sandbox.run("grade s.toml c.zip --marks old.csv").exits(2).says("decimal comma");
+}
+
+#[test]
+fn a_row_is_not_given_to_someone_with_a_like_name() {
+    let folder = |name: &str| format!("{}-9 - {name} - Sep 7, 2025 516 PM/a.pep", name.len());
+    let names = ["van Dam, Eva", "James  Martin", "Jose\u{301} Ash", "Bbirch Bo Birch"].map(folder);
+    let sandbox = class(&names.each_ref().map(|name| (name.as_str(), RIGHT)));
+    let template = "Username,Last Name,First Name,Lab\n#van,Nguyen,Van,\n#ed,van Dam,Eva,<1>\n#mj,James,Martin,\n\
+        #ja,Ash,José,<1>\n#Bbirch,Birch,Robert,<1>\n";
+    let ran = fill(&sandbox, with(template, ["", ""]), "Lab", &[]).exits(1);
+    ran.shows("Martin): no row is theirs").shows("found by name alone: 12 (van Dam, Eva): line 3");
+    assert_eq!(sandbox.read("f.csv"), with(template, ["4", ""]));
+}
+
+#[test]
+fn a_maximum_is_found_wherever_and_however_it_is_written() {
+    for export in [
+        "ID,Student,Lab\n1,\"Ash, Zoë\",\n,Puntos posibles,10\n",
+        "Student,ID,Lab\nPoints\u{A0}Possible,,\"1,000.00\"\n",
+        "Student,ID,Lab [Gesamtpunktzahl: 10 Punkte] |5\n",
+    ] {
+        fill(&canvas(), export, "Lab", &[]).exits(2).says("is out of 10");
+    }
 }

@@ -2,7 +2,8 @@
 
 use crate::sandbox::{Ran, Sandbox, project, text};
 
-const ECHO: &str = "STRO ask,d / DECI n,d / STRO is,d / DECO n,d / STOP / n: .BLOCK 2 / ask: .ASCII \"From 1 to 9: \\x00\" / is: .ASCII \"Got \\x00\"";
+const ECHO: &str = "STRO ask,d / DECI n,d / STRO is,d / DECO n,d / STOP / n: .BLOCK 2 / ask: \
+    .ASCII \"From 1 to 9: \\x00\" / is: .ASCII \"Got \\x00\"";
 
 fn test(program: &str, spec: &str) -> Ran {
     let sandbox = Sandbox::with(program);
@@ -52,7 +53,8 @@ fn a_flood_of_prompts_fails_its_case() {
 
 #[test]
 fn random_inputs_are_judged_by_the_reference_and_share_the_points() {
-    let spec = "reference = 'echo.pep'\nmatch = 'numbers'\nignore = ['prompts']\n[[case]]\ninputs = '{0..255}'\nrepeat = 2\npoints = 4";
+    let spec = "reference = 'echo.pep'\nmatch = 'numbers'\nignore = \
+        ['prompts']\n[[case]]\ninputs = '{0..255}'\nrepeat = 2\npoints = 4";
     test(ECHO, spec).exits(0).shows("score 4/4");
     // Seed 0 gives 175 and 244.
     test("DECI 100,d / DECO 175,i / STOP", spec).exits(1).shows("244").shows("score 2/4");
@@ -75,7 +77,8 @@ fn a_routine_is_called_alone_and_must_keep_to_its_cells() {
 
 #[test]
 fn arguments_registers_and_globals_set_the_scene() {
-    let program = "STOP / n: .BLOCK 2 / put: LDBA 2,s / STBA charOut,d / RET / add: ADDA n,d / STWA n,d / RET / zero: LDWA 0,i / LDWX 2,i / STWA 2,sfx / RET";
+    let program = "STOP / n: .BLOCK 2 / put: LDBA 2,s / STBA charOut,d / RET / add: ADDA n,d / \
+        STWA n,d / RET / zero: LDWA 0,i / LDWX 2,i / STWA 2,sfx / RET";
     let cases = [
         "call = 'put' / args = [{ byte = 'c' }] / output = 'c'",
         "call = 'put' / args = [{ byte = 'c' }] / output = 'd'",

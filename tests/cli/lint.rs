@@ -83,20 +83,54 @@ fn other_mistakes_are_found_at_their_line() {
         ("return-address-overwritten", 7, format!("{call} / f: STWX 0,s / RET")),
         ("outside-frame", 7, format!("{call} / f: DECO 4,s / RET")),
         ("leaves-by-branch", 5, "CALL f / back: DECO 1,i / STOP / f: DECO 2,i / BR back".into()),
-        ("leaves-by-branch", 6, "top: CALL f / BR top / f: DECI n,d / BREQ top2 / RET / top2: BR top / n: .BLOCK 2".into()),
+        (
+            "leaves-by-branch",
+            6,
+            "top: CALL f / BR top / f: DECI n,d / BREQ top2 / RET / top2: BR top / n: .BLOCK 2".into(),
+        ),
         ("executes-data", 2, "DECI n,d / BRLT n / STOP / n: .BLOCK 2".into()),
         ("unscaled-index", 2, "LDWX 0,i / l: DECO v,x / ADDX 1,i / CPWX 3,i / BRLT l / STOP / v: .BLOCK 6".into()),
-        ("unscaled-index", 3, "DECI n,d / LDWX n,d / BR t,x / t: .ADDRSS a / .ADDRSS b / a: DECO 1,i / b: STOP / n: .BLOCK 2".into()),
-        ("tag-mismatch", 2, "SUBSP 4,i ;#a #b / DECI a,s / DECI b,s / ADDSP 4,i ;#b #a / STOP / a: .EQUATE 0 ;#2d / b: .EQUATE 0 ;#2d".into()),
-        ("register-overwritten", 3, "LDWX 0,i / l: CALL f / ADDX 1,i / CPWX 3,i / BRLT l / STOP / f: LDWX 0,i / DECO v,x / RET / v: .BLOCK 4".into()),
-        ("register-overwritten", 5, "LDWA 0,i / LDBA charIn,d / CPWA 5,i / LDWX 1,i / BRLT e / STBA n,x / e: STOP / n: .BLOCK 4".into()),
+        (
+            "unscaled-index",
+            3,
+            "DECI n,d / LDWX n,d / BR t,x / t: .ADDRSS a / .ADDRSS b / \
+            a: DECO 1,i / b: STOP / n: .BLOCK 2"
+                .into(),
+        ),
+        (
+            "tag-mismatch",
+            2,
+            "SUBSP 4,i ;#a #b / DECI a,s / DECI b,s / ADDSP 4,i ;#b #a / \
+            STOP / a: .EQUATE 0 ;#2d / b: .EQUATE 0 ;#2d"
+                .into(),
+        ),
+        (
+            "register-overwritten",
+            3,
+            "LDWX 0,i / l: CALL f / ADDX 1,i / CPWX 3,i / BRLT l / STOP / \
+            f: LDWX 0,i / DECO v,x / RET / v: .BLOCK 4"
+                .into(),
+        ),
+        (
+            "register-overwritten",
+            5,
+            "LDWA 0,i / LDBA charIn,d / CPWA 5,i / LDWX 1,i / \
+            BRLT e / STBA n,x / e: STOP / n: .BLOCK 4"
+                .into(),
+        ),
         ("uninitialized-read", 2, "SUBSP 2,i / l: LDWX 0,s / ADDX 1,i / STWX 0,s / CPWX 5,i / BRLT l / STOP".into()),
         ("uninitialized-read", 4, "SUBSP 2,i / CALL f / ADDSP 2,i / DECO -2,s / STOP / f: DECO 1,i / RET".into()),
         ("address-as-value", 2, "DECI a,d / DECO a,i / DECO b,d / STOP / a: .WORD 0 / b: .WORD 0".into()),
         ("address-as-value", 2, "DECI n,d / LDWX n,i / ASLX / DECO v,x / STOP / v: .BLOCK 6 / n: .BLOCK 2".into()),
         ("unbalanced-stack", 2, "f: DECO 2,s / RET / main: CALL f / STOP".into()),
         ("stack-overflow", 4, "CALL f / STOP / f: DECO 1,i / CALL f / RET".into()),
-        ("endless-loop", 7, "l: LDWA i,d / CPWA 5,i / BRGE e / DECO i,d / ADDA 1,i / STWA j,d / BR l / e: STOP / i: .WORD 0 / j: .WORD 0".into()),
+        (
+            "endless-loop",
+            7,
+            "l: LDWA i,d / CPWA 5,i / BRGE e / DECO i,d / ADDA 1,i / \
+            STWA j,d / BR l / e: STOP / i: .WORD 0 / j: .WORD 0"
+                .into(),
+        ),
     ];
     for (kind, line, program) in cases {
         let found = findings(&Sandbox::with(&program), "");
@@ -144,4 +178,13 @@ fn a_plain_run_says_when_it_halts_far_from_any_stop() {
 fn a_port_written_as_a_number_needs_mode_d_too() {
     let found = findings(&Sandbox::with("LDBA 0xFC15,i / STBA 0xFC16,d / STOP"), "");
     assert_eq!((found.len(), &found[0]["code"]), (1, &"address-as-value".into()));
+}
+
+#[test]
+fn leaving_tags_out_is_only_a_hint_and_no_error_goes_uncounted() {
+    let found = findings(&Sandbox::with("SUBSP 2,i / STOP / n: .BLOCK 2 ;#2d"), "");
+    assert_eq!((&found[0]["code"], &found[0]["severity"]), (&"missing-tags".into(), &"hint".into()));
+    for options in ["", "--format json"] {
+        Sandbox::with(&"oops / ".repeat(80)).run(&format!("check p.pep {options}")).exits(1).says("and 30 more");
+    }
 }

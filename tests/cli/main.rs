@@ -18,6 +18,7 @@ mod promises;
 mod run;
 mod sandbox;
 mod saved;
+mod slips;
 mod system;
 mod term;
 #[cfg(unix)]

@@ -37,7 +37,8 @@ fn text_is_converted_at_the_ports_unless_binary() {
 #[test]
 fn each_line_is_echoed_when_it_is_first_read() {
     let sandbox = Sandbox::with(
-        "STRO ask,d / DECI n,d / DECI n,d / STRO ask,d / DECI n,d / DECO n,d / STOP / n: .BLOCK 2 / ask: .ASCII \"? \\x00\"",
+        "STRO ask,d / DECI n,d / DECI n,d / STRO ask,d / DECI n,d / \
+            DECO n,d / STOP / n: .BLOCK 2 / ask: .ASCII \"? \\x00\"",
     );
     assert_eq!(sandbox.feed("run p.pep --echo-input", "1 2\n3\nunread\n").out, "? 1 2\n? 3\n3");
 }

@@ -154,7 +154,7 @@ pageTest(
 pageTest("a specification marks each case, and a failing one opens in the debugger", async (student) => {
   await student.open("p.pep", lines("DECI n,d / DECO n,d / STOP / n: .BLOCK 2 / .END"));
   const spec = (input: number) =>
-    `[[case]]\nname = "of ${input}"\ninput = "${input}"\nnumbers = [${Math.abs(input)}]\n`;
+    `[[case]]\nname = "of ${input}"\ninput = "${input}"\noutput = "${Math.abs(input)}"\n`;
   await student.open("p.toml", spec(4) + spec(-6));
   await student.press("Run tests");
   await student.sees("p.pep scores 1 of 2");

@@ -18,15 +18,24 @@ const MOST_INNER_MEMBERS: usize = 10_000;
 /// Of one student's zip after inflating, and of all that is read of one student.
 const MOST_BYTES: u64 = 64 << 20;
 const MOST_LISTED: usize = 6;
+/// A file that ends so may hold the real work, while the one that can be read is the teacher's starter.
+const DOUBTFUL_ENDINGS: [&str; 8] = [".asm", ".s", ".pep9", ".rar", ".7z", ".tar", ".gz", ".tgz"];
 
 pub struct Chooser {
     kind: Option<SubmissionKind>,
     pattern: Option<Pattern>,
 }
 
+pub struct Choice {
+    pub source: Arc<Source>,
+    /// What else might have been meant.
+    pub remark: Option<String>,
+}
+
 struct Candidate {
     source: Arc<Source>,
     is_object: bool,
+    is_system: bool,
     attachment: Option<u64>,
 }
 
@@ -60,7 +69,7 @@ impl Chooser {
     }
 
     /// The error is one line, for the teacher or the student.
-    pub fn choose(&self, store: &Store, student: &Student) -> Result<Arc<Source>, String> {
+    pub fn choose(&self, store: &Store, student: &Student) -> Result<Choice, String> {
         student.problem.clone().map_or(Ok(()), Err)?;
         let mut search = Search::default();
         for upload in student.uploads.iter().filter(|it| !it.label.is_receipt && !it.label.is_text_entry) {
@@ -68,9 +77,13 @@ impl Chooser {
         }
         let mut found = search.candidates;
         let is_blank = |it: &Candidate| it.source.text().trim().is_empty();
-        search
-            .passed_over
-            .extend(found.extract_if(.., |it| is_blank(it)).map(|it| format!("{} (empty)", it.source.name)));
+        let empty: Vec<String> =
+            found.extract_if(.., |it| is_blank(it)).map(|it| format!("{} (empty)", it.source.name)).collect();
+        search.passed_over.extend(empty.iter().cloned());
+        let is_wanted = |it: &Candidate| it.is_system == (self.kind == Some(SubmissionKind::Os));
+        if found.iter().any(is_wanted) {
+            found.retain(is_wanted);
+        }
         if found.iter().any(|it| !it.is_object) {
             found.retain(|it| !it.is_object);
         }
@@ -83,12 +96,22 @@ impl Chooser {
                 && (it.source.name == newest.source.name
                     || unnumbered(&it.source.name) == name && found.iter().any(|it| it.source.name == name))
         };
-        if found.iter().all(|it| it.source.text() == newest.source.text() || is_replaced(it)) {
-            return Ok(newest.source.clone());
-        }
-        let mut names: Vec<String> = found.iter().map(|it| it.source.name.clone()).collect();
+        let is_doubtful = |name: &&String| {
+            self.pattern.is_none() && DOUBTFUL_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
+        };
+        let doubtful = search.passed_over.iter().filter(is_doubtful).cloned();
+        let mut names: Vec<String> = found.iter().map(|it| it.source.name.clone()).chain(doubtful).collect();
         names.sort();
-        Err(format!("several files could be the program: {}", listed(&names)))
+        if names.len() > found.len()
+            || !found.iter().all(|it| it.source.text() == newest.source.text() || is_replaced(it))
+        {
+            let is_repeated = names.windows(2).any(|pair| pair[0] == pair[1]);
+            let why = if is_repeated { " (from uploads whose order is not known)" } else { "" };
+            return Err(format!("several files could be the program: {}{why}", visible_line(&listed(&names))));
+        }
+        let others: Vec<String> = found[1..].iter().map(|it| it.source.name.clone()).chain(empty).collect();
+        let remark = (!others.is_empty()).then(|| format!("passed over {}", visible_line(&listed(&others))));
+        Ok(Choice { source: newest.source.clone(), remark })
     }
 
     fn nothing_usable(&self, student: &Student, passed_over: &[String]) -> String {
@@ -191,7 +214,12 @@ impl Chooser {
             _ => (wants_object && is_hex()).then_some(true),
         };
         match is_object.filter(|&is_object| self.kind.is_none() || is_object == wants_object) {
-            Some(is_object) => search.candidates.push(Candidate { source, is_object, attachment }),
+            Some(is_object) => {
+                let burns =
+                    |line: &str| line.split(';').next().is_some_and(|code| code.to_uppercase().contains(".BURN"));
+                let is_system = source.text().lines().any(burns);
+                search.candidates.push(Candidate { source, is_object, is_system, attachment });
+            }
             None => search.passed_over.push(name.into()),
         }
         Ok(())

@@ -45,12 +45,7 @@ impl Feedback {
     pub fn allow(path: &Path, students: &[Student], gate: &mut Gate) -> Outcome<Self> {
         let names = file_names(students);
         if is_zip(&path.to_string_lossy()) {
-            let output = gate.allow(path, Content::Archive)?;
-            if holds_other_files(path) {
-                let why = "it holds files that are not feedback, which would be lost";
-                return Err(Failure::usage(format!("will not write {}: {why}", path.display())));
-            }
-            return Ok(Self::Zip(output, names));
+            return Ok(Self::Zip(gate.allow(path, Content::Feedback)?, names));
         } else if path.exists() && !path.is_dir() {
             return Err(Failure::usage(format!(
                 "--feedback takes a folder or a .zip, but {} is a file",
@@ -82,12 +77,6 @@ impl Feedback {
             }
         }
     }
-}
-
-/// Another assignment's download is a zip too.
-fn holds_other_files(path: &Path) -> bool {
-    let store = path.is_file().then(|| super::store::Store::open(path).ok()).flatten();
-    store.is_some_and(|it| it.entries.iter().any(|it| !it.path.contains("feedback") || !it.path.ends_with(".txt")))
 }
 
 /// Each case and check. Even the reason for a failure may give the answer away, so only a visible one has any.

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::matching::{Matcher, participant};
+use super::matching::{Match, Matcher, letters, participant};
 use super::naming::{System, pattern};
 use super::results::{Row, Scale};
 use super::roster::Student;
 use super::table::{Record, Table, number};
 use crate::cli::report::rounded;
-use crate::cli::{Failure, Outcome, terminal};
+use crate::cli::{Outcome, terminal};
 use crate::diagnostic::Diagnostic;
 use crate::text::{count, excerpt, visible};
 
@@ -24,8 +24,12 @@ const NOT_FOR_SCORES: [&str; 9] = [
     "Student ID",
     "OrgDefinedId",
 ];
+
 /// What the systems put in a cell that awaits a score. Other words, such as `EX` for excused, are the teacher's.
-const PLACEHOLDERS: [&str; 4] = ["", "-", "needs grading", "in progress"];
+fn is_placeholder(cell: &str) -> bool {
+    let words = cell.split('(').next().unwrap_or_default().trim().to_lowercase();
+    ["-", "needs grading", "in progress"].contains(&words.as_str()) || cell.is_empty()
+}
 
 pub struct Gradebook {
     table: Table,
@@ -33,7 +37,7 @@ pub struct Gradebook {
     /// The rows that are a student's.
     rows: Vec<usize>,
     /// By student.
-    matches: Vec<Result<usize, &'static str>>,
+    matches: Vec<Result<Match, &'static str>>,
 }
 
 pub struct Filled {
@@ -60,16 +64,6 @@ fn named(header: &Record, title: &str) -> Vec<usize> {
     (0..header.cells.len()).filter(|&column| best.is_some() && fit(column) == best).collect()
 }
 
-/// Refuses to put another kind of file in the place of a learning system's export.
-pub fn protect(path: &Path) -> Outcome<()> {
-    const TELLING: [&str; 4] = ["SIS Login ID", "Maximum Grade", "Username", "OrgDefinedId"];
-    let is_export = |header: &Record| TELLING.iter().any(|title| header.columns_titled(title).next().is_some());
-    if path.is_file() && Table::read(path, is_export).is_ok_and(|table| is_export(&table.header)) {
-        return Err(Failure::usage(format!("will not write {}: it holds a gradebook", path.display())));
-    }
-    Ok(())
-}
-
 impl Gradebook {
     pub fn read(path: &Path, title: &str, students: &[Student], scale: Scale) -> Outcome<Self> {
         let table = Table::read(path, |record| !named(record, title).is_empty())?;
@@ -89,19 +83,23 @@ impl Gradebook {
                 return Err(table.error(header, &format!("`{}` could be {}", excerpt(title), titles(several.into()))));
             }
         };
-        // Canvas has rows of its own below the header, without an id. Their words may be translated.
-        let id_column =
-            header.columns_titled("ID").next().filter(|_| header.columns_titled("SIS Login ID").count() > 0);
-        let is_own = |row: &&Record| {
-            row.cell(0).eq_ignore_ascii_case("Points Possible") || id_column.is_some_and(|id| row.cell(id).is_empty())
+        // Canvas has rows of its own, without an id. Their words may be translated, and sorting moves them.
+        let is_canvas =
+            header.columns_titled("SIS Login ID").count() > 0 || students.iter().any(|it| it.system == System::Canvas);
+        let id_column = header.columns_titled("ID").next().filter(|_| is_canvas);
+        let is_own = |&row: &usize| {
+            let row = &table.rows[row];
+            row.cells.iter().take(5).any(|cell| letters(cell) == "pointspossible")
+                || id_column.is_some_and(|id| row.cell(id).is_empty() && !row.cell(0).contains(','))
         };
-        let own: Vec<&Record> = table.rows.iter().take_while(is_own).collect();
+        let (own, rows): (Vec<usize>, Vec<usize>) = (0..table.rows.len()).partition(is_own);
+        let own: Vec<&Record> = own.into_iter().map(|row| &table.rows[row]).collect();
         if NOT_FOR_SCORES.iter().any(|title| header.cell(column).eq_ignore_ascii_case(title))
             || own.iter().any(|row| row.cell(column) == "(read only)")
         {
             return Err(table.error(header, &format!("the column {} does not take scores", titles(vec![column]))));
         }
-        let rows: Vec<usize> = (own.len()..table.rows.len()).collect();
+
         let stated =
             own.iter().find_map(|row| number(row.cell(column))).or_else(|| stated_maximum(&table, column, students));
         if let Some(stated) = stated.filter(|&stated| (stated - scale.maximum()).abs() > 0.005) {
@@ -131,14 +129,18 @@ impl Gradebook {
         let (mut changes, mut lines, mut left) = (Vec::new(), String::new(), 0);
         let mark = if self.has_decimal_commas() { "," } else { "." };
         for (result, found) in results.iter().zip(&self.matches) {
-            let old = found.map_or("", |row| self.table.rows[row].cell(self.column));
+            let old = found.map_or("", |found| self.table.rows[found.row].cell(self.column));
             let why = match (found, result.score(scale)) {
                 (Err(why), _) => (*why).into(),
                 (_, None) => "there is no score yet".into(),
-                _ if number(old).is_none() && !PLACEHOLDERS.contains(&old.to_lowercase().as_str()) => {
+                _ if number(old).is_none() && !is_placeholder(old) => {
                     format!("the cell holds `{}`", excerpt(old))
                 }
-                (&Ok(row), Some(score)) => {
+                (&Ok(Match { row, is_by_name }), Some(score)) => {
+                    if is_by_name {
+                        let line = self.table.rows[row].line;
+                        lines += &format!("  found by name alone: {}: line {line}\n", result.student.title());
+                    }
                     let score = (rounded(score * 100.0)).round() / 100.0;
                     if number(old).is_some_and(|old| old != score) {
                         lines += &format!("  changed: {}: from {old} to {score}\n", result.student.title());
@@ -150,7 +152,7 @@ impl Gradebook {
             lines += &format!("  not filled: {}: {why}\n", result.student.title());
             left += 1;
         }
-        let taken: HashSet<&usize> = self.matches.iter().flatten().collect();
+        let taken: HashSet<usize> = self.matches.iter().flatten().map(|found| found.row).collect();
         for row in self.rows.iter().filter(|row| !taken.contains(row)).map(|&row| &self.table.rows[row]) {
             let cells: Vec<_> =
                 row.cells.iter().filter(|cell| !cell.is_empty()).take(3).map(|it| excerpt(it)).collect();
@@ -166,8 +168,11 @@ impl Gradebook {
 
 /// In the title, or in a column of its own.
 fn stated_maximum(table: &Table, column: usize, students: &[Student]) -> Option<f64> {
-    let in_title = pattern(r"(?i)(?:Total Pts:(?: up to)?|MaxPoints:|out of) *(\d+(?:[.,]\d+)?)");
-    in_title.captures(table.header.cell(column)).and_then(|found| number(&found[1])).or_else(|| {
+    let in_title = pattern(r"(?i)(?:Total Pts:(?: up to)?|MaxPoints:|out of) *(\d+(?:[.,]\d+)*)");
+    // Blackboard's, in any language.
+    let in_brackets = pattern(r"\[[^\]:]+:[^\]\d]*(\d+(?:[.,]\d+)*)[^\]]*\] *\|\d+$");
+    let title = table.header.cell(column);
+    in_title.captures(title).or_else(|| in_brackets.captures(title)).and_then(|found| number(&found[1])).or_else(|| {
         let first = table.rows.first()?;
         // Moodle translates the title, but the maximum always follows the grade.
         let is_moodle = students.iter().any(|it| it.system == System::Moodle)

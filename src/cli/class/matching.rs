@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::naming::System;
 use super::roster::Student;
 use super::table::{Record, Table};
@@ -10,6 +12,12 @@ const USER_TITLES: [&str; 4] = ["Username", "User name", "SIS Login ID", "Login"
 
 /// The rows that hold each value.
 type Index = HashMap<String, BTreeSet<usize>>;
+
+#[derive(Clone, Copy)]
+pub struct Match {
+    pub row: usize,
+    pub is_by_name: bool,
+}
 
 pub struct Matcher<'m> {
     pub table: &'m Table,
@@ -20,12 +28,13 @@ pub struct Matcher<'m> {
 
 /// Brightspace puts `#` in front, and a spreadsheet drops the zeros in front of a number.
 fn key(text: &str) -> String {
-    let text = text.trim().trim_start_matches('#').to_lowercase();
+    let text: String = text.trim().trim_start_matches('#').to_lowercase().nfc().collect();
     text.parse::<u64>().map_or(text, |number| number.to_string())
 }
 
-fn letters(name: &str) -> String {
-    name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+/// macOS writes an accent apart from its letter.
+pub fn letters(name: &str) -> String {
+    name.to_lowercase().nfc().filter(|c| c.is_alphanumeric()).collect()
 }
 
 /// The 12 of `Participant 12`, in any language.
@@ -81,8 +90,41 @@ impl Matcher<'_> {
         self.of_columns(&hits.iter().filter(|&&(hits, _)| hits == most).map(|&(_, it)| it).collect::<Vec<_>>())
     }
 
+    fn column_with(&self, word: &str) -> Option<usize> {
+        self.table
+            .header
+            .cells
+            .iter()
+            .position(|title| letters(title) == format!("{word}name") || letters(title) == word)
+    }
+
+    /// The first and the last name, if the titles tell which is which.
+    fn name_in(&self, row: usize) -> Option<[String; 2]> {
+        let columns = [self.column_with("first")?, self.column_with("last")?];
+        Some(columns.map(|column| letters(self.table.rows[row].cell(column))))
+    }
+
+    /// Brightspace may put a user name before the name, but so may a name start with `van`.
+    fn by_first_word<'i>(&self, users: &'i Index, student: &Student) -> Option<&'i BTreeSet<usize>> {
+        let (first, rest) = student.label()?.name.split_once(' ')?;
+        let agrees = |&row: &usize| {
+            self.name_in(row)
+                .is_none_or(|parts| parts.iter().any(|part| !part.is_empty() && letters(rest).contains(part)))
+        };
+        users.get(&key(first)).filter(|rows| rest.contains(' ') && rows.iter().all(agrees))
+    }
+
+    /// Blackboard's names start with the assignment's, which only a receipt tells from the user's.
+    fn by_ending<'i>(users: &'i Index, student: &Student) -> Option<&'i BTreeSet<usize>> {
+        let whole = &student.label()?.id;
+        let endings =
+            whole.match_indices('_').map(|(at, _)| &whole[at + 1..]).filter(|it| it.len() >= student.id.len());
+        let mut endings = endings.filter(|it| student.name.is_empty() || it.len() == student.id.len());
+        endings.find_map(|ending| users.get(&key(ending)))
+    }
+
     /// For each student, a row or why there is none.
-    pub fn rows_of(&self, students: &[Student]) -> Vec<Result<usize, &'static str>> {
+    pub fn rows_of(&self, students: &[Student]) -> Vec<Result<Match, &'static str>> {
         let header = &self.table.header;
         let user_columns: Vec<usize> = USER_TITLES.iter().flat_map(|title| header.columns_titled(title)).collect();
         let keys =
@@ -99,28 +141,46 @@ impl Matcher<'_> {
         let is_in_use = |system, index: &Index| keys(system).iter().any(|key| index.contains_key(key));
         let (has_canvas_ids, has_moodle_ids) = (is_in_use(System::Canvas, &canvas), is_in_use(System::Moodle, &moodle));
 
+        // James Martin is not Martin James, where the others' names stand in the order of the titles.
+        let is_in_order =
+            |student: &Student, row: usize| self.name_in(row).is_some_and(|it| it.concat() == letters(&student.name));
+        let keeps_order = students
+            .iter()
+            .any(|it| names.get(&letters(&it.name)).into_iter().flatten().any(|&row| is_in_order(it, row)));
         let claim = |student: &Student| {
-            let (ids, is_final) = match student.system {
-                System::Canvas => (Some(&canvas), has_canvas_ids),
-                System::Moodle => (Some(&moodle), has_moodle_ids),
-                System::Blackboard => (Some(&users), !user_columns.is_empty()),
-                System::Brightspace => (None, !student.user_name.is_empty() && !user_columns.is_empty()),
-                System::Plain => (Some(&plain), false),
+            let (by_id, is_final) = match student.system {
+                System::Canvas => (canvas.get(&key(&student.id)), has_canvas_ids),
+                System::Moodle => (moodle.get(&key(&student.id)), has_moodle_ids),
+                System::Blackboard => {
+                    (Self::by_ending(&users, student).or(users.get(&key(&student.id))), !user_columns.is_empty())
+                }
+                System::Brightspace => {
+                    (self.by_first_word(&users, student), student.has_user_name && !user_columns.is_empty())
+                }
+                System::Plain => (plain.get(&key(&student.id)), false),
             };
             let name = if student.system == System::Plain { &student.id } else { &student.name };
-            let ways = [
-                ids.and_then(|ids| ids.get(&key(&student.id))),
-                users.get(&key(&student.user_name)),
-                names.get(&letters(name)).filter(|_| !is_final),
-            ];
-            let (way, rows) = (0..).zip(ways).find_map(|(way, rows)| Some((way, rows?))).ok_or("no row is theirs")?;
-            rows.first().filter(|_| rows.len() == 1).map(|&row| (row, way)).ok_or("several rows could be theirs")
+            let is_ordered = keeps_order
+                && student.system != System::Canvas
+                && student.system != System::Plain
+                && !name.contains(',');
+            let by_name = names
+                .get(&letters(name))
+                .filter(|rows| !is_final && (!is_ordered || rows.iter().any(|&row| is_in_order(student, row))));
+            let (rows, is_by_name) =
+                by_id.map(|rows| (rows, false)).or(by_name.map(|rows| (rows, true))).ok_or("no row is theirs")?;
+            rows.first()
+                .filter(|_| rows.len() == 1)
+                .map(|&row| Match { row, is_by_name })
+                .ok_or("several rows could be theirs")
         };
-        let claims: Vec<Result<(usize, u8), _>> = students.iter().map(claim).collect();
-        let mut rivals: HashMap<usize, Vec<u8>> = HashMap::new();
-        claims.iter().flatten().for_each(|&(row, way)| rivals.entry(row).or_default().push(way));
-        let settle = |(row, way): (usize, u8)| match rivals[&row].iter().filter(|&&other| other <= way).count() {
-            1 => Ok(row),
+        let claims: Vec<Result<Match, _>> = students.iter().map(claim).collect();
+        let mut rivals: HashMap<usize, Vec<bool>> = HashMap::new();
+        claims.iter().flatten().for_each(|claim| rivals.entry(claim.row).or_default().push(claim.is_by_name));
+        // An id wins over a name.
+        let settle = |claim: Match| match rivals[&claim.row].iter().filter(|&&other| other <= claim.is_by_name).count()
+        {
+            1 => Ok(claim),
             _ => Err("another submission has the same row"),
         };
         claims.into_iter().map(|claim| claim.and_then(settle)).collect()

@@ -14,6 +14,7 @@ mod table;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use choose::Choice;
 pub use choose::Chooser;
 use feedback::Feedback;
 use gradebook::Gradebook;
@@ -29,6 +30,7 @@ use super::output::{self, Content, Gate};
 use super::{Exit, Failure, Outcome, files, terminal};
 use crate::grade::{self, Recording, Spec};
 use crate::image::is_object;
+use crate::text::visible_line;
 
 /// Grade a class, from the downloaded zip to the filled gradebook
 #[derive(clap::Args)]
@@ -87,12 +89,24 @@ pub fn main(args: &Args) -> Outcome {
     let spec_files = SpecFiles::new(&args.spec);
     let spec = spec_files.load(&args.machine)?;
     let chooser = Chooser::new(&spec)?;
+    let is_taken = |name: &&str| results::FIRST_TITLES.contains(name) || *name == results::NOTE;
+    if let Some(name) = spec.manuals.iter().map(|manual| manual.name.as_str()).find(is_taken) {
+        return Err(Failure::usage(format!("a `[[manual]]` cannot be named `{name}`: the sheet has that column")));
+    }
     let points = spec.max_score() + spec.manuals.iter().map(|manual| manual.points).sum::<f64>();
     let scale = Scale { points, out_of: args.out_of };
     if scale.out_of.is_some() && points == 0.0 {
         return Err(Failure::usage("--out-of cannot scale a specification that is worth 0 points"));
     }
     let store = open_class(args)?;
+    if let [only] = &store.entries[..]
+        && store::is_zip(&only.path)
+        && store.is_archive()
+        && naming::Naming::new().read(&only.path).is_none()
+    {
+        let message = format!("{} holds only {}", args.class.display(), visible_line(&only.path));
+        return Err(Failure::usage(message).help("unzip it, and grade the zip that is inside".into()));
+    }
     let students = roster::students(&store, args.student.as_ref());
     if students.is_empty() {
         return Err(Failure::usage(format!("there is no submission in {}", args.class.display())));
@@ -100,9 +114,9 @@ pub fn main(args: &Args) -> Outcome {
 
     let inputs = [&args.marks, &args.gradebook, &args.machine.assembly.os].into_iter().flatten().chain([&args.class]);
     let mut gate = Gate::reading(inputs.cloned().chain(spec_files.paths()));
-    let csv = gate.allow_any(args.csv.as_ref(), Content::Report)?;
-    args.csv.iter().try_for_each(|path| gradebook::protect(path))?;
-    let filled_file = gate.allow_any(args.filled.as_ref(), Content::Report)?;
+    let csv = gate.allow_any(args.csv.as_ref(), Content::Marks)?;
+
+    let filled_file = gate.allow_any(args.filled.as_ref(), Content::Gradebook)?;
     let feedback = args.feedback.as_ref().map(|path| Feedback::allow(path, &students, &mut gate)).transpose()?;
     let typed = match &args.marks {
         Some(path) => marks::read(path, &spec, &students)?,
@@ -115,8 +129,8 @@ pub fn main(args: &Args) -> Outcome {
     let rows: Vec<Row> =
         students.iter().zip(&typed).zip(works).map(|((student, typed), work)| Row { student, typed, work }).collect();
 
-    [&args.csv, &args.filled].into_iter().flatten().try_for_each(|path| marks::protect(path, &spec, &rows))?;
     let sheet = results::csv(&spec, &rows, scale);
+    args.csv.iter().try_for_each(|path| marks::protect(path, &spec, &sheet))?;
     let filled = gradebook.map(|gradebook| gradebook.fill(&rows, scale)).transpose()?;
     let sheets =
         [csv.as_ref().zip(Some(&sheet[..])), filled_file.as_ref().zip(filled.as_ref().map(|it| &it.bytes[..]))];
@@ -153,7 +167,7 @@ fn open_class(args: &Args) -> Outcome<Store> {
 }
 
 fn examine(spec: &Spec, chooser: &Chooser, store: &Store, student: &Student, explains: bool) -> Result<Work, String> {
-    let source = chooser.choose(store, student)?;
+    let Choice { source, remark } = chooser.choose(store, student)?;
     let graded = grade::grade(spec, &source, Recording { contrasts: explains, findings: explains, coverage: false });
     // A word processor's file may hold a right program.
     if let Some(kind) = source.not_text.filter(|_| graded.rejection.is_some()) {
@@ -163,7 +177,14 @@ fn examine(spec: &Spec, chooser: &Chooser, store: &Store, student: &Student, exp
     Ok(Work {
         file: source.name.clone(),
         items: graded.items(spec).map(|item| (item.points(), item.passed())).collect(),
-        remark: graded.rejection.as_ref().map(|rejection| rejection.reason.clone()).or(object),
+        remarks: graded
+            .rejection
+            .as_ref()
+            .map(|rejection| rejection.reason.clone())
+            .or(object)
+            .into_iter()
+            .chain(remark)
+            .collect(),
         account: if explains { feedback::account(spec, &graded) } else { String::new() },
     })
 }

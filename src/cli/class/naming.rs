@@ -54,7 +54,7 @@ pub fn pattern(text: &'static str) -> Regex {
 impl Naming {
     pub fn new() -> Self {
         Self {
-            canvas: pattern(r"(?s)^([^ ]*?)(_LATE|_late)?_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$"),
+            canvas: pattern(r"(?s)^([^ ]*?)(_LATE|_late)?_(\d+)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$"),
             anonymous: pattern(r"(?s)^(LATE_)?anon(_LATE)?_([A-Za-z0-9]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$"),
             moodle: pattern(r"(?s)^(.*?)_(\d+)_assignsubmission_([a-z]+)(?:_(.*))?$"),
             blackboard: pattern(r"(?s)^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|(\.txt))?$"),

@@ -12,7 +12,8 @@ use crate::text::{decode_file, visible_line};
 pub struct Student {
     pub system: System,
     pub id: String,
-    pub user_name: String,
+    /// Whether Brightspace seems to have put one before the name.
+    pub has_user_name: bool,
     pub name: String,
     /// Of the latest attempt.
     pub uploads: Vec<Upload>,
@@ -83,7 +84,9 @@ pub fn students(store: &Store, custom: Option<&Regex>) -> Vec<Student> {
     let tops = tops(&store.entries, &wrapper);
     let mut labels: BTreeMap<&str, Label> = tops.iter().filter_map(|&top| Some((top, naming.read(top)?))).collect();
     // Canvas's form is loose enough for a few names to have it by chance.
-    let is_canvas = 2 * labels.values().filter(|label| label.system == System::Canvas).count() >= tops.len();
+    let (canvas, mut names) = (labels.values().filter(|label| label.system == System::Canvas), BTreeMap::new());
+    let has_one_name_each = canvas.clone().all(|label| *names.entry(&label.id).or_insert(&label.name) == &label.name);
+    let is_canvas = 2 * canvas.count() >= tops.len() && has_one_name_each;
     labels.retain(|_, label| custom.is_none() && (is_canvas || label.system != System::Canvas));
     let has_index = labels.values().any(|label| label.system == System::Brightspace);
 
@@ -128,14 +131,16 @@ fn settle(id: String, mut student: Student) -> Student {
     }
     let label = student.label().cloned().unwrap_or_default();
     let name = visible_line(&label.name);
-    let is_user_name = |word: &str| !word.contains(char::is_uppercase) || word.contains(|c: char| c.is_ascii_digit());
-    let (user_name, name) = match name.split_once(' ') {
-        Some((first, rest)) if label.system == System::Brightspace && rest.contains(' ') && is_user_name(first) => {
-            (first.into(), rest.into())
-        }
-        _ => (String::new(), name),
+    const PARTICLES: [&str; 14] =
+        ["al", "bin", "da", "de", "del", "den", "der", "di", "dos", "du", "la", "le", "van", "von"];
+    let is_user_name = |word: &str| {
+        !word.contains(char::is_uppercase) && !PARTICLES.contains(&word) || word.contains(|c: char| c.is_ascii_digit())
     };
-    Student { system: label.system, id, user_name, name, ..student }
+    let rest = name
+        .split_once(' ')
+        .filter(|(first, rest)| label.system == System::Brightspace && rest.contains(' ') && is_user_name(first));
+    let (has_user_name, name) = rest.map_or((false, name.clone()), |(_, rest)| (true, rest.into()));
+    Student { system: label.system, id, has_user_name, name, ..student }
 }
 
 /// Blackboard joins the assignment and the user name with a `_`, which either may hold too. The receipt tells them

@@ -41,9 +41,15 @@ impl Record {
     }
 }
 
-/// With a decimal point or a decimal comma.
+/// With a decimal point or a decimal comma. Where both are used, the first marks thousands.
 pub fn number(cell: &str) -> Option<f64> {
-    cell.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    let thousands = cell.find(',').zip(cell.find('.')).map(|(comma, point)| if comma < point { ',' } else { '.' });
+    cell.trim()
+        .replace(|c| Some(c) == thousands, "")
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
 }
 
 fn records(text: &str, separator: u8) -> Vec<Record> {
@@ -84,7 +90,10 @@ fn cell_spans(record: &str, separator: u8) -> Option<Vec<Range<usize>>> {
 impl Table {
     /// The header is a row that `is_header` likes, if it is wider than all above it; else the widest at the top.
     pub fn read(path: &Path, is_header: impl Fn(&Record) -> bool) -> Outcome<Self> {
-        let (name, bytes) = (files::name_of(path), files::read(path)?);
+        Self::of(files::name_of(path), files::read(path)?, is_header)
+    }
+
+    pub fn of(name: String, bytes: Vec<u8>, is_header: impl Fn(&Record) -> bool) -> Outcome<Self> {
         if let Some(kind) = NotText::of(&bytes) {
             return Err(Failure::usage(format!("{name}: {kind}")).help("save it from the spreadsheet as CSV".into()));
         }

@@ -17,7 +17,7 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
     read.map_err(|error| Failure::reading(path, &error))?;
     let Some(why) = flaw(&bytes) else { return Ok(bytes) };
     Err(Failure::usage(format!("{} cannot run on Gradescope: {why}", path.display()))
-        .help("give --binary a pep9 that was built on Ubuntu 22.04, or for x86_64-unknown-linux-musl".into()))
+        .help("give --binary the static pep9 for Linux that `.ci/release` builds".into()))
 }
 
 fn flaw(bytes: &[u8]) -> Option<String> {

@@ -42,7 +42,7 @@ pub fn main(args: &Args) -> Outcome {
     let inputs = spec_files.paths().into_iter().chain(args.submission.clone());
     let Some(submission) = &args.submission else {
         let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok).map_err(Failure::usage)?;
-        let output = Gate::reading(inputs.chain([binary.clone()])).allow(&args.output, Content::Archive)?;
+        let output = Gate::reading(inputs.chain([binary.clone()])).allow(&args.output, Content::Autograder)?;
         let (_, spec) = loaded?;
         let zip = zipped(&members(&args.spec, &spec_files, binary::read(&binary)?)?);
         output.write(&zip.map_err(|error| Failure::writing(output.path(), &error))?)?;
@@ -63,7 +63,9 @@ pub fn main(args: &Args) -> Outcome {
 fn judge(spec: &Spec, chooser: &Chooser, submission: &Path) -> Outcome<Graded> {
     let store = Store::open(submission)?;
     Ok(match chooser.choose(&store, &Student::owning(&store)) {
-        Ok(source) => grade::grade(spec, &source, Recording { contrasts: true, findings: true, coverage: false }),
+        Ok(choice) => {
+            grade::grade(spec, &choice.source, Recording { contrasts: true, findings: true, coverage: false })
+        }
         Err(why) => {
             let advice = format!("Nothing was graded: {why}. Please submit again, with your program as the only file.");
             Graded::rejected("", Rejection::because(&advice))

@@ -18,9 +18,14 @@ pub enum Content {
     Object,
     /// What a program prints, which may look like anything.
     Printed,
-    /// A listing, a log or a sheet.
+    /// A listing, a log or a table of scores.
     Report,
-    Archive,
+    /// The sheet of a class, into which a teacher types marks.
+    Marks,
+    Gradebook,
+    /// These two are zips.
+    Feedback,
+    Autograder,
 }
 
 /// What `path` holds, if `content` would be a loss in its place.
@@ -46,7 +51,40 @@ pub fn work_in(path: &Path, content: Content) -> Option<&'static str> {
         Some("object code")
     } else {
         let is_document = matches!(file.not_text, Some(NotText::Rtf | NotText::Office | NotText::Pdf))
-            || file.not_text == Some(NotText::Zip) && !(content == Content::Archive && name.ends_with(".zip"));
-        is_document.then_some("a document or an archive")
+            || file.not_text == Some(NotText::Zip) && !is_own_zip(path, content);
+        is_document.then_some("a document or an archive").or_else(|| records_in(file.text(), content))
+    }
+}
+
+/// A class's download is a zip too.
+fn is_own_zip(path: &Path, content: Content) -> bool {
+    let Some(zip) = File::open(path).ok().and_then(|file| zip::ZipArchive::new(file).ok()) else { return false };
+    let mut names = (0..zip.len()).filter_map(|index| zip.by_index_data(index).ok()).map(|it| it.name_raw().to_vec());
+    let mut has_all = |is_own: fn(&str) -> bool| names.all(|name| is_own(&String::from_utf8_lossy(&name)));
+    match content {
+        Content::Feedback => has_all(|name| name.contains("feedback") && name.ends_with(".txt")),
+        Content::Autograder => {
+            has_all(|name| name.starts_with("spec/") || ["pep9", "setup.sh", "run_autograder"].contains(&name))
+        }
+        _ => false,
+    }
+}
+
+/// A teacher's sheets are known by their titles, whatever separates them.
+fn records_in(text: &str, content: Content) -> Option<&'static str> {
+    const OF_GRADEBOOKS: [&str; 6] =
+        ["SIS Login ID", "Points Possible", "Maximum Grade", "Username", "OrgDefinedId", "End-of-Line Indicator"];
+    let rows = text.lines().take(3).filter(|line| line.matches([',', ';', '\t']).count() > 1);
+    let cells: Vec<&str> =
+        rows.flat_map(|line| line.split([',', ';', '\t'])).map(|it| it.trim_matches([' ', '"'])).collect();
+    let is_marks = cells.starts_with(&["student", "name", "late", "file"]);
+    let is_ours = is_marks || cells.starts_with(&["submission", "score"]);
+    match content {
+        Content::Marks if is_ours => None,
+        _ if is_marks => Some("a class's marks"),
+        Content::Gradebook => None,
+        _ if !is_ours && OF_GRADEBOOKS.iter().any(|title| cells.contains(title)) => Some("a gradebook"),
+        Content::Marks if cells.first().is_some_and(|&first| first != "student") => Some("another sheet"),
+        _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! Gives a file new bytes, whole or not at all, while it stays the same file.
 //!
 //! Renaming a new file over the old one would part its hard links and change its owner. So the bytes go first to a
-//! copy beside it, which proves that there is room and would survive a crash, and then into the file itself.
+//! copy beside it, which proves that there is room, and then into the file itself.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};

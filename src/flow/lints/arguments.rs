@@ -2,7 +2,7 @@
 
 use super::{Facts, Suspect, Topic};
 use crate::flow::cells::parameters;
-use crate::flow::frames::Access;
+use crate::flow::frames::{Access, access};
 use crate::flow::{Kind, MAIN};
 use crate::isa::{Mode, Register, Width};
 
@@ -87,6 +87,13 @@ fn unset_argument(facts: &Facts, id: usize, call: usize, read: &Access) -> Optio
         loaded,
         "this value is never stored",
     );
+    let mut before = flow.graph.straight_before(call).take(16).take_while(|&at| !facts.operation(at).jumps());
+    let is_stray = |at: &usize| {
+        let cell = access(facts.program, &flow.depths, *at).filter(|it| it.writes && facts.at(*at).symbol().is_none());
+        let shift = 2 + flow.depths.at(call).unwrap_or(0);
+        cell.is_some_and(|cell| parameters(flow, id).all(|it| it.writes || it.position - shift != cell.position))
+    };
+    let suspect = suspect.related(facts, before.find(is_stray), "this stores to another cell");
     let offset = position + flow.depths.at(call)? - flow.frames.parameter_bytes(call);
     Some(suspect.help(format!("store it before the SUBSP, at `{offset},s`")).about_frame(facts).about(Topic::Frame(id)))
 }

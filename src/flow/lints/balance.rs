@@ -2,6 +2,7 @@
 
 use super::{Facts, Suspect};
 use crate::flow::depth::{Conflict, growth};
+use crate::flow::frames::access;
 use crate::flow::{Kind, MAIN};
 use crate::isa::{Compute, Mode, Operation, Trap};
 use crate::text::count;
@@ -88,9 +89,29 @@ fn paths_differ(facts: &Facts, &Conflict { from, to, arriving, present }: &Confl
         facts
             .warn(from, Kind::UnbalancedStack, message)
             .related(facts, to, "they join here")
+            .related(
+                facts,
+                flow.graph.sources(to).take(8).find(|&at| at != from && facts.operation(at).jumps()),
+                "the other path comes from here",
+            )
             .help("pop on every path what is pushed on it")
     };
-    Some(suspect.related(facts, push, "this push is not undone").about_frame(facts))
+    let suspect = suspect.related(facts, push, "this push is not undone");
+    Some(with_culprits(facts, suspect, push).about_frame(facts))
+}
+
+/// Points at the CALL that a push was for, and at an ADDSP after it that pops another amount.
+fn with_culprits(facts: &Facts, suspect: Suspect, push: Option<usize>) -> Suspect {
+    let (graph, Some(push)) = (&facts.flow.graph, push) else { return suspect };
+    let call = graph.straight_after(push).take(8).find(|&at| graph.nodes[at].is_call).filter(|_| {
+        facts.flow.depths.at(push) > Some(0)
+            || facts.flow.graph.nodes[push].next.is_some_and(|at| graph.nodes[at].is_call)
+    });
+    let pop = call.and_then(|call| graph.straight_after(call).take(4).find(|&at| facts.operation(at).moves_sp()));
+    match pop.filter(|&pop| growth(facts.at(pop)).map(|bytes| -bytes) != growth(facts.at(push))) {
+        Some(pop) => suspect.related(facts, pop, "this does not match it"),
+        None => suspect.related(facts, call, "nothing pops it after this CALL"),
+    }
 }
 
 fn at_return(facts: &Facts, index: usize) -> Option<Suspect> {
@@ -109,6 +130,7 @@ fn at_return(facts: &Facts, index: usize) -> Option<Suspect> {
         let push = flow.depths.pushes_at(index).next().map(|push| push.site);
         let suspect =
             suspect.related(facts, push, "this push is not undone").related(facts, pop, "this pops too little");
+        let suspect = with_culprits(facts, suspect, push);
         suspect.help(format!("pop them first, with `ADDSP {left},i`")).fix(facts.program.insert_before(
             facts.at(index),
             "ADDSP",
@@ -121,10 +143,35 @@ fn at_return(facts: &Facts, index: usize) -> Option<Suspect> {
             format!("RET finds that {bytes} too many have been popped, so it misses the return address"),
         );
         let body = flow.routines.all[id].body.iter().copied().take(256);
-        let culprit = pop.or(body.into_iter().find(|&at| goes_negative(facts, at)));
-        suspect.related(facts, culprit, "this pops too much").help("make each ADDSP match its SUBSP")
+        let culprit = pop.or(body.clone().find(|&at| goes_negative(facts, at)));
+        let push = body.clone().find(|&at| facts.operation(at).pushes());
+        let uneven = body.clone().find(|&at| pops_more_than_pushed(facts, at));
+        suspect
+            .related(facts, uneven.or(culprit), "this pops too much")
+            .related(facts, push.filter(|_| uneven.is_none() || uneven == pop), "this is what is pushed")
+            .related(facts, push.is_none().then_some(flow.routines.all[id].entry), "the routine starts with no SUBSP")
+            .related(
+                facts,
+                body.clone().find(|&at| moves_return_address(facts, at)),
+                "this moves the return address elsewhere",
+            )
+            .help("make each ADDSP match its SUBSP")
     };
     Some(suspect.about_frame(facts))
+}
+
+fn moves_return_address(facts: &Facts, index: usize) -> bool {
+    let load = facts.input(index).and_then(|(_, held)| held.origin).filter(|_| facts.operation(index).stores());
+    load.and_then(|load| access(facts.program, &facts.flow.depths, load)).is_some_and(|it| it.position == 0)
+}
+
+/// Whether an ADDSP ends in the middle of an earlier push, or below them all.
+fn pops_more_than_pushed(facts: &Facts, index: usize) -> bool {
+    let depths = &facts.flow.depths;
+    depths.at(index).zip(growth(facts.at(index))).is_some_and(|(depth, more)| {
+        let is_past_top = depths.pushes_at(index).next().is_none_or(|push| depth + more < push.from);
+        more < 0 && is_past_top && !depths.pushes_at(index).take(32).any(|push| push.from == depth + more)
+    })
 }
 
 fn goes_negative(facts: &Facts, index: usize) -> bool {

@@ -54,6 +54,12 @@ fn bad_target(facts: &Facts, index: usize) -> Option<Suspect> {
             .related(facts, data, "the table")
             .help("to jump through it, use mode `x`")
             .fix(facts.with_mode(index, Mode::Indexed)),
+        // A zero is STOP.
+        (Mode::Immediate, Landing::Data(data))
+            if facts.at(data).is(Dot::Byte) && facts.at(data).value == 0 && !facts.flow.usage.may_change(data) =>
+        {
+            return None;
+        }
         (Mode::Immediate, Landing::Data(data)) => facts
             .warn(index, Kind::ExecutesData, format!("`{name}` is data, which this would execute"))
             .related(facts, data, "the data")
@@ -217,8 +223,16 @@ fn return_without_call(facts: &Facts) -> Option<Suspect> {
     let start = earlier.clone().find(|&at| {
         graph.sources(at).all(|from| graph.nodes[from].next != Some(at) || !graph.nodes[from].is_reachable)
     });
-    let branch =
-        start.and_then(|start| graph.sources(start).find(|&from| from != main.entry && graph.nodes[from].is_reachable));
+    // What follows a BR that was meant as a CALL is never reached.
+    let expects_return = |&at: &usize| {
+        let after = Landing::at(facts.program, facts.at(at).extent.end()).code();
+        at != main.entry
+            && graph.nodes[at].can_return
+            && facts.operation(at).jumps()
+            && after.is_some_and(|after| !graph.nodes[after].is_reachable && facts.at(after).label.is_none())
+    };
+    let entering = |start| graph.sources(start).find(|&from| from != main.entry && graph.nodes[from].is_reachable);
+    let branch = main.body.iter().copied().find(expects_return).or_else(|| start.and_then(entering));
     let help = "enter a routine with CALL, not by a branch or by running into it; end the program with STOP";
     Some(match branch {
         Some(branch) => facts

@@ -120,15 +120,17 @@ fn outside(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> {
     );
     let suspect =
         facts.warn(at, Kind::OutsideFrame, message).defined(facts).related(facts, callers[0], "called from here");
+    let push = flow.graph.straight_before(callers[0]).take(8).find(|&at| facts.operation(at).pushes());
     Some(
         suspect
+            .related(facts, push, "this pushes the arguments")
             .help("check the offset, and the SUBSP before the CALL")
             .about(flow.routines.owner(callers[0]).map(Topic::Frame)),
     )
 }
 
 /// The cells that trace tags put on the stack before an instruction: each one's SUBSP, position and type.
-fn tagged_cells<'f>(facts: &'f Facts, index: usize) -> impl Iterator<Item = (usize, i32, &'f Field)> {
+pub fn tagged_cells<'f>(facts: &'f Facts, index: usize) -> impl Iterator<Item = (usize, i32, &'f Field)> {
     let (tags, depth) = (&facts.program.tags, facts.flow.depths.at(index).unwrap_or(i32::MIN));
     facts.flow.depths.pushes_at(index).take(MOST_LOOKED_AT).flat_map(move |push| {
         let cells = tags.pushes.get(&facts.at(push.site).address()).map(|cells| tags.fields(cells)).unwrap_or_default();

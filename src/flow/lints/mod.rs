@@ -5,12 +5,18 @@
 mod addresses;
 mod arguments;
 mod balance;
+mod bases;
+mod bounds;
+mod calls;
 mod control;
 mod frame;
+mod halves;
 mod indexes;
 mod loops;
 mod modes;
+mod names;
 mod overwritten;
+mod pointers;
 mod registers;
 mod strings;
 mod unused;
@@ -18,35 +24,44 @@ mod widths;
 
 use std::collections::HashSet;
 
-use super::cells::StackCells;
+use super::cells::{StackCells, parameters};
+use super::contents::{Contents, Variable};
+use super::frames::Access;
 use super::values::{Held, Values};
 use super::{Flow, Kind, MAIN, Meaning, Object, Use, depth};
 use crate::asm::{Program, Statement};
-use crate::diagnostic::{Diagnostic, Fix, Severity};
+use crate::diagnostic::{Diagnostic, Fix, Report, Severity};
 use crate::isa::{MemoryMap, Mode, Operation, Parts, Register};
 use crate::text::excerpt;
 
 /// Causes come before their effects, since only the first finding about a line, a symbol or a frame is kept.
-const LINTS: [fn(&Facts, &mut Vec<Suspect>); 13] = [
+const LINTS: [fn(&Facts, &mut Vec<Suspect>); 19] = [
     control::find,
     modes::find,
     balance::find,
+    calls::find,
     frame::find,
+    names::find,
     widths::find,
+    halves::find,
     addresses::find,
+    pointers::find,
     strings::find,
     indexes::find,
+    bounds::find,
     arguments::find,
     overwritten::find,
     registers::find,
+    bases::find,
     loops::find,
     unused::find,
 ];
 
 /// In the order of the source. A comment with `allow KIND` silences that kind on its line.
 pub fn find_mistakes(program: &Program, flow: &Flow, map: MemoryMap, allowed: &[Kind]) -> Vec<Diagnostic> {
-    let facts =
-        Facts { program, flow, map, values: Values::of(program, flow, map), cells: StackCells::of(program, flow) };
+    let values = &Values::of(program, flow, map);
+    let (cells, contents) = (StackCells::of(program, flow), Contents::of(program, flow, values));
+    let facts = Facts { program, flow, map, values, cells, contents };
     let mut suspects = Vec::new();
     LINTS.iter().for_each(|lint| lint(&facts, &mut suspects));
     suspects.sort_by_key(|suspect| suspect.diagnostic.severity == Severity::Hint);
@@ -70,6 +85,18 @@ pub fn find_mistakes(program: &Program, flow: &Flow, map: MemoryMap, allowed: &[
     suspects.into_iter().map(|suspect| suspect.diagnostic).collect()
 }
 
+/// Joins the assembler's warnings to the mistakes. Leaving trace tags out is no fault of the program, so it is a hint.
+pub fn with_mistakes(mut warnings: Report, mistakes: Vec<Diagnostic>) -> Report {
+    let blamed: HashSet<u32> = mistakes.iter().flat_map(|it| &it.labels).map(|label| label.position().0).collect();
+    for warning in warnings.shown.iter_mut().filter(|it| ["missing-tags", "untraced-mode"].contains(&it.code)) {
+        warning.severity = Severity::Hint;
+    }
+    warnings.shown.retain(|it| it.severity != Severity::Hint || !blamed.contains(&it.position().0));
+    warnings.shown.extend(mistakes);
+    warnings.shown.sort_by_key(|diagnostic| diagnostic.labels.first().map(|label| label.span.start));
+    warnings
+}
+
 fn is_silenced(program: &Program, statement: &Statement, kind: Kind) -> bool {
     let comment = statement.comment.map_or("", |span| program.source.slice(span));
     let words = comment.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
@@ -83,6 +110,9 @@ enum Topic {
     /// By the index of its definition.
     Symbol(usize),
     Frame(usize),
+    Variable(Variable),
+    /// That nothing has loaded it.
+    Register(Register),
     /// Control goes astray, so code may only seem unreachable.
     Control,
 }
@@ -96,7 +126,8 @@ struct Suspect {
 
 impl Suspect {
     fn related(mut self, facts: &Facts, index: impl Into<Option<usize>>, text: impl Into<String>) -> Self {
-        if let Some(index) = index.into().filter(|&index| index != self.at) {
+        let is_new = |&index: &usize| self.diagnostic.labels.iter().all(|label| label.span != facts.at(index).span);
+        if let Some(index) = index.into().filter(is_new) {
             self.diagnostic = self.diagnostic.at(&facts.program.source, facts.at(index).span, text);
         }
         self
@@ -144,8 +175,9 @@ struct Facts<'f> {
     program: &'f Program,
     flow: &'f Flow,
     map: MemoryMap,
-    values: Values,
+    values: &'f Values,
     cells: StackCells,
+    contents: Contents<'f>,
 }
 
 impl Facts<'_> {
@@ -231,6 +263,29 @@ impl Facts<'_> {
         };
         let is_read = self.at(index).instruction()?.reads(Mode::Immediate).meets(Parts::low(register));
         is_read.then(|| (register, self.values.before(index, register)))
+    }
+
+    /// Whether an instruction sends a byte to the output port.
+    fn prints(&self, index: usize) -> bool {
+        let statement = self.at(index);
+        self.operation(index).stores() && statement.mode == Mode::Direct && statement.target() == self.map.char_out
+    }
+
+    /// Whether `access` is to a cell that was pushed for a CALL.
+    fn is_in_call(&self, access: &Access) -> bool {
+        let mut pushes = self.flow.depths.pushes_at(access.at).take(32);
+        let push = pushes.find(|push| (-push.to..-push.from).contains(&access.position));
+        push.is_some_and(|push| self.flow.frames.call_prepared_by(push.site).is_some())
+    }
+
+    /// Whether the routine that was called just before `access` stores in its cell.
+    fn is_result(&self, access: &Access) -> bool {
+        let (flow, graph) = (self.flow, &self.flow.graph);
+        let call = graph.straight_before(access.at).take(32).find(|&at| graph.nodes[at].is_call);
+        call.and_then(|call| Some((call, flow.depths.at(call)?))).is_some_and(|(call, depth)| {
+            let mut cells = flow.routines.callees(graph, call).take(4).flat_map(|id| parameters(flow, id));
+            cells.any(|it| it.writes && it.position - 2 - depth == access.position)
+        })
     }
 
     /// Whether nothing reads what an instruction leaves in registers and flags.

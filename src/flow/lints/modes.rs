@@ -57,11 +57,10 @@ fn empty_block(facts: &Facts, index: usize) -> Option<Suspect> {
     (facts.at(owner).is_instruction() || is_other_variable && facts.operation(index).stores()).then_some(())?;
     let bytes = facts.operation(index).width().bytes().to_string();
     let message = format!("`.BLOCK 0` reserves no bytes, so `{name}` shares its address with what follows");
-    let suspect = facts.warn(definition, Kind::EmptyBlock, message).related(facts, index, "used here").related(
-        facts,
-        owner,
-        "this has that address",
-    );
+    let suspect = facts
+        .warn(definition, Kind::EmptyBlock, message)
+        .related(facts, owner, "this has that address")
+        .related(facts, index, "used here");
     let suspect = suspect
         .help("the number is a size, not a first value: a word takes `.BLOCK 2`")
         .about(Topic::Symbol(definition));
@@ -134,7 +133,26 @@ fn constant_as_address(facts: &Facts, index: usize, is_stored: bool) -> Option<S
 
 fn wrong_port(facts: &Facts, index: usize) -> Option<Suspect> {
     let target = Some(Address(facts.at(index).value)).filter(|_| facts.at(index).mode == Mode::Direct)?;
+    let stores = facts.operation(index).stores();
+    if target == if stores { facts.map.char_in } else { facts.map.char_out } {
+        let (message, port) = match stores {
+            true => ("this stores to the input port, which prints nothing", "charOut"),
+            false => ("this reads the output port, which takes no input", "charIn"),
+        };
+        let fix = facts.program.rewrite(facts.at(index), facts.mnemonic(index), &format!("{port},d"));
+        // The output port holds the last byte that was printed.
+        let suspect = facts.warn(index, Kind::WrongPort, message).help(format!("write `{port},d`"));
+        return Some(
+            suspect.fix(fix).only_a_hint_if(
+                !stores
+                    && facts
+                        .instructions()
+                        .take_while(|&at| at < index)
+                        .take(256)
+                        .any(|at| facts.at(at).target() == facts.map.char_in && facts.at(at).mode == Mode::Direct),
+            ),
+        );
+    }
     let suspect = facts.warn(index, Kind::WritesRom, format!("address {target} is in ROM, so this store does nothing"));
-    (facts.operation(index).stores() && facts.map.is_rom(target))
-        .then(|| suspect.help("check the address; the output port is `charOut`"))
+    (stores && facts.map.is_rom(target)).then(|| suspect.help("check the address; the output port is `charOut`"))
 }

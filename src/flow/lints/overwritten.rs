@@ -40,7 +40,11 @@ fn by_printing(facts: &Facts, index: usize, register: Register, held: Held) -> O
     let is_counter =
         store.is_some_and(|store| facts.is_used(store, &[Use::WordRead]) && !facts.is_used(store, &[Use::ByteRead]));
     let is_increment = facts.at(index).mode == Mode::Immediate && facts.at(index).value <= 2;
-    let is_compared = |at: usize| matches!(facts.operation(at), Operation::Compute(Compute::CompareWord | Compute::CompareByte, it) if it == register);
+    let is_compared = |at: usize| {
+        [Compute::CompareWord, Compute::CompareByte]
+            .into_iter()
+            .any(|way| facts.operation(at) == Operation::Compute(way, register))
+    };
     let is_tested_next = steps(facts, index)
         && facts.flow.graph.nodes[index].next.is_some_and(|next| {
             is_compared(next) || matches!(facts.operation(next), Operation::Branch(_)) && facts.mnemonic(next) != "BR"
@@ -90,8 +94,14 @@ fn by_call(facts: &Facts, index: usize, register: Register, held: Held) -> Optio
     let was_loaded_in_vain = before
         .writer
         .is_some_and(|load| !flow.graph.nodes[load].is_call && facts.is_dead(load) && facts.at(load).value != 0);
+    let is_index = register == Register::X
+        && facts.at(index).mode.uses_index()
+        && exits.iter().all(|exit| {
+            exit.writer.is_some_and(|at| facts.at(at).mode == Mode::Immediate && facts.at(at).symbol().is_some())
+        });
     let is_wrong = exits.iter().all(is_literal)
-        || is_scratch && (was_in_hand || was_loaded_in_vain || is_loop_counter(facts, index, call, register));
+        || is_scratch && (was_in_hand || was_loaded_in_vain || is_index)
+        || is_loop_counter(facts, index, call, register);
     is_wrong.then_some(())?;
     let message =
         format!("{} changes {register:?}, so it no longer holds what it did before the CALL", facts.routine_name(id));
@@ -113,10 +123,20 @@ fn is_loop_counter(facts: &Facts, index: usize, call: usize, register: Register)
             .filter(|&&top| top <= call && !graph.nodes[at].is_call && call - top < NEAR)
             .map(|&top| (top, at))
     });
-    end.is_some_and(|(top, end)| {
-        let has = |wanted: &[Compute]| (top..=end).any(|at| matches!(facts.at(at).operation(), Some(Operation::Compute(it, on)) if on == register && wanted.contains(&it)));
-        let is_stepped = (top..=end).any(|at| facts.at(at).mode == Mode::Immediate && facts.at(at).value <= 2 && facts.at(at).is_instruction() && steps(facts, at) && facts.input(at).is_some_and(|(it, _)| it == register));
-        let is_set_up = graph.sources(top).any(|from| from < top && matches!(facts.operation(from), Operation::Compute(Compute::LoadWord, on) if on == register) || from < top && facts.values.before(from, register).writer.is_some() && !facts.values.before(from, register).is_spent);
-        is_stepped && is_set_up && !has(&[Compute::LoadWord, Compute::LoadByte])
-    })
+    let Some((top, end)) = end else { return false };
+    let computes = |at: usize, wanted: &[Compute]| {
+        wanted.iter().any(|&it| facts.at(at).operation() == Some(Operation::Compute(it, register)))
+    };
+    let is_step = |at: usize| {
+        computes(at, &[Compute::Add, Compute::Subtract])
+            && facts.at(at).mode == Mode::Immediate
+            && facts.at(at).value <= 2
+    };
+    let sets_up = |from: usize| {
+        let held = facts.values.before(from, register);
+        from < top && (computes(from, &[Compute::LoadWord]) || held.writer.is_some() && !held.is_spent)
+    };
+    (top..=end).any(is_step)
+        && graph.sources(top).any(sets_up)
+        && !(top..=end).any(|at| computes(at, &[Compute::LoadWord, Compute::LoadByte]))
 }

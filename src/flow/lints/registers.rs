@@ -1,17 +1,16 @@
-//! A register that was never loaded, whose high byte is left over, or that meets a number in the wrong base.
+//! A register that was never loaded, or whose high byte is left over.
 
 use super::{Facts, Suspect, Topic};
-use crate::asm::Literal;
 use crate::flow::values::Held;
 use crate::flow::{Kind, Use};
-use crate::isa::{Address, Compute, Mode, Operation, Register, Trap, Width};
+use crate::isa::{Compute, Mode, Operation, Register, Trap, Width};
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     for index in facts.instructions() {
         let Some((register, held)) = facts.input(index) else { continue };
         let suspect = not_loaded(facts, index, register, held)
-            .or_else(|| stale_high_byte(facts, index, register, held))
-            .or_else(|| wrong_base(facts, index, held));
+            .map(|suspect| suspect.about(held.is_unloaded.then_some(Topic::Register(register))))
+            .or_else(|| stale_high_byte(facts, index, register, held));
         found.extend(suspect);
     }
 }
@@ -39,7 +38,7 @@ fn not_loaded(facts: &Facts, index: usize, register: Register, held: Held) -> Op
         }
         Operation::Compute(Compute::ShiftLeft | Compute::ShiftRight | Compute::Negate | Compute::And, _) => true,
         Operation::Store(..) => {
-            statement.mode == Mode::Direct && Address(statement.value) == facts.map.char_out
+            facts.prints(index)
                 || input
                     .is_some_and(|input| !facts.is_used(input, &[Use::WordRead]) && facts.at(input).symbol().is_some())
         }
@@ -71,10 +70,16 @@ fn stale_high_byte(facts: &Facts, index: usize, register: Register, held: Held) 
     let (word, load) = (held.leftover?, held.origin?);
     let is_compared = matches!(facts.operation(index), Operation::Compute(Compute::CompareWord, _));
     let is_stored = facts.operation(index) == Operation::Store(register, Width::Word)
-        && !facts.map.is_port(Address(facts.at(index).value));
+        && !facts.map.is_port(facts.at(index).target());
     (is_compared || is_stored).then_some(())?;
     // Only a number that is known to be large, or that the user types, makes it sure.
-    let source = facts.values.before(load, register).origin.filter(|&at| !facts.flow.graph.nodes[at].is_call);
+    let source = facts
+        .values
+        .before(word, register)
+        .origin
+        .filter(|_| facts.input(word).is_some())
+        .or(Some(word))
+        .filter(|&at| !facts.flow.graph.nodes[at].is_call);
     let is_large = source.is_some_and(|source| {
         let definition =
             facts.program.definition_of(facts.at(source)).filter(|_| facts.at(source).mode == Mode::Direct);
@@ -84,6 +89,11 @@ fn stale_high_byte(facts: &Facts, index: usize, register: Register, held: Held) 
             .is_some_and(|value| value > 0xFF)
     });
     let is_typed = source.is_some_and(|source| facts.is_used(source, &[Use::Input]));
+    // A total that is multiplied on each turn of a loop soon needs its high byte.
+    let grows = word > load
+        && (load..word)
+            .take(32)
+            .any(|at| facts.at(at).operation() == Some(Operation::Compute(Compute::ShiftLeft, register)));
     let message = format!("LDB{register:?} keeps the high byte of {register:?}, which this then uses");
     let suspect = facts
         .warn(index, Kind::StaleHighByte, message)
@@ -98,37 +108,11 @@ fn stale_high_byte(facts: &Facts, index: usize, register: Register, held: Held) 
         false => facts.program.insert_before(facts.at(load), &format!("LDW{register:?}"), "0,i"),
     };
     let help = format!("compare bytes with CPB{register:?}, or clear {register:?} first with `LDW{register:?} 0,i`");
-    Some(suspect.help(help).fix(fix).about(Topic::Line(load)).only_a_hint_if(!(is_large || is_typed && is_compared)))
-}
-
-/// A number that is the code of `0`, `9`, `A` or `a`, or the gap between the cases, only in the other base.
-fn wrong_base(facts: &Facts, index: usize, held: Held) -> Option<Suspect> {
-    let (statement, operation) = (facts.at(index), facts.operation(index));
-    let written = facts.program.definition_of(statement).unwrap_or(statement);
-    let converts = matches!(operation, Operation::Compute(Compute::Add | Compute::Subtract | Compute::Or, _));
-    let compares = matches!(operation, Operation::Compute(Compute::CompareByte, _));
-    let (meant, right): (&str, u8) = match written.operand.as_ref().filter(|_| statement.mode == Mode::Immediate)?.0 {
-        Literal::Decimal(30) if converts || compares => ("0x30", 0x30),
-        Literal::Decimal(20) if converts && held.is_byte => ("0x20", 0x20),
-        Literal::Hex(0x48) if converts => ("48", 48),
-        Literal::Hex(0x32) if converts && held.is_byte => ("32", 32),
-        Literal::Hex(0x65) if converts => ("65", 65),
-        Literal::Hex(0x97) if converts || compares => ("97", 97),
-        _ => return None,
-    };
-    let is_printed = facts.flow.graph.nodes[index]
-        .next
-        .is_some_and(|next| facts.operation(next).stores() && Address(facts.at(next).value) == facts.map.char_out);
-    (held.is_byte && held.writer == held.origin || is_printed).then_some(())?;
-    let (wrote, character) = (facts.program.operand_text(written), char::from(right));
-    let suspect = facts.hint(
-        index,
-        Kind::WrongBase,
-        format!("`{wrote}` mixes decimal and hex: the code of '{character}' is {right}, or 0x{right:02X}"),
-    );
-    Some(suspect.help(format!("write `{meant}`, or the character itself: `'{character}'`")).fix(facts.program.rewrite(
-        statement,
-        facts.mnemonic(index),
-        &format!("{meant},i"),
-    )))
+    Some(
+        suspect
+            .help(help)
+            .fix(fix)
+            .about(Topic::Line(load))
+            .only_a_hint_if(!(is_large || grows && is_stored || is_typed && is_compared)),
+    )
 }

@@ -11,7 +11,7 @@ pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     // A program that prints nothing is an exercise whose result is in the registers.
     let prints = facts.instructions().any(|index| match facts.operation(index) {
         Operation::Trap(trap) => !matches!(trap, Trap::Nothing | Trap::DecimalInput),
-        operation => operation.stores() && Address(facts.at(index).value) == facts.map.char_out,
+        _ => facts.prints(index),
     });
     found.extend(
         facts.instructions().filter(|&index| facts.is_dead(index)).filter_map(|index| unused(facts, index, prints)),
@@ -33,9 +33,11 @@ fn unreachable(facts: &Facts, run: &[usize]) -> Option<Suspect> {
     let is_routine =
         facts.at(first).label.is_some() && run.iter().any(|&index| facts.operation(index) == Operation::Return);
     (!is_routine && !facts.flow.usage.any(first, &[Use::Taken])).then_some(())?;
+    let before = (0..run[0]).rev().find(|&at| facts.at(at).is_instruction());
     Some(
         facts
             .hint(first, Kind::UnreachableCode, "nothing can reach this instruction")
+            .related(facts, before, "control does not go on from here")
             .help("branch to it, move it to where it should run, or remove it"),
     )
 }

@@ -2,13 +2,15 @@
 
 use super::{Facts, Suspect};
 use crate::asm::{Dot, Shape};
+use crate::flow::values::Parity;
 use crate::flow::{Cells, Kind, Meaning, Object, Use};
-use crate::isa::{Address, Mode, Operation, Trap, Width};
+use crate::isa::{Address, Compute, Mode, Operation, Register, Trap, Width};
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     for index in facts.instructions().filter(|&index| !facts.operation(index).jumps()) {
         let suspect = match facts.operation(index) {
             Operation::Trap(Trap::StringOutput) => None,
+            _ if facts.at(index).mode.uses_index() => on_element(facts, index),
             operation if operation.width() == Width::Word => word_on_byte(facts, index),
             _ => byte_on_word(facts, index),
         };
@@ -17,7 +19,7 @@ pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
 }
 
 /// LDBA for LDWA, STWX for STBX, and so on.
-fn other_width(facts: &Facts, index: usize) -> Option<crate::diagnostic::Fix> {
+pub fn other_width(facts: &Facts, index: usize) -> Option<crate::diagnostic::Fix> {
     let mnemonic = facts.mnemonic(index);
     let other = match mnemonic.get(..3)? {
         "LDW" | "STW" | "CPW" => mnemonic.replace('W', "B"),
@@ -46,11 +48,9 @@ fn word_on_byte(facts: &Facts, index: usize) -> Option<Suspect> {
         (Meaning::Global(_), Mode::Direct) => {
             facts.global(index).is_some_and(|it| it.shape == Cells::OneByte && !is_half_of_pair(facts, it))
         }
-        (Meaning::Global(_), Mode::Indexed) => {
-            facts.global(index)?.shape == Cells::Bytes && !facts.operation(index).stores()
-        }
+
         (Meaning::Local { shape, .. }, Mode::Stack) => shape == Cells::OneByte,
-        (Meaning::Local { shape, .. }, Mode::StackIndexed) => shape == Cells::Bytes && !facts.operation(index).stores(),
+
         _ => false,
     };
     is_byte.then_some(())?;
@@ -64,6 +64,77 @@ fn word_on_byte(facts: &Facts, index: usize) -> Option<Suspect> {
         format!("`{name}` is a single byte here, but this instruction moves a word"),
     );
     Some(suspect.defined(facts).help("use LDBA, STBA or CPBA, or give the variable 2 bytes").fix(fix))
+}
+
+/// The width of the field that X has been loaded with the name of.
+fn field_width(facts: &Facts, index: usize) -> Option<Width> {
+    let load = facts.values.before(index, Register::X).writer.filter(|&at| facts.at(at).mode == Mode::Immediate)?;
+    matches!(facts.operation(load), Operation::Compute(Compute::LoadWord, _)).then_some(())?;
+    let (tags, base) = (&facts.program.tags, facts.operand(index));
+    let is_array =
+        tags.globals.get(&base).or(tags.types.get(&base)).is_some_and(|ty| matches!(ty.shape, Shape::Array(_)));
+    match tags.types.get(facts.program.operand_name(facts.at(load))?).filter(|_| !is_array)?.shape {
+        Shape::Scalar(cell) => Some(cell.width),
+        _ => None,
+    }
+}
+
+/// The width of an array's elements, by its tags, by how it is written out, or by how it is indexed elsewhere.
+fn element_width(facts: &Facts, index: usize) -> Option<Width> {
+    let (object, operation) = (facts.global(index), facts.operation(index));
+    let is_direct = facts.at(index).mode != Mode::StackDeferredIndexed;
+    let shape = match facts.flow.meanings[index] {
+        Meaning::Local { shape, .. } if is_direct => shape,
+        _ => object.filter(|it| it.ty.is_some()).map(|it| it.shape).unwrap_or_default(),
+    };
+    let lines = || {
+        let lines = object.map_or(&[][..], |it| &facts.program.statements[it.first..]).iter();
+        lines.take(32).take_while(|line| object.is_some_and(|it| it.extent.contains(line.address())))
+    };
+    let is_all = |dots: &[Dot]| object.is_some() && lines().all(|line| dots.iter().any(|&dot| line.is(dot)));
+    let x = facts.values.before(index, Register::X);
+    let is_doubled =
+        x.writer.is_some_and(|at| matches!(facts.operation(at), Operation::Compute(Compute::ShiftLeft, _)));
+    let holds_byte = facts.input(index).is_some_and(|(_, held)| held.is_byte && held.writer == held.origin);
+    let counts = x.parity == Parity::Either;
+    match shape {
+        Cells::Bytes => Some(Width::Byte),
+        Cells::Words => Some(Width::Word),
+        _ if is_all(&[Dot::Byte, Dot::Ascii]) && !is_doubled && x.parity != Parity::Even => Some(Width::Byte),
+        _ if is_all(&[Dot::Word]) && object?.extent.len > 2 => Some(Width::Word),
+        _ if facts.is_used(index, &[Use::ByteIndexed]) && is_direct && (holds_byte || counts) && !is_doubled => {
+            Some(Width::Byte)
+        }
+        _ if holds_byte && counts && operation.stores() => Some(Width::Byte),
+        _ if is_doubled && facts.is_used(index, &[Use::WordIndexed]) && is_direct => Some(Width::Word),
+        _ => None,
+    }
+}
+
+fn on_element(facts: &Facts, index: usize) -> Option<Suspect> {
+    let (operation, x) = (facts.operation(index), facts.values.before(index, Register::X));
+    let field = field_width(facts, index);
+    let width = field.or_else(|| element_width(facts, index)).filter(|&width| width != operation.width())?;
+    // Bytes may be cleared or copied two at a time, and the low byte of a word lies at an odd index.
+    let is_on_purpose = match width {
+        Width::Byte => {
+            let stores_zero =
+                operation.stores() && facts.input(index).is_some_and(|(_, held)| held.constant == Some(0));
+            stores_zero || x.parity == Parity::Even && x.constant.is_none()
+        }
+        Width::Word => x.parity != Parity::Even,
+    };
+    (field.is_some() || !is_on_purpose).then_some(())?;
+    let what = if field.is_some() { "this field".into() } else { format!("an element of `{}`", facts.operand(index)) };
+    let (is, moves) = if width == Width::Byte { ("a single byte", "a word") } else { ("a word", "only its high byte") };
+    let suspect = facts.warn(index, Kind::WidthMismatch, format!("{what} is {is}, but this instruction moves {moves}"));
+    Some(
+        suspect
+            .defined(facts)
+            .related(facts, x.writer.filter(|_| field.is_some()), "the field is chosen here")
+            .help("LDBA, STBA and CPBA move a byte; LDWA, STWA and CPWA a word")
+            .fix(other_width(facts, index)),
+    )
 }
 
 /// Two labelled bytes may make a word on purpose: to pad a byte for DECO, or to split a word.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Answer, DebugAdapter, memory, text};
+use super::{Answer, DebugAdapter, Debuggee, memory, text};
 use crate::asm::{Cell, Format, Program, Shape, Type};
 use crate::debug::{Arrival, HitCount, Session};
 use crate::image::Image;
@@ -18,7 +18,7 @@ enum Place {
     },
     Instruction(Address),
     Label(String),
-    /// A register's name, or `ADDRESS/SIZE`.
+    /// A register's name, or `ADDRESS/SIZE/NAME`.
     Data(String),
 }
 
@@ -35,12 +35,9 @@ pub struct Requested {
 
 /// Editors differ in their slashes, and on Windows in the case of the drive.
 fn is_same_path(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|path| path.replace('\\', "/").to_lowercase());
-    let ends_with = |long: &str, short: &str| {
-        long.strip_suffix(short.trim_start_matches("./"))
-            .is_some_and(|start| start.is_empty() || start.ends_with('/') || start == "./")
-    };
-    ends_with(&one, &other) || ends_with(&other, &one)
+    let is_windows = one.get(1..2) == Some(":");
+    let plain = |path: &str| path.to_lowercase().replace('\\', "/");
+    one == other || is_windows && plain(one) == plain(other)
 }
 
 fn program_at<'i>(image: &'i Image, path: &str) -> Option<&'i Program> {
@@ -76,7 +73,7 @@ impl Place {
 fn watched(id: &str) -> Option<Target> {
     let Some((address, size)) = id.split_once('/') else { return CpuPart::named(id).map(Target::Cpu) };
     let cell = |width: Width| Cell { width, format: Format::Decimal };
-    let size: u16 = size.parse().ok().filter(|&size| size > 0)?;
+    let size: u16 = size.split('/').next()?.parse().ok().filter(|&size| size > 0)?;
     let shape = match size {
         2 => Shape::Scalar(cell(Width::Word)),
         _ => Shape::Array(cell(Width::Byte)),
@@ -92,7 +89,8 @@ impl Requested {
             if !self.condition.is_empty() || !self.hit_count.is_empty() {
                 return Err("a data breakpoint has no condition or hit count".into());
             }
-            self.number = Some(session.watch(id, watched(id).ok_or("this cannot be watched")?));
+            let name = id.splitn(3, '/').nth(2).filter(|name| !name.is_empty()).unwrap_or(id);
+            self.number = Some(session.watch(name, watched(id).ok_or("this cannot be watched")?));
             return Ok(());
         }
         let condition = (!self.condition.is_empty())
@@ -130,9 +128,18 @@ impl Requested {
 }
 
 impl DebugAdapter {
+    /// The name that the launch gave this file, or else its one spelling. A disassembly stands for its object file.
+    fn known_name(&self, path: &str) -> String {
+        let Some(Debuggee { launch, .. }) = &self.debuggee else { return (self.locate)(path) };
+        let is_disassembly =
+            path.strip_suffix(".pep").is_some_and(|name| launch.program.ends_with(name) && name.contains('.'));
+        let (path, mut own) = ((self.locate)(path), [&launch.program, &launch.settings.os].into_iter());
+        own.find(|own| is_disassembly || is_same_path(&(self.locate)(own), &path)).cloned().unwrap_or(path)
+    }
+
     pub(super) fn set_breakpoints(&mut self, command: &str, arguments: &Value) -> Answer {
         let source = &arguments["source"];
-        let path = source["path"].as_str().or(source["name"].as_str()).unwrap_or_default();
+        let path = &self.known_name(source["path"].as_str().or(source["name"].as_str()).unwrap_or_default());
         let by_lines =
             || arguments["lines"].as_array().into_iter().flatten().map(|line| json!({ "line": line })).collect();
         let mut new = Vec::new();
@@ -193,6 +200,11 @@ impl DebugAdapter {
 
     /// After a reload the session has moved its breakpoints with their instructions.
     pub(super) fn install_breakpoints(&mut self, is_reload: bool) {
+        for index in 0..self.breakpoints.len() {
+            if let Place::Line { path, line } = &self.breakpoints[index].place {
+                self.breakpoints[index].place = Place::Line { path: self.known_name(path), line: *line };
+            }
+        }
         let Some(debuggee) = self.debuggee.as_mut().filter(|it| !it.launch.no_debug) else { return };
         let changed = self.breakpoints.iter_mut().map(|requested| {
             requested.number = requested.number.filter(|_| is_reload);

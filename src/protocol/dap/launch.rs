@@ -45,6 +45,17 @@ impl Launch {
 }
 
 impl DebugAdapter {
+    /// A frame's source must be a path that the editor can open from anywhere.
+    fn read_launch(&self, arguments: &Value) -> Result<Launch, String> {
+        let mut launch: Launch = read(arguments)?;
+        for path in [&mut launch.program, &mut launch.settings.os] {
+            if !path.is_empty() && std::path::Path::new(path).is_relative() {
+                *path = (self.locate)(path);
+            }
+        }
+        Ok(launch)
+    }
+
     fn load(&mut self, launch: &Launch) -> Result<Arc<Image>, String> {
         let (image, warnings) = launch.settings.load(&self.files, &launch.program)?;
         if !warnings.shown.is_empty() && !launch.quiet {
@@ -73,7 +84,7 @@ impl DebugAdapter {
     }
 
     pub(super) fn launch(&mut self, arguments: &Value) -> Result<(), String> {
-        let launch: Launch = read(arguments)?;
+        let launch = self.read_launch(arguments)?;
         let mut session = Session::new(self.load(&launch)?, self.options(&launch)?);
         session.stops_at_findings = launch.stops_at_findings();
         self.debuggee = Some(Debuggee {
@@ -91,7 +102,7 @@ impl DebugAdapter {
     /// Reads the files again, with new arguments if there are some.
     pub(super) fn restart(&mut self, arguments: &Value) -> Result<(), String> {
         let given = &arguments["arguments"];
-        let launch: Launch = if given.is_object() { read(given)? } else { self.debuggee()?.launch.clone() };
+        let launch = if given.is_object() { self.read_launch(given)? } else { self.debuggee()?.launch.clone() };
         // A run without debugging has no breakpoints to keep, and must be given none.
         if self.debuggee.as_ref().is_none_or(|it| it.launch.no_debug != launch.no_debug) {
             return self.launch(given).inspect(|()| self.event("pep9/restarted", json!({})));
@@ -104,8 +115,8 @@ impl DebugAdapter {
         if launch.checks != debuggee.launch.checks {
             debuggee.session.stops_at_findings = launch.stops_at_findings();
         }
-        debuggee.containers.clear();
-        (debuggee.launch, debuggee.arrival, debuggee.is_waiting_for_input) = (launch, None, false);
+        debuggee.launch = launch;
+        debuggee.depart();
         self.install_breakpoints(true);
         self.event("pep9/restarted", json!({}));
         Ok(())

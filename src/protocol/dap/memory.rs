@@ -3,8 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::variables::source_of;
+use super::frames::source_of;
 use super::{Answer, Debuggee, text};
+use crate::console::extent_of;
 use crate::inspect::{Value as Target, Variable};
 use crate::isa::{Address, Extent, decode};
 
@@ -26,13 +27,17 @@ fn start(arguments: &Value) -> Result<i64, String> {
 }
 
 impl Debuggee {
+    /// Of a variable, a number or an expression, as the console's `x` takes them.
+    pub fn address_of(&self, place: &str) -> Answer {
+        Ok(extent_of(self.session.scope(), place).map_err(|error| error.to_string())?.start.0.into())
+    }
+
     pub fn read_memory(&self, arguments: &Value) -> Answer {
         let (start, count) = (start(arguments)?, arguments["count"].as_i64().ok_or("`count` is missing")?.max(0));
         let addresses = (0..count).map_while(|offset| u16::try_from(start.saturating_add(offset)).ok());
         let bytes: Vec<u8> = addresses.map(|address| self.session.state().memory.byte(Address(address))).collect();
-        Ok(
-            json!({ "address": format!("0x{:04X}", start.max(0)), "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": count - bytes.len() as i64 }),
-        )
+        let (address, unreadable) = (format!("0x{:04X}", start.max(0)), count - bytes.len() as i64);
+        Ok(json!({ "address": address, "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": unreadable }))
     }
 
     pub fn write_memory(&mut self, arguments: &Value) -> Answer {
@@ -75,14 +80,19 @@ impl Debuggee {
             arguments["instructionCount"].as_i64().ok_or("`instructionCount` is missing")?.clamp(0, MOST_INSTRUCTIONS);
         let instructions = (first..first.saturating_add(count)).map(|index| {
             let Some(&(extent, is_data)) = usize::try_from(index).ok().and_then(|index| rows.get(index)) else {
-                return json!({ "address": if index < 0 { "-1".into() } else { format!("0x{:X}", index.saturating_add(0x1_0000)) }, "instruction": "", "presentationHint": "invalid" });
+                let address = if index < 0 { "-1".into() } else { format!("0x{:X}", index.saturating_add(0x1_0000)) };
+                return json!({ "address": address, "instruction": "", "presentationHint": "invalid" });
             };
-            let bytes: Vec<String> = extent.addresses().map(|address| format!("{:02X}", memory.byte(address))).collect();
-            let text = if is_data { format!(".BYTE 0x{}", bytes[0]) } else { image.instruction_at(memory, extent.start) };
-            let mut row = json!({ "address": extent.start.to_string(), "instructionBytes": bytes.join(" "), "instruction": text });
+            let bytes: Vec<String> =
+                extent.addresses().map(|address| format!("{:02X}", memory.byte(address))).collect();
+            let text =
+                if is_data { format!(".BYTE 0x{}", bytes[0]) } else { image.instruction_at(memory, extent.start) };
+            let (address, bytes) = (extent.start.to_string(), bytes.join(" "));
+            let mut row = json!({ "address": address, "instructionBytes": bytes, "instruction": text });
             image.name_at(extent.start).inspect(|&name| row["symbol"] = name.into());
             if let Some(place) = image.locate(extent.start) {
-                (row["location"], row["line"]) = (source_of(image, place), (place.statement.line - 1 + first_line).into());
+                (row["location"], row["line"]) =
+                    (source_of(image, place), (place.statement.line - 1 + first_line).into());
             }
             row
         });

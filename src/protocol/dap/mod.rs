@@ -1,8 +1,10 @@
 //! The debug adapter. While a motion is under way, the host calls [`DebugAdapter::tick`] between messages.
 
 mod breakpoints;
+mod frames;
 mod launch;
 mod memory;
+mod repl;
 mod running;
 mod variables;
 
@@ -33,8 +35,17 @@ struct Debuggee {
     containers: Vec<Container>,
 }
 
+impl Debuggee {
+    /// Forgets what held only where it stood.
+    fn depart(&mut self) {
+        (self.arrival, self.is_waiting_for_input, self.containers) = (None, false, Vec::new());
+    }
+}
+
 pub struct DebugAdapter {
     files: Files,
+    /// Gives every name of one file the same spelling.
+    pub locate: fn(&str) -> String,
     debuggee: Option<Debuggee>,
     breakpoints: Vec<Requested>,
     last_id: u32,
@@ -42,6 +53,7 @@ pub struct DebugAdapter {
     /// What the client calls the first line and the first column.
     first_line: u32,
     first_column: u32,
+    takes_invalidated: bool,
     sequence: u32,
     events: Vec<Value>,
     pub is_disconnected: bool,
@@ -57,18 +69,19 @@ fn text<'a>(arguments: &'a Value, key: &str) -> Result<&'a str, String> {
 
 impl DebugAdapter {
     pub fn new(files: Files) -> Self {
-        let (debuggee, breakpoints, last_id, is_configured, sequence, events, is_disconnected) = Default::default();
         Self {
             files,
-            debuggee,
-            breakpoints,
-            last_id,
-            is_configured,
+            locate: str::to_owned,
+            debuggee: None,
+            breakpoints: Vec::new(),
+            last_id: 0,
+            is_configured: false,
             first_line: 1,
             first_column: 1,
-            sequence,
-            events,
-            is_disconnected,
+            takes_invalidated: false,
+            sequence: 0,
+            events: Vec::new(),
+            is_disconnected: false,
         }
     }
 
@@ -92,7 +105,11 @@ impl DebugAdapter {
         match outcome {
             Ok(Value::Null) => {}
             Ok(body) => response["body"] = body,
-            Err(why) => response["message"] = crate::text::visible(&why).into(),
+            Err(why) => {
+                let (why, is_launch) = (crate::text::visible(&why), request["command"] == "launch");
+                let error = json!({ "id": 1, "format": "{_why}", "variables": { "_why": why }, "showUser": is_launch });
+                (response["message"], response["body"]) = (why.into(), json!({ "error": error }));
+            }
         }
         self.events.insert(0, response);
         self.flush()
@@ -117,7 +134,9 @@ impl DebugAdapter {
 
     /// After a change by hand. One to PC or SP moves the frames too.
     fn invalidate(&mut self) {
-        self.event("invalidated", json!({ "areas": ["stacks", "variables"] }));
+        if self.takes_invalidated {
+            self.event("invalidated", json!({ "areas": ["stacks", "variables"] }));
+        }
     }
 
     fn debuggee(&mut self) -> Result<&mut Debuggee, String> {
@@ -182,6 +201,7 @@ impl DebugAdapter {
             "source" => {
                 Ok(json!({ "content": self.debuggee()?.session.image().shown().map(|program| program.source.text()) }))
             }
+            "pep9/address" => self.debuggee()?.address_of(text(arguments, "place")?),
             "readMemory" => self.debuggee()?.read_memory(arguments),
             "writeMemory" => self.debuggee()?.write_memory(arguments).inspect(|_| self.invalidate()),
             "disassemble" => self.debuggee()?.disassemble(arguments, first_line),
@@ -195,7 +215,8 @@ impl DebugAdapter {
     }
 
     fn initialize(&mut self, arguments: &Value) -> Value {
-        *self = Self { sequence: self.sequence, ..Self::new(self.files.clone()) };
+        *self = Self { sequence: self.sequence, locate: self.locate, ..Self::new(self.files.clone()) };
+        self.takes_invalidated = arguments["supportsInvalidatedEvent"] == true;
         [self.first_line, self.first_column] =
             ["linesStartAt1", "columnsStartAt1"].map(|key| u32::from(arguments[key] != false));
         self.event("initialized", json!({}));

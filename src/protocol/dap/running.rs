@@ -1,10 +1,9 @@
-//! Motions, input and output, and the console.
+//! Motions, and the input and output on the way.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, DebugAdapter, Debuggee, THREAD, text};
-use crate::console::{Console, Reply, greeting};
+use super::{Answer, DebugAdapter, Debuggee, THREAD};
 use crate::debug::{Arrival, Cause, Event, Motion, MotionError, Origin};
 use crate::diagnostic::Diagnostic;
 use crate::inspect::CpuPart;
@@ -17,7 +16,7 @@ use crate::text::{latin1_to_string, string_to_latin1};
 /// A few milliseconds' worth, so that `pause` is answered at once.
 const SLICE: u64 = 1 << 18;
 /// What to type in a console to end the input.
-const END_OF_INPUT: &str = "^D";
+pub const END_OF_INPUT: &str = "^D";
 
 /// The motions that DAP has no request for.
 #[derive(Deserialize)]
@@ -54,9 +53,8 @@ impl Debuggee {
     pub(super) fn exception(&self) -> Answer {
         let trouble = self.trouble().ok_or("the program has not stopped at a mistake")?;
         let description = [&trouble.message].into_iter().chain(&trouble.help).cloned().collect::<Vec<_>>().join("\n");
-        Ok(
-            json!({ "exceptionId": trouble.code, "description": description, "breakMode": "always", "details": { "message": trouble.to_string() } }),
-        )
+        let (id, details) = (trouble.code, json!({ "message": trouble.to_string() }));
+        Ok(json!({ "exceptionId": id, "description": description, "breakMode": "always", "details": details }))
     }
 }
 
@@ -90,10 +88,11 @@ impl DebugAdapter {
 
     pub(super) fn resume(&mut self, motion: Motion) -> Answer {
         let debuggee = self.debuggee()?;
-        match debuggee.session.start(motion) {
-            Ok(()) => {
-                (debuggee.arrival, debuggee.is_waiting_for_input, debuggee.containers) = (None, false, Vec::new())
-            }
+        let is_at_limit = debuggee.arrival.as_ref().is_some_and(|it| it.cause == Some(Cause::Ended(Ending::StepLimit)));
+        let started =
+            if is_at_limit && motion.is_forward() { Err(MotionError::Ended) } else { debuggee.session.start(motion) };
+        match started {
+            Ok(()) => debuggee.depart(),
             Err(MotionError::Ended) if !debuggee.launch.stop_at_end => self.exit(),
             Err(error) => return Err(error.to_string()),
         }
@@ -174,7 +173,7 @@ impl DebugAdapter {
         self.stopped(body);
     }
 
-    fn exit(&mut self) {
+    pub(super) fn exit(&mut self) {
         let code = self.debuggee.take().map_or(0, |it| {
             match (&it.session.state().ending, it.arrival.and_then(|arrival| arrival.cause)) {
                 (Some((crate::machine::Stop::Fault(_), _)), _) => 3,
@@ -184,45 +183,5 @@ impl DebugAdapter {
         });
         self.event("exited", json!({ "exitCode": code }));
         self.event("terminated", json!({}));
-    }
-
-    /// In the REPL a line is input if the program is waiting for some, else an expression or a command of the console.
-    pub(super) fn evaluate(&mut self, arguments: &Value) -> Answer {
-        let (line, is_repl) = (text(arguments, "expression")?, arguments["context"] == "repl");
-        let said = |text: &str| Ok(json!({ "result": text, "variablesReference": 0 }));
-        let debuggee = self.debuggee()?;
-        if is_repl && debuggee.is_waiting_for_input && !debuggee.launch.quiet {
-            self.give_input((line != END_OF_INPUT).then(|| format!("{line}\n")).as_deref())?;
-            return said("");
-        } else if !is_repl || !Console::is_command(&debuggee.session, line) {
-            return debuggee.value_of(line, arguments);
-        }
-        debuggee.console.frame = debuggee.frame_of(arguments);
-        let before = debuggee.session.state().clone();
-        match debuggee.console.execute(&mut debuggee.session, line).map_err(|error| error.to_string())? {
-            Reply::Text(text) => {
-                if *debuggee.session.state() != before {
-                    self.invalidate();
-                }
-                return said(&text);
-            }
-            Reply::Nothing => {}
-            Reply::Moving => {
-                (debuggee.arrival, debuggee.is_waiting_for_input, debuggee.containers) = (None, false, Vec::new());
-                self.event("continued", json!({ "threadId": THREAD }));
-            }
-            Reply::Restart { then_continue } => {
-                self.restart(&Value::Null)?;
-                if !then_continue {
-                    self.stopped(json!({ "reason": "entry" }));
-                    return said(&greeting(&self.debuggee()?.session));
-                }
-                self.resume(Motion::Continue)?;
-                self.event("continued", json!({ "threadId": THREAD }));
-            }
-            Reply::Quit => self.exit(),
-        }
-
-        said("")
     }
 }

@@ -1,11 +1,10 @@
-//! Frames, scopes and variables, as a tree that opens on demand.
+//! Scopes and variables, as a tree that opens on demand.
 
 use serde_json::{Value, json};
 
 use super::{Answer, Debuggee, text};
 use crate::asm::Shape;
-use crate::console::{Vocabulary, reading_note};
-use crate::image::{Image, Place};
+use crate::console::reading_note;
 use crate::inspect::{CpuPart, Expression, Named, Scope, Storage, Value as Target, Variable};
 use crate::text::count;
 
@@ -21,18 +20,6 @@ pub enum Container {
     Parts(Variable),
 }
 
-pub fn source_of(image: &Image, place: Place) -> Value {
-    let path = &place.program.source.name;
-    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-    let is_disassembly =
-        image.program.is_none() && image.shown().is_some_and(|shown| std::ptr::eq(shown, place.program));
-    if is_disassembly {
-        json!({ "name": name, "sourceReference": 1, "origin": "disassembly" })
-    } else {
-        json!({ "name": name, "path": path })
-    }
-}
-
 fn value_text(scope: Scope, target: &Target) -> String {
     let text = match target {
         Target::Variable(variable) => scope.brief(variable),
@@ -44,29 +31,9 @@ fn value_text(scope: Scope, target: &Target) -> String {
 }
 
 impl Debuggee {
-    pub fn frame_of(&self, arguments: &Value) -> usize {
-        (arguments["frameId"].as_u64().unwrap_or(1).saturating_sub(1) as usize).min(self.session.state().calls.depth())
-    }
-
     fn refer(&mut self, container: Container) -> usize {
         self.containers.push(container);
         self.containers.len()
-    }
-
-    pub fn stack_trace(&self, arguments: &Value, (first_line, first_column): (u32, u32)) -> Value {
-        let (image, state) = (self.session.image(), self.session.state());
-        let [start, levels] = ["startFrame", "levels"].map(|key| arguments[key].as_u64().unwrap_or(0) as usize);
-        let frames = self.session.scope().frames().skip(start).take(if levels == 0 { usize::MAX } else { levels }).map(|frame| {
-            // A finding stops the run after its instruction, but is to be shown at it.
-            let blamed = self.arrival.as_ref().and_then(|arrival| arrival.finding).filter(|_| frame.index == 0);
-            let location = blamed.map_or(frame.location, |finding| finding.at);
-            let mut described = json!({ "id": frame.index + 1, "name": image.routine_name(state, frame.index), "line": 0, "column": 0, "instructionPointerReference": frame.location.to_string() });
-            if let Some(place) = image.locate(location) {
-                (described["source"], described["line"], described["column"]) = (source_of(image, place), (place.statement.line - 1 + first_line).into(), first_column.into());
-            }
-            described
-        });
-        json!({ "stackFrames": frames.collect::<Vec<_>>(), "totalFrames": state.calls.depth() + 1 })
     }
 
     pub fn scopes(&mut self, arguments: &Value) -> Value {
@@ -76,14 +43,18 @@ impl Debuggee {
             ("Heap", Container::Heap),
             ("Registers", Container::Registers),
         ];
-        let scopes = all.map(|(name, container)| json!({ "name": name, "presentationHint": name.to_lowercase(), "variablesReference": self.refer(container), "expensive": false }));
+        let scopes = all.map(|(name, container)| {
+            let (hint, reference) = (name.to_lowercase(), self.refer(container));
+            json!({ "name": name, "presentationHint": hint, "variablesReference": reference, "expensive": false })
+        });
         json!({ "scopes": scopes })
     }
 
+    fn container(&self, arguments: &Value) -> Option<&Container> {
+        self.containers.get((arguments["variablesReference"].as_u64()? as usize).checked_sub(1)?)
+    }
+
     fn children(&self, arguments: &Value) -> Result<Vec<(String, Target)>, String> {
-        let reference = arguments["variablesReference"]
-            .as_u64()
-            .and_then(|number| self.containers.get((number as usize).checked_sub(1)?));
         let scope = self.session.scope();
         let named = |Named { name, variable, storage }: Named| {
             let nameless = || {
@@ -95,7 +66,7 @@ impl Debuggee {
             };
             (if name.is_empty() { nameless() } else { name }, Target::Variable(variable))
         };
-        Ok(match reference.ok_or("that variable is gone, since the program has moved")? {
+        Ok(match self.container(arguments).ok_or("that variable is gone, since the program has moved")? {
             Container::Locals(frame) => {
                 scope.frames().nth(*frame).into_iter().flat_map(|frame| scope.cells(&frame)).map(named).collect()
             }
@@ -185,8 +156,12 @@ impl Debuggee {
             self.target(arguments, name)?,
             text(arguments, "value")?.parse::<Expression>().map_err(|error| error.to_string())?,
         );
-        let number =
-            self.session.scope_in(self.frame_of(arguments)).number(&value).map_err(|error| error.to_string())?;
+        let frame = if let Some(&Container::Locals(frame)) = self.container(arguments) {
+            frame
+        } else {
+            self.frame_of(arguments)
+        };
+        let number = self.session.scope_in(frame).number(&value).map_err(|error| error.to_string())?;
         self.session.set(name, &target, number).map_err(|error| error.to_string())?;
         Ok(self.describe(&target, "value"))
     }
@@ -195,22 +170,14 @@ impl Debuggee {
         let name = text(arguments, "name")?;
         Ok(match self.target(arguments, name) {
             Ok(Target::Variable(it)) => {
-                json!({ "dataId": format!("{}/{}", it.address, it.ty.len()), "description": name, "accessTypes": ["write"] })
+                // By its name, a global is found again after an edit.
+                let by_name = self.session.assignable(name, 0);
+                let is_named = matches!(by_name, Ok(Target::Variable(named)) if named.address == it.address);
+                let id = format!("{}/{}/{}", it.address, it.ty.len(), if is_named { name } else { "" });
+                json!({ "dataId": id, "description": name, "accessTypes": ["write"] })
             }
             Ok(_) => json!({ "dataId": name.trim_start_matches('$'), "description": name, "accessTypes": ["write"] }),
             Err(why) => json!({ "dataId": null, "description": why }),
         })
-    }
-
-    pub fn completions(&self, arguments: &Value, first_column: u32) -> Answer {
-        let column = arguments["column"]
-            .as_u64()
-            .map_or(usize::MAX, |column| column.saturating_sub(first_column.into()) as usize);
-        let line: String = text(arguments, "text")?.chars().take(column).collect();
-        let (start, words) = Vocabulary::of(self.session.image()).complete(&line);
-        let (start, length) = (line[..start].chars().count() + first_column as usize, line[start..].chars().count());
-        Ok(
-            json!({ "targets": words.iter().map(|word| json!({ "label": word, "start": start, "length": length })).collect::<Vec<_>>() }),
-        )
     }
 }

@@ -17,9 +17,14 @@ use crate::text::{LARGEST_FILE, visible};
 /// More findings than this in one file would only slow the editor.
 const MOST_DIAGNOSTICS: usize = 200;
 
-pub struct Buffer {
+pub struct Opened {
     pub uri: Uri,
     pub version: i32,
+    pub is_object: bool,
+}
+
+pub struct Buffer {
+    pub opened: Opened,
     /// As the editor has it.
     pub text: String,
     /// The same with LF between the same lines.
@@ -54,8 +59,8 @@ pub fn width(text: &str) -> u32 {
 }
 
 impl Buffer {
-    pub fn new(uri: Uri, version: i32, text: String, setup: &Setup, allowed: &[Kind]) -> Self {
-        let (name, is_too_large) = (path_of(&uri), text.len() as u64 > LARGEST_FILE);
+    pub fn new(opened: Opened, text: String, setup: &Setup, allowed: &[Kind]) -> Self {
+        let (name, is_too_large) = (path_of(&opened.uri), text.len() as u64 > LARGEST_FILE);
         // A space takes the place of a byte order mark, so that no column moves.
         let plain = text
             .strip_prefix('\u{FEFF}')
@@ -63,7 +68,7 @@ impl Buffer {
             .replace("\r\n", "\n")
             .replace('\r', "\n");
         let source = Source::new(&name, if is_too_large { "" } else { &plain });
-        let is_source = !is_too_large && !name.to_ascii_lowercase().ends_with(".pepo");
+        let is_source = !is_too_large && !opened.is_object;
         // A define may be meant for another file.
         let open = || {
             Document::open(&source, setup)
@@ -72,7 +77,7 @@ impl Buffer {
         };
         let document = is_source.then(open).flatten();
         let mut diagnostics = match &document {
-            Some(document) => document.diagnostics(allowed),
+            Some(document) => document.diagnostics(allowed).shown,
             None if is_too_large => {
                 vec![Diagnostic::error(format!("this file is larger than the limit of {} MiB", LARGEST_FILE >> 20))]
             }
@@ -82,7 +87,7 @@ impl Buffer {
             },
         };
         diagnostics.truncate(MOST_DIAGNOSTICS);
-        Self { uri, version, text, source, document, diagnostics }
+        Self { opened, text, source, document, diagnostics }
     }
 
     pub fn offset(&self, position: Position) -> Result<u32, Refusal> {
@@ -105,7 +110,7 @@ impl Buffer {
     }
 
     pub fn location(&self, span: Span) -> Value {
-        json!({ "uri": self.uri, "range": self.range(span) })
+        json!({ "uri": self.opened.uri, "range": self.range(span) })
     }
 
     pub fn edits(&self, edits: &[Edit]) -> Vec<TextEdit> {

@@ -35,7 +35,10 @@ pub fn capabilities() -> Value {
         "documentFormattingProvider": true,
         "foldingRangeProvider": true,
         "inlayHintProvider": true,
-        "semanticTokensProvider": { "legend": { "tokenTypes": TOKEN_TYPES, "tokenModifiers": ["definition"] }, "full": true },
+        "semanticTokensProvider": {
+            "legend": { "tokenTypes": TOKEN_TYPES, "tokenModifiers": ["definition"] },
+            "full": true,
+        },
     })
 }
 
@@ -72,7 +75,7 @@ fn failed(error: impl ToString) -> Refusal {
 }
 
 fn workspace_edit(buffer: &Buffer, edits: &[Edit]) -> Value {
-    json!({ "changes": { &buffer.uri: buffer.edits(edits) } })
+    json!({ "changes": { &buffer.opened.uri: buffer.edits(edits) } })
 }
 
 fn hover(buffer: &Buffer, document: &Document, params: Value) -> Answer {
@@ -124,7 +127,13 @@ fn outline(buffer: &Buffer, document: &Document, _: Value) -> Answer {
             SymbolKind::Constant => lsp_types::SymbolKind::CONSTANT,
         };
         let whole = source.span_of(source.line(entry.lines.0)).to(source.span_of(source.line(entry.lines.1)));
-        json!({ "name": source.slice(entry.name), "detail": entry.detail, "kind": kind, "range": buffer.range(whole), "selectionRange": buffer.range(entry.name) })
+        json!({
+            "name": source.slice(entry.name),
+            "detail": entry.detail,
+            "kind": kind,
+            "range": buffer.range(whole),
+            "selectionRange": buffer.range(entry.name),
+        })
     });
     Ok(symbols.collect())
 }
@@ -172,7 +181,8 @@ fn hints(_: &Buffer, document: &Document, params: Value) -> Answer {
     let hints = margins.map(|margin| {
         let depth = margin.depth.map(|depth| format!(", stack {depth}")).unwrap_or_default();
         let position = Position::new(margin.line - 1, width(document.source().line(margin.line)));
-        json!({ "position": position, "label": format!("{:04X}: {}{depth}", margin.address.0, margin.code), "paddingLeft": true })
+        let label = format!("{:04X}: {}{depth}", margin.address.0, margin.code);
+        json!({ "position": position, "label": label, "paddingLeft": true })
     });
     Ok(hints.collect())
 }

@@ -5,7 +5,7 @@ mod features;
 
 use std::collections::BTreeMap;
 
-use buffer::Buffer;
+use buffer::{Buffer, Opened};
 use lsp_types::TextDocumentContentChangeEvent;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -71,8 +71,17 @@ fn path_of(uri: &str) -> String {
 
 impl LanguageServer {
     pub fn new(files: Files) -> Self {
-        let (exit, root, settings, setup, allowed, buffers, notifications) = Default::default();
-        Self { files, phase: Phase::New, exit, root, settings, setup, allowed, buffers, notifications }
+        Self {
+            files,
+            phase: Phase::New,
+            exit: None,
+            root: None,
+            settings: Settings::default(),
+            setup: Setup::default(),
+            allowed: Vec::new(),
+            buffers: BTreeMap::new(),
+            notifications: Vec::new(),
+        }
     }
 
     pub fn handle(&mut self, message: &str) -> Vec<String> {
@@ -114,9 +123,8 @@ impl LanguageServer {
                 let root = params["rootUri"].as_str().or(params["workspaceFolders"][0]["uri"].as_str());
                 (self.phase, self.root) = (Phase::Serving, root.map(path_of));
                 self.configure(&params["initializationOptions"]);
-                Ok(
-                    json!({ "capabilities": features::capabilities(), "serverInfo": { "name": "pep9", "version": env!("CARGO_PKG_VERSION") } }),
-                )
+                let server = json!({ "name": "pep9", "version": env!("CARGO_PKG_VERSION") });
+                Ok(json!({ "capabilities": features::capabilities(), "serverInfo": server }))
             }
             (Phase::New, _) => Err((NOT_INITIALIZED, "`initialize` must come first".into())),
             (Phase::ShutDown, _) | (_, "initialize") => {
@@ -142,12 +150,17 @@ impl LanguageServer {
         match method {
             "exit" => self.exit = Some(self.phase == Phase::ShutDown),
             _ if self.phase != Phase::Serving => {}
-            "textDocument/didOpen" => self.update(uri?, version?, read(field("/textDocument/text"))?),
+            "textDocument/didOpen" => {
+                let uri = uri?;
+                let is_object = field("/textDocument/languageId") == "pep9-object"
+                    || path_of(&uri).to_ascii_lowercase().ends_with(".pepo");
+                self.update(Opened { uri, version: version?, is_object }, read(field("/textDocument/text"))?);
+            }
             "textDocument/didChange" => {
                 let (uri, changes): (_, Vec<TextDocumentContentChangeEvent>) = (uri?, read(field("/contentChanges"))?);
                 let buffer = self.buffers.get(&uri).ok_or((INVALID_PARAMS, "the file is not open".into()))?;
                 let text = changes.into_iter().try_fold(buffer.text.clone(), buffer::apply)?;
-                self.update(uri, version?, text);
+                self.update(Opened { uri, version: version?, ..buffer.opened }, text);
             }
             "textDocument/didClose" => {
                 let uri = uri?;
@@ -162,8 +175,9 @@ impl LanguageServer {
         Ok(())
     }
 
-    fn update(&mut self, uri: Uri, version: i32, text: String) {
-        let buffer = Buffer::new(uri.clone(), version, text, &self.setup, &self.allowed);
+    fn update(&mut self, opened: Opened, text: String) {
+        let (uri, version) = (opened.uri.clone(), opened.version);
+        let buffer = Buffer::new(opened, text, &self.setup, &self.allowed);
         let diagnostics: Vec<_> = buffer.diagnostics.iter().map(|diagnostic| buffer.diagnostic(diagnostic)).collect();
         self.notify(
             "textDocument/publishDiagnostics",
@@ -207,8 +221,8 @@ impl LanguageServer {
         let without_system = Settings { os: String::new(), ..settings.clone() };
         let setup = settings.setup(&self.files).inspect_err(|why| self.complain(why));
         self.setup = setup.or_else(|_| without_system.setup(&self.files)).unwrap_or_default();
-        for (uri, buffer) in std::mem::take(&mut self.buffers) {
-            self.update(uri, buffer.version, buffer.text);
+        for buffer in std::mem::take(&mut self.buffers).into_values() {
+            self.update(buffer.opened, buffer.text);
         }
     }
 }

@@ -41,6 +41,7 @@ pub(super) fn of(session: &Session, arrival: Option<&Arrival>, is_waiting: bool,
     };
     let register = |(name, part): (&str, CpuPart)| Register {
         name: name.to_uppercase(),
+        flag: matches!(part, CpuPart::Flag(_)),
         value: part.read(&state.cpu),
         changed: part != CpuPart::Pc && scope.has_part_changed(session.previous(), part),
     };

@@ -95,6 +95,7 @@ impl Trouble {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Register {
     pub name: String,
+    pub flag: bool,
     pub value: i32,
     pub changed: bool,
 }

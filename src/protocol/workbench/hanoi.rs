@@ -54,6 +54,10 @@ pub fn verify(image: Image, from: usize) -> Verified {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Position {
     rods: [Vec<u32>; 3],
+    /// The rods that a disc may be lifted from.
+    liftable: [bool; 3],
+    /// How many discs a game may have.
+    most: u32,
     left: u32,
     won: bool,
     lost: bool,
@@ -72,6 +76,8 @@ pub fn play(discs: u32, moves: &[(u8, u8)]) -> Result<Position, String> {
     }
     Ok(Position {
         rods: Rod::ALL.map(|rod| game.puzzle.discs_on(rod).iter().map(|disc| disc.size()).collect()),
+        liftable: Rod::ALL.map(|rod| game.hint().is_some() && !game.puzzle.discs_on(rod).is_empty()),
+        most: Game::MOST_DISCS,
         left: game.moves_left() as u32,
         won: game.standing() == Standing::Won,
         lost: game.standing() == Standing::Lost,

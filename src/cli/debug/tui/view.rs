@@ -16,7 +16,8 @@ use crate::isa::Address;
 use crate::text::visible;
 
 const KEYS: &str = "s step  r back  n next  f finish  c continue  b breakpoint  : command  ?  q quit";
-const MORE_KEYS: &str = "s step  r back  n next  N back over  f finish  c continue  C run back  b breakpoint  a addresses  Tab pane  : command  ? help  q quit";
+const MORE_KEYS: &str = "s step  r back  n next  N back over  f finish  c continue  C run back  b \
+    breakpoint  a addresses  Tab pane  : command  ? help  q quit";
 pub const KEY_HELP: &str = "Keys: s step, r step back, n next, N back over a call, f finish, c continue,
 C run back, b breakpoint at the cursor, a addresses, Enter repeat, Tab choose a pane,
 arrows and PgUp/PgDn scroll it, : type one of these commands, q quit.
