@@ -56,6 +56,7 @@ pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
                     &[Mode::Stack][..]
                 }
                 Some(equate) if equate.is(Dot::Equate) => &[Mode::Immediate, Mode::Stack],
+                None if operand.starts_with("0x") => &[Mode::Immediate, Mode::Direct],
                 None if !operand.starts_with("char") => &[Mode::Immediate, Mode::Stack],
                 _ => &[Mode::Direct],
             };

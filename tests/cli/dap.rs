@@ -314,3 +314,15 @@ fn going_on_at_the_step_limit_ends_the_run() {
     client.ask("continue", Value::Null);
     assert_eq!(client.ending().0, 4);
 }
+
+#[test]
+fn the_console_and_the_client_share_their_breakpoints() {
+    let mut client = Client::at_entry(Sandbox::with("NOP0 / NOP0 / NOP0 / STOP"), "");
+    client.repl("break 2");
+    let added = client.wire.wait_for(|it| it["body"]["reason"] == "new")["body"]["breakpoint"].take();
+    assert_eq!((&added["line"], &added["source"]["name"]), (&json!(2), &json!("p.pep")));
+    let sent = client.break_at(json!([{ "line": 2 }, { "line": 3 }]));
+    client.repl("delete 1");
+    assert_eq!(client.wire.wait_for(|it| it["body"]["reason"] == "removed")["body"]["breakpoint"]["id"], sent[0]["id"]);
+    client.goes("continue", "breakpoint", 3);
+}

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::frames::source_of;
 use super::{Answer, DebugAdapter, Debuggee, memory, text};
 use crate::asm::{Cell, Format, Program, Shape, Type};
 use crate::debug::{Arrival, HitCount, Session};
@@ -105,6 +106,16 @@ impl Requested {
         Ok(())
     }
 
+    /// A client sends all of a file's breakpoints for each change. One that stays keeps its number and its hits.
+    fn inherit_number(&mut self, old: &mut [Self], session: &Session) {
+        let Ok(address) = self.place.address(session.image()) else { return };
+        let is_same = |old: &&mut Self| {
+            (&old.condition, &old.hit_count) == (&self.condition, &self.hit_count)
+                && old.number.and_then(|number| session.breakpoints.get(number)).is_some_and(|it| it.address == address)
+        };
+        self.number = old.iter_mut().find(is_same).and_then(|old| old.number.take());
+    }
+
     fn describe(&self, found: Result<Option<(&Image, Address)>, String>, first_line: u32) -> Value {
         let mut described = json!({ "id": self.id, "verified": found.is_ok() });
         match found {
@@ -116,6 +127,17 @@ impl Requested {
                     .locate(address)
                     .inspect(|place| described["line"] = (place.statement.line - 1 + first_line).into());
             }
+        }
+        described
+    }
+
+    /// With all that a client needs to draw it without having asked for it.
+    fn mirrored(&self, image: &Image, first_line: u32) -> Value {
+        let address = self.place.address(image).ok();
+        let mut described = self.describe(Ok(address.map(|address| (image, address))), first_line);
+        described["condition"] = self.condition.as_str().into();
+        if let Some(place) = address.and_then(|address| image.locate(address)) {
+            described["source"] = source_of(image, place);
         }
         described
     }
@@ -166,20 +188,23 @@ impl DebugAdapter {
             old.place.kind().0 == command
                 && !matches!(&old.place, Place::Line { path: other, .. } if !is_same_path(path, other))
         };
-        let replaced: Vec<u32> = self.breakpoints.extract_if(.., is_replaced).filter_map(|old| old.number).collect();
+        let mut replaced: Vec<Requested> = self.breakpoints.extract_if(.., is_replaced).collect();
 
         let described: Vec<Value> = match &mut self.debuggee {
             Some(debuggee) if debuggee.launch.no_debug => {
                 new.iter().map(|it| it.describe(Err("the program is running without debugging".into()), 1)).collect()
             }
             Some(debuggee) => {
-                debuggee.session.breakpoints.delete(|number| replaced.contains(&number));
+                new.iter_mut().for_each(|it| it.inherit_number(&mut replaced, &debuggee.session));
+                debuggee.session.breakpoints.delete(|number| replaced.iter().any(|old| old.number == Some(number)));
                 let image = debuggee.session.image().clone();
                 let running = program_at(&image, path).filter(|_| image.program.is_some() && !new.is_empty());
                 let is_ahead = running
                     .is_some_and(|it| read_source(&self.files, path).is_ok_and(|now| now.text() != it.source.text()));
                 new.iter_mut().for_each(|it| it.is_ahead = is_ahead);
-                new.iter_mut().map(|it| it.in_session(&mut debuggee.session, false, self.first_line)).collect()
+                new.iter_mut()
+                    .map(|it| it.in_session(&mut debuggee.session, it.number.is_some(), self.first_line))
+                    .collect()
             }
             None => {
                 let preview = crate::protocol::Settings::default()
@@ -213,6 +238,39 @@ impl DebugAdapter {
         });
         for breakpoint in changed.collect::<Vec<_>>() {
             self.event("breakpoint", json!({ "reason": "changed", "breakpoint": breakpoint }));
+        }
+    }
+
+    /// Tells the client what a command of the console did to the breakpoints.
+    pub(super) fn mirror_breakpoints(&mut self) {
+        let Some(Debuggee { session, launch, .. }) = &self.debuggee else { return };
+        let (image, mut changes) = (session.image(), Vec::new());
+        let is_deleted = |it: &mut Requested| it.number.is_some_and(|number| !session.breakpoints.has(number));
+        for gone in self.breakpoints.extract_if(.., is_deleted) {
+            changes.push(("removed", gone.mirrored(image, self.first_line)));
+        }
+        for point in &session.breakpoints.breaks {
+            let is_known = self.breakpoints.iter().any(|it| it.number == Some(point.number));
+            // The event has no standard field for a condition, so an editor would send it back without one.
+            let is_told_whole = point.condition.is_none() || launch.quiet;
+            let found = image.locate(point.address).filter(|it| it.statement.address() == point.address);
+            let Some(found) = found.filter(|it| !is_known && is_told_whole && it.statement.is_instruction()) else {
+                continue;
+            };
+            self.last_id += 1;
+            let adopted = Requested {
+                id: self.last_id,
+                place: Place::Line { path: found.program.source.name.clone(), line: found.statement.line },
+                condition: point.condition.as_ref().map(|it| it.text.clone()).unwrap_or_default(),
+                hit_count: String::new(),
+                number: Some(point.number),
+                is_ahead: false,
+            };
+            changes.push(("new", adopted.mirrored(image, self.first_line)));
+            self.breakpoints.push(adopted);
+        }
+        for (reason, breakpoint) in changes {
+            self.event("breakpoint", json!({ "reason": reason, "breakpoint": breakpoint }));
         }
     }
 

@@ -26,6 +26,7 @@ impl DebugAdapter {
                 if *debuggee.session.state() != before {
                     self.invalidate();
                 }
+                self.mirror_breakpoints();
                 return said(&text);
             }
             Reply::Nothing => {}

@@ -87,6 +87,10 @@ impl Buffer {
             },
         };
         diagnostics.truncate(MOST_DIAGNOSTICS);
+        // The commands put it on line 1, as the official tools do. A writer looks for it where it is missing.
+        for unended in diagnostics.iter_mut().filter(|it| it.code == "missing-end" && it.labels.len() > 1) {
+            unended.labels.remove(0);
+        }
         Self { opened, text, source, document, diagnostics }
     }
 

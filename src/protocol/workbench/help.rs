@@ -22,6 +22,7 @@ pub struct Table {
     note: &'static str,
     /// The first `codes` columns are in the machine's own notation.
     codes: u8,
+    /// A column with no heading is searched but not shown.
     headings: Vec<&'static str>,
     rows: Vec<Vec<String>>,
 }
@@ -70,6 +71,7 @@ pub fn all() -> Help {
             it.modes.to_string().replace(',', ""),
             it.flags.to_string(),
             it.summary.into(),
+            it.modes.iter().map(|mode| format!("0x{:02X} ", it.encode(mode))).collect(),
         ]
     });
     let modes = Mode::ALL.into_iter().map(|mode| {
@@ -85,7 +87,7 @@ pub fn all() -> Help {
             "Instructions",
             "The mode fills in the bits marked a.",
             5,
-            ["Mnemonic", "Opcode", "Bits", "Modes", "Flags", "Effect"],
+            ["Mnemonic", "Opcode", "Bits", "Modes", "Flags", "Effect", ""],
             instructions,
         ),
         table(
