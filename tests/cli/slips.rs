@@ -34,7 +34,7 @@ slips! {
         "DECI n,d / LDWA n,d / CPWA 25,i / BRLT e / SUBA {0x25|25},i / STWA n,d / e: DECO n,d / STOP / n: .BLOCK 2";
     printing_to_the_input_port, "wrong-port": "LDBA 'a',i / STBA {charIn|charOut},d / STOP";
     loop_one_element_too_far, "out-of-bounds":
-        "LDWX 0,i / l: DECI v,x / DECO v,x / ADDX 2,i / CPWX 6,i / {BRLE|BRLT} l / STOP / v: .BLOCK 6 ;#2d3a / \
+        "LDWX 0,i / l: DECI v,x / DECO v,x / ADDX 2,i / {CPWX 6,i / BRLE|CPWX 6,i / BRLT} l / STOP / v: .BLOCK 6 ;#2d3a / \
         n: .BLOCK 2 ;#2d";
     heap_object_too_small, "out-of-bounds":
         "LDWA {2|4},i / CALL malloc ;#data #next / STWX p,d / HEXO p,d / STOP / p: .BLOCK 2 ;#2h / \
@@ -54,7 +54,7 @@ slips! {
     two_names_on_one_cell, "straddles-cells":
         "SUBSP 4,i / DECI a,s / DECI b,s / DECO a,s / DECO b,s / ADDSP 4,i / STOP / a: .EQUATE 2 / b: .EQUATE {2|0}";
     arguments_not_popped, "outside-frame":
-        "SUBSP 2,i / DECI n,s / LDWA n,s / STWA -2,s / SUBSP 2,i / CALL f / {NOP0|ADDSP 2,i} / DECO n,s / STOP / \
+        "SUBSP 2,i / DECI n,s / LDWA n,s / STWA -2,s / SUBSP 2,i / CALL f / {DECO|ADDSP 2,i / DECO} n,s / STOP / \
         f: DECO 2,s / RET / n: .EQUATE 0";
     numbered_data_by_mode_i, "address-as-value": "DECO 0x0004,{i|d} / STOP / .WORD 42";
     offset_for_an_address, "address-as-value":
