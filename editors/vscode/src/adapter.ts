@@ -10,7 +10,7 @@ interface Launch {
 }
 interface Request {
   command?: string;
-  arguments?: Launch & { arguments?: Launch };
+  arguments?: Launch & { arguments?: Launch; source?: { path?: string } };
 }
 
 export const configurations: vscode.DebugConfigurationProvider = {
@@ -54,6 +54,8 @@ export class Adapter implements vscode.DebugAdapter {
         const { program, os, inputFile }: Launch = { ...this.session.configuration, ...request.arguments?.arguments };
         await this.core.store(program, os, inputFile);
       }
+      // Lines are of the text as it is now, which may be newer than the one that runs.
+      if (request.command === "setBreakpoints") await this.core.store(request.arguments?.source?.path);
       this.core.send({ to: "debug", text: JSON.stringify(request) });
     });
   }

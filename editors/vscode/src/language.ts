@@ -9,6 +9,8 @@ import {
 } from "vscode-languageclient/node";
 import { Core, nameOf, settings } from "./core";
 
+const languageSettings = () => ({ ...settings(), allow: workspace.getConfiguration("pep9").get("allow", []) });
+
 export function startLanguage(): Disposable {
   let core: Core | undefined;
 
@@ -27,11 +29,17 @@ export function startLanguage(): Disposable {
 
   async function configure(): Promise<void> {
     await core?.store(settings().os);
-    await client.sendNotification("workspace/didChangeConfiguration", { settings: settings() });
+    await client.sendNotification("workspace/didChangeConfiguration", { settings: languageSettings() });
   }
 
-  const documentSelector = [{ language: "pep9" }, { language: "pep9-object" }];
-  const client = new LanguageClient("pep9", "Pep/9", connect, { documentSelector, initializationOptions: settings });
+  // An old version in a diff, say, should not fill the list of problems.
+  const documentSelector = ["file", "untitled"].flatMap((scheme) =>
+    ["pep9", "pep9-object"].map((language) => ({ scheme, language })),
+  );
+  const client = new LanguageClient("pep9", "Pep/9", connect, {
+    documentSelector,
+    initializationOptions: languageSettings,
+  });
   client.start();
   return Disposable.from(
     workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("pep9") && configure()),

@@ -3,7 +3,7 @@ import { EventEmitter, type Pseudoterminal, type Terminal, window } from "vscode
 
 const FLUSH_MS = 30;
 /** More than this between two flushes would scroll out of the terminal at once, and would only keep it busy. */
-const MOST_PENDING = 1 << 14;
+const MOST_PENDING = 1 << 18;
 
 export interface Keyboard {
   /** With no text, the input ends. */
@@ -62,12 +62,17 @@ export class ProgramTerminal implements Pseudoterminal {
     this.pending = "";
   }
 
+  private endInput(): void {
+    if (this.line.length > 0) this.keyboard?.type(this.line.splice(0).join(""));
+    this.keyboard?.type();
+  }
+
   handleInput(keys: string): void {
     // An arrow or a function key.
     if (keys.startsWith("\x1b") || !this.keyboard) return;
     for (const key of keys.replace(/\r\n?/g, "\n")) {
       if (key === "\x03") this.keyboard.interrupt();
-      else if (key === "\x04") this.keyboard.type(this.line.splice(0).join("") || undefined);
+      else if (key === "\x04") this.endInput();
       else if (key === "\x7f" || key === "\b") this.write(this.line.pop() ? "\b \b" : "");
       else {
         this.line.push(key);

@@ -19,7 +19,9 @@ const preferences = {
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
 };
-writeFileSync(join(home, "data/User/settings.json"), JSON.stringify(preferences));
+const SETTINGS = join(home, "data/User/settings.json");
+writeFileSync(SETTINGS, JSON.stringify(preferences));
+writeFileSync(join(work, "renamed.pep"), lines("SHOW 1,i / LDWA 65,i / STWA charOut,d / STOP / .END"));
 copyFileSync(new URL("asm/hanoi.pep", ROOT), join(work, "hanoi.pep"));
 writeFileSync(join(work, "typo.pep"), lines("DECO totl,d / STOP / total: .WORD 4321 / .END"));
 writeFileSync(join(work, "endless.pep"), lines('loop: STRO m,d / BR loop / m: .ASCII "again\\n\\x00" / .END'));
@@ -43,7 +45,7 @@ const address = await new Promise<string>((resolve, reject) => {
 const browser = await launchBrowser();
 const student = await Student.arrive(browser);
 const { page } = student;
-// Nothing but the server that was started here is to be reached.
+// Nothing but the server that was started here is to be reached. A service worker answers for a webview's own files.
 await page.context().route(
   (url) => url.hostname !== "127.0.0.1" && !url.hostname.endsWith("vscode-cdn.net"),
   (route) => route.abort(),
@@ -85,9 +87,23 @@ test("a diagnostic has a fix, and the mended program runs and is written out", a
   await command("Pep/9: Write Object File");
   await student.sees("Wrote typo.pepo");
   assert.equal(readFileSync(join(work, "typo.pepo"), "utf8").trim(), "39 00 04 00 10 E1 zz");
+  await command("Pep/9: Write Listing");
+  await student.sees("Wrote typo.pepl");
+  assert.match(readFileSync(join(work, "typo.pepl"), "utf8"), /0000 +390004 +DECO +total,d/);
   await page.locator(".editor-actions").getByRole("button", { name: "Run", exact: true }).click();
   await terminalShows("4321");
   await terminalShows("The program has ended");
+});
+
+test("the settings rename a trap and allow a mistake", async () => {
+  await open("renamed.pep");
+  await page.locator(".squiggly-error").waitFor();
+  const configure = (more: object) =>
+    writeFileSync(SETTINGS, JSON.stringify({ ...preferences, "pep9.traps": ["DECO=SHOW"], ...more }));
+  configure({});
+  await page.locator(".squiggly-warning").waitFor();
+  configure({ "pep9.allow": ["width-mismatch"] });
+  await page.locator(".squiggly-warning").waitFor({ state: "detached" });
 });
 
 test("F5 debugs hanoi.pep: answers, a breakpoint, a variable, the picture, and a step back", async () => {
