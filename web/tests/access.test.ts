@@ -23,7 +23,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await student.open("p.pep", lines("CALL f / STOP / f: SUBSP 2,i / RET / .END"));
       await student.press("Run");
       await student.sees("mistake", student.status);
-      for (const tab of ["Stack", "Memory", "Console"]) {
+      for (const tab of ["Stack and heap", "Memory", "Console"]) {
         await student.tab(tab).click();
         await audit(student, tab);
       }

@@ -56,6 +56,8 @@ pageTest("the game, by pointer and by keys", async (student) => {
   await student.tab("Play").click();
   await student.press("Rod 1", "Rod 2", "Rod 1", "Rod 2");
   await student.sees("Disc 2 cannot go on the smaller disc 1");
+  await student.press("Hint");
+  await student.sees("Move from rod");
   await student.press("Undo", "Hint");
   await student.sees("Move from rod 1 to rod 3");
   await student.page.keyboard.type("13");

@@ -153,8 +153,7 @@ pageTest(
 
 pageTest("a specification marks each case, and a failing one opens in the debugger", async (student) => {
   await student.open("p.pep", lines("DECI n,d / DECO n,d / STOP / n: .BLOCK 2 / .END"));
-  const spec = (input: number) =>
-    `[[case]]\nname = "of ${input}"\ninput = "${input}"\noutput = "${Math.abs(input)}"\n`;
+  const spec = (input: number) => `[[case]]\nname = "of ${input}"\ninput = "${input}"\noutput = "${Math.abs(input)}"\n`;
   await student.open("p.toml", spec(4) + spec(-6));
   await student.press("Run tests");
   await student.sees("p.pep scores 1 of 2");
@@ -163,4 +162,25 @@ pageTest("a specification marks each case, and a failing one opens in the debugg
   await student.isAt("DECI");
   await student.press("Run");
   await student.sees(/^-6\s*-6$/, student.terminal);
+  await student.press("Restart");
+  await student.sees("step 0 of 0");
+  await student.press("Run");
+  await student.sees(/^-6\s*-6$/, student.terminal);
+  await student.press("Use my own", "Run");
+  await student.sees("Waiting for input", student.status);
+  await student.open("other.toml", '[[case]]\nname = "cell"\ninput = "3"\nexpect = { n = 4 }\n');
+  await student.press("Run tests");
+  await student.sees(/fail.*cell.*4/, student.page.getByRole("listitem"));
+});
+
+pageTest("the console's breakpoints are the gutter's", async (student) => {
+  await student.open("p.pep", COUNT);
+  await student.press("Step");
+  await student.tab("Console").click();
+  await student.enter("Command", "break 4 if n == 2");
+  await student.page.getByTitle("n == 2").waitFor();
+  await student.press("Run");
+  await student.button(/^A: 0002/).waitFor();
+  await student.enter("Command", "delete 1");
+  await student.page.getByTitle("n == 2").waitFor({ state: "detached" });
 });

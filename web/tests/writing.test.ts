@@ -16,7 +16,6 @@ pageTest("an exercise from a blank file, with a mistake and its fix", async (stu
     "\t.END",
   ];
   for (const line of typed) {
-    await student.page.keyboard.press("Shift+Tab");
     for (const [at, part] of line.split("\t").entries()) {
       if (at > 0) await student.page.keyboard.press("Tab");
       await student.page.keyboard.type(part);
@@ -86,10 +85,26 @@ pageTest("object code and the listing download, and object code steps", async (s
 
 pageTest("help has the tables and the lessons", async (student) => {
   await student.press("Help");
-  await student.field("Filter").fill("ldba");
-  await student.sees("1101 0aaa", student.page.getByRole("row"));
-  await student.field("Filter").fill("");
+  await student.field("Search").fill("D1");
+  await student.sees(/LDBA.*1101 0aaa/, student.page.getByRole("row"));
+  await student.field("Search").fill(".equate");
+  await student.sees("Dot commands", student.page.getByRole("heading"));
+  await student.field("Search").fill("zebra");
+  await student.sees("Nothing matches");
   await student.tab("Mistakes").click();
   await student.press("writes-code");
   await student.sees("Mended", student.page.getByRole("article"));
+});
+
+pageTest("a new file takes the keys while an old run waits, and keeps its place after a reload", async (student) => {
+  await student.press("Run");
+  await student.sees("Waiting for input", student.status);
+  await student.press("New file");
+  await student.enter("Name", "a");
+  await student.page.keyboard.type("top: NOP0\nBR top\nend:STOP");
+  await student.sees("this run is of hanoi.pep", student.status);
+  await student.sees(/Line 3.*has no .END/, student.page.getByRole("listitem"));
+  assert.equal(await student.download("Download source"), "top:     NOP0\n         BR top\nend:     STOP");
+  await student.page.reload();
+  await student.sees("hanoi.pepa.pep", student.page.getByRole("tablist", { name: "Files" }));
 });

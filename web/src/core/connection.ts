@@ -10,7 +10,7 @@ interface Waiter {
 }
 export interface Listeners {
   notice?(method: string, params: unknown): void;
-  event?(name: string): void;
+  event?(name: string, body: unknown): void;
   crash?(why: string): void;
 }
 
@@ -120,7 +120,7 @@ export class Connection {
     if (from === "crash") this.crash(text);
     else if (from === "ask") this.settle(this.asking.shift(), it.ask === "error" ? it.answer : undefined, it.answer);
     else if (it.method) this.listeners.notice?.(it.method, it.params);
-    else if (it.event) this.listeners.event?.(it.event);
+    else if (it.event) this.listeners.event?.(it.event, it.body);
     else if (from === "language") this.settle(this.take(it.id), it.error?.message, it.result);
     else this.settle(this.take(it.request_seq), it.message, it.body);
   }

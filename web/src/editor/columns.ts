@@ -1,12 +1,44 @@
 // Tab and Enter keep to the columns that the formatter uses.
 import { indentLess, indentMore } from "@codemirror/commands";
-import { countColumn, EditorSelection } from "@codemirror/state";
-import type { Command, KeyBinding } from "@codemirror/view";
+import { countColumn, EditorSelection, type EditorState, type Extension } from "@codemirror/state";
+import { type Command, EditorView, type KeyBinding } from "@codemirror/view";
 
 const MNEMONIC = 9;
 const COLUMNS = [MNEMONIC, 17, 29];
 
+/** Where the cursor was last put in the mnemonic's column unasked. A Tab or a space typed there from habit does nothing. */
+let placed: Pick<EditorState, "doc" | "selection"> | undefined;
+
+function place(view: EditorView, from: number, to: number, insert: string): boolean {
+  const selection = { anchor: from + insert.length };
+  view.dispatch({ changes: { from, to, insert }, selection, scrollIntoView: true, userEvent: "input" });
+  placed = view.state;
+  return true;
+}
+
+function isHabit({ state }: EditorView): boolean {
+  const was = placed;
+  placed = undefined;
+  return was?.doc === state.doc && was.selection.eq(state.selection);
+}
+
+const toNextLine: Command = (view) => {
+  const { head, empty } = view.state.selection.main;
+  const { from, to, text } = view.state.doc.lineAt(head);
+  if (!empty || head < to || text === "" || text.startsWith(";")) return false;
+  return place(view, text.trim() === "" ? from : to, to, `\n${" ".repeat(MNEMONIC)}`);
+};
+
+/** A word that turns out to be a label moves to the first column. */
+export const labelsGoLeft: Extension = EditorView.inputHandler.of((view, at, end, typed) => {
+  const { from, to, text } = view.state.doc.lineAt(at);
+  if (typed === " ") return isHabit(view);
+  const isLabel = typed === ":" && at === to && end === to && /^\s*\w+$/.test(text);
+  return isLabel && place(view, from, to, `${text.trim()}:`.padEnd(MNEMONIC));
+});
+
 const toNextColumn: Command = (view) => {
+  if (isHabit(view)) return true;
   const { state } = view;
   if (!state.selection.main.empty) return indentMore(view);
   const { head } = state.selection.main;
@@ -29,4 +61,7 @@ const toPreviousColumn: Command = (view) => {
   return true;
 };
 
-export const columnKeys: KeyBinding[] = [{ key: "Tab", run: toNextColumn, shift: toPreviousColumn }];
+export const columnKeys: KeyBinding[] = [
+  { key: "Tab", run: toNextColumn, shift: toPreviousColumn },
+  { key: "Enter", run: toNextLine },
+];

@@ -8,17 +8,20 @@ import * as cm from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { breakpointsOf, setBreakpoints, toggleBreakpoint } from "../state/breakpoints";
 import { change, openFile } from "../state/files";
-import { isObjectCode, isProgram, LARGEST_FILE } from "../state/format";
+import { isObjectCode, isProgram, isSpecification, LARGEST_FILE } from "../state/format";
 import { analysis, problems } from "../state/language";
 import { column, dialog, showsMachine } from "../state/layout";
 import { tell } from "../state/notices";
 import { isStale, lineNow, view } from "../state/run";
 import { prefer, preference } from "../state/storage";
 import { assistance, underlines } from "./assist";
-import { columnKeys } from "./columns";
+import { columnKeys, labelsGoLeft } from "./columns";
 import { marks, showBreakpoints, showListing, showPresent, showTokens } from "./marks";
 
 const HINT = "Write your program here. Tab moves to the next column, and Esc then Tab leaves the editor.";
+
+const HEX_HINT = "Write bytes in hex, and end with zz: D0 00 48 F1 FC 16 00 zz";
+const SPEC_HINT = `Each test is a case like this:\n\n[[case]]\nname = "doubles"\ninput = "21"\noutput = "42"`;
 
 export const showsListing = signal(preference("listing") === "yes");
 const openName = computed(() => openFile.value.name);
@@ -54,7 +57,12 @@ function onUpdate({ docChanged, changes, startState, state, transactions }: cm.V
 
 function stateFor(name: string, doc: string): EditorState {
   const isSource = isProgram(name) && !isObjectCode(name);
-  const keys = [{ key: "Tab", run: acceptCompletion }, ...columnKeys, ...historyKeymap, ...searchKeymap];
+  const keys = [
+    { key: "Tab", run: acceptCompletion },
+    ...(isSource ? columnKeys : []),
+    ...historyKeymap,
+    ...searchKeymap,
+  ];
   const extensions = [
     cm.keymap.of(keys),
     named("Source"),
@@ -62,7 +70,10 @@ function stateFor(name: string, doc: string): EditorState {
     search({ top: true }),
     cm.highlightActiveLine(),
     EditorState.languageData.of(() => [{ commentTokens: { line: isSource ? ";" : "#" } }]),
-    isSource ? [gutters, assistance, cm.placeholder(HINT)] : [cm.lineNumbers(), cm.EditorView.lineWrapping],
+    isSource ? [gutters, assistance, labelsGoLeft] : [cm.lineNumbers(), cm.EditorView.lineWrapping],
+    isProgram(name) || isSpecification(name)
+      ? cm.placeholder(isSource ? HINT : isObjectCode(name) ? HEX_HINT : SPEC_HINT)
+      : [],
     limit,
     cm.EditorView.updateListener.of(onUpdate),
   ];
@@ -136,6 +147,8 @@ effect(() => {
   editor.dispatch({ effects: showBreakpoints(editor.state.doc, breakpointsOf(shownName.value ?? "")) });
 });
 
+/** In less than this, margins around the present line would leave no room for it. */
+const SHORT_WINDOW = 520;
 let followed = "";
 
 effect(() => {
@@ -148,7 +161,8 @@ effect(() => {
   const moment = `${now?.step} ${now?.status} ${shownName.value} ${column.value}`;
   if (line !== undefined && line <= editor.state.doc.lines && moment !== followed) {
     followed = moment;
-    effects.push(cm.EditorView.scrollIntoView(editor.state.doc.line(line).from, { yMargin: 90 }));
+    const manner = now?.trouble || innerHeight < SHORT_WINDOW ? { y: "center" as const } : { yMargin: 90 };
+    effects.push(cm.EditorView.scrollIntoView(editor.state.doc.line(line).from, manner));
   }
   editor.dispatch({ effects });
 });

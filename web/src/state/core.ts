@@ -14,7 +14,7 @@ function connect(): Connection {
   const born = performance.now();
   const connection = new Connection({
     notice: (method, params) => listeners.notice?.(method, params),
-    event: (name) => listeners.event?.(name),
+    event: (name, body) => listeners.event?.(name, body),
     crash(why) {
       quickDeaths = performance.now() - born < QUICK_MS ? quickDeaths + 1 : 0;
       const isHopeless = quickDeaths > MOST_QUICK_DEATHS;

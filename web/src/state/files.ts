@@ -1,5 +1,5 @@
 // The user's files. Every change is saved as it is made.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import hanoi from "../../../asm/hanoi.pep";
 import { download } from "./download";
 import { isProgram, newFile, type WorkFile, write } from "./format";
@@ -143,6 +143,9 @@ addEventListener("storage", ({ key }) => {
   else files.value = fileNamed(name) ? files.value.map((it) => (it.name === name ? file : it)) : [...files.value, file];
 });
 addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
+
+const order = computed(() => files.value.map(({ name }) => name).join("/"));
+effect(() => storage.prefer("order", order.value));
 
 if (files.value.length === 0) create("hanoi.pep", hanoi);
 else show(fileNamed(storage.preference("open") ?? "")?.name ?? openFile.value.name);

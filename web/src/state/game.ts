@@ -36,7 +36,7 @@ export function touch(rod: number): void {
   inTurn(async (now) => {
     if (now.held === rod) game.value = { ...now, held: undefined };
     else if (now.held !== undefined) await play(now.discs, [...now.moves, [now.held, rod]]);
-    else if (now.position.hint && now.position.rods[rod]?.length) game.value = { ...now, held: rod };
+    else if (now.position.liftable[rod]) game.value = { ...now, held: rod };
   });
 }
 
@@ -44,7 +44,7 @@ export const undo = (): void => inTurn(({ discs, moves }) => play(discs, moves.s
 
 export const hint = (): void =>
   inTurn((now) => {
-    game.value = { ...now, showsHint: true };
+    game.value = { ...now, position: { ...now.position, refusal: null }, showsHint: true };
   });
 
 export const finish = (): void =>

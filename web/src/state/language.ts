@@ -57,9 +57,13 @@ function synchronise(): { uri: string } {
     connection.store(files.peek());
     connection.notify("workspace/didChangeConfiguration", { settings });
   }
-  const textDocument = { uri, version: ++version, languageId: "pep9", text };
-  if (sent?.connection !== connection || sent.uri !== uri || sent.text !== text) {
-    connection.notify("textDocument/didOpen", { textDocument });
+  const textDocument = { uri, version: ++version };
+  if (sent?.connection !== connection || sent.uri !== uri) {
+    if (sent?.connection === connection)
+      connection.notify("textDocument/didClose", { textDocument: { uri: sent.uri } });
+    connection.notify("textDocument/didOpen", { textDocument: { ...textDocument, languageId: "pep9", text } });
+  } else if (sent.text !== text) {
+    connection.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
   }
   sent = { connection, uri, setup, text };
   return { uri };

@@ -2,9 +2,23 @@
 import { computed, signal } from "@preact/signals";
 import type { Travel } from "../../generated/Travel";
 import { core } from "./core";
+import { program } from "./files";
 import { column, type Subject, showsMachine } from "./layout";
 import { report, tell } from "./notices";
-import { follow, isRunning, isStale, isUnderWay, launch, look, nextRest, refresh, run, view } from "./run";
+import {
+  chosenTrial,
+  follow,
+  isRunning,
+  isStale,
+  isUnderWay,
+  launch,
+  look,
+  nextRest,
+  refresh,
+  run,
+  type Trial,
+  view,
+} from "./run";
 
 const REPLAY_MS = 350;
 
@@ -79,6 +93,12 @@ export function pause(): void {
 export function restart(): void {
   playing.value = undefined;
   launch(true);
+}
+
+export function debugTrial(title: string, given: Trial["given"]): void {
+  chosenTrial.value = { file: program.value.name, title, given };
+  column.value = "Source";
+  restart();
 }
 
 function byHand(command: string, args?: object): Promise<void> {

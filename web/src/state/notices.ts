@@ -31,6 +31,8 @@ export function reasonOf(error: unknown): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+export const sentence = (text: unknown): string => reasonOf(text).replace(/[^.?]$/, "$&.");
+
 export function report(error: unknown): void {
   if (!(error instanceof Closed)) tell(reasonOf(error), { topic: "failure", isError: true });
 }

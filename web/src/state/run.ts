@@ -3,23 +3,33 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import type { View } from "../../generated/View";
 import type { Wanted } from "../../generated/Wanted";
-import { breakpoints, setBreakpoints } from "./breakpoints";
+import { breakpoints, setBreakpoint, setBreakpoints } from "./breakpoints";
 import { core, listeners } from "./core";
 import { fileNamed, files, openFile, program, show } from "./files";
 import { isProgram, type WorkFile } from "./format";
 import { problems, showProblemsNow } from "./language";
 import { column, showsMachine } from "./layout";
-import { dismiss, report, tell } from "./notices";
+import { dismiss, report, sentence, tell } from "./notices";
 
 interface Run {
   /** The program, and its system if it has one, as they were. */
   sources: WorkFile[];
+  trial: Trial | undefined;
+}
+
+/** A failing case, whose input and settings stand in for the program's own until it is put aside. */
+export interface Trial {
+  file: string;
+  title: string;
+  given: Partial<WorkFile> & { input: string };
 }
 
 const FRAME_MS = 33;
 
 export const run = signal<Run | undefined>(undefined);
 export const view = signal<View | undefined>(undefined);
+export const chosenTrial = signal<Trial | undefined>(undefined);
+export const trial = computed(() => (chosenTrial.value?.file === program.value.name ? chosenTrial.value : undefined));
 export const watches = signal<string[]>([]);
 export const memoryWindow = signal({ memoryStart: 0, memorySize: 0 });
 
@@ -28,7 +38,8 @@ export const isUnderWay = computed(() => isRunning.value || view.value?.status =
 export const isStale = computed(() => {
   const sources = run.value?.sources ?? [];
   const hasChanged = (old: WorkFile) => JSON.stringify(old) !== JSON.stringify(fileNamed(old.name));
-  return sources.length > 0 && (sources[0]?.name !== program.value.name || sources.some(hasChanged));
+  const isOfAnother = sources[0]?.name !== program.value.name || run.value?.trial !== trial.value;
+  return sources.length > 0 && (isOfAnother || sources.some(hasChanged));
 });
 
 export function look(more: Partial<Wanted> = {}): Promise<View> {
@@ -73,7 +84,16 @@ let onRest: (() => void)[] = [];
 /** Call it before the motion starts. */
 export const nextRest = (): Promise<void> => new Promise((resolve) => onRest.push(resolve));
 
-listeners.event = async (name) => {
+/** The console's `break` and `delete` show in the gutter. */
+function mirror({ reason, breakpoint }: DebugProtocol.BreakpointEvent["body"]): void {
+  const { source, line, condition } = breakpoint as DebugProtocol.Breakpoint & { condition?: string };
+  const file = source?.path ?? run.peek()?.sources[0]?.name;
+  if (reason === "changed" || !file || !line || isStale.peek()) return;
+  setBreakpoint(file, line, reason === "new" ? condition : undefined);
+}
+
+listeners.event = async (name, body) => {
+  if (name === "breakpoint") mirror(body as DebugProtocol.BreakpointEvent["body"]);
   if (name === "terminated") forget();
   if (name === "continued") follow();
   if (name === "invalidated") refresh();
@@ -93,6 +113,7 @@ function forget(): void {
 }
 
 async function sendBreakpoints({ sources }: Run): Promise<void> {
+  dismiss("breakpoint");
   const send = async ({ name }: WorkFile) => {
     const points = breakpoints.peek().get(name) ?? [];
     const reply = await core.peek().debug<DebugProtocol.SetBreakpointsResponse["body"]>("setBreakpoints", {
@@ -109,24 +130,27 @@ async function sendBreakpoints({ sources }: Run): Promise<void> {
     const refused = reply.breakpoints.findIndex(({ verified }) => !verified);
     if (refused < 0) return;
     const why = reply.breakpoints[refused]?.message;
-    tell(`The breakpoint on line ${points[refused]?.line} is not in use: ${why}.`, { topic: "breakpoint" });
+    tell(sentence(`the breakpoint on line ${points[refused]?.line} is not in use: ${why}`), {
+      topic: "breakpoint",
+      isError: true,
+    });
   };
   await Promise.all(sources.map(send));
 }
 
-/** `given` replaces the program's own input or settings, for this run only. Gives whether it started. */
-export async function launch(stopOnEntry: boolean, given: Partial<WorkFile> = {}): Promise<boolean> {
+/** Gives whether it started. */
+export async function launch(stopOnEntry: boolean): Promise<boolean> {
   const [connection, own] = [core.peek(), program.peek()];
-  const { name, input, inputEnds, checks, settings } = { ...own, ...given };
+  const { name, input, inputEnds, checks, settings } = { ...own, ...trial.peek()?.given };
   const system = fileNamed(settings.os);
-  const started = { sources: system ? [own, system] : [own] };
+  const started = { sources: system ? [own, system] : [own], trial: trial.peek() };
   dismiss("failure");
   connection.store(files.peek());
   try {
     if (!isProgram(name)) throw new Error("Only a .pep or a .pepo file can be run.");
     const manner = { stopOnEntry, stopAtEnd: true, quiet: true, echoInput: true };
     await Promise.all([
-      connection.debug("initialize"),
+      connection.debug("initialize", { supportsInvalidatedEvent: true }),
       connection.debug("launch", { program: name, input, inputEnds, checks, ...settings, ...manner }),
     ]);
     await sendBreakpoints(started);

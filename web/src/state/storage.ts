@@ -19,8 +19,12 @@ function attempt<T>(use: () => T): T | undefined {
 
 const stored = (name: string): string | null => attempt(() => localStorage.getItem(PREFIX + name)) ?? null;
 
-export const storedNames = (): string[] =>
-  (attempt(() => Object.keys(localStorage)) ?? []).flatMap((key) => nameOfKey(key) ?? []).sort();
+/** In the order that their tabs last had. */
+export function storedNames(): string[] {
+  const names = (attempt(() => Object.keys(localStorage)) ?? []).flatMap((key) => nameOfKey(key) ?? []).sort();
+  const ordered = (preference("order") ?? "").split("/").filter((name) => names.includes(name));
+  return [...new Set([...ordered, ...names])];
+}
 
 /** Throws if it cannot be read, and then leaves it as it is. */
 export function load(name: string): WorkFile | undefined {

@@ -12,6 +12,7 @@ import { Header } from "./Header";
 import { Help } from "./Help";
 import { Machine } from "./Machine";
 import { Divider, Tabs } from "./Panes";
+import { prose } from "./prose";
 import { Source } from "./Source";
 import { PreparedInput, Terminal } from "./Terminal";
 import { Tests } from "./Tests";
@@ -27,7 +28,7 @@ function Notices(): JSX.Element {
     <div class="notices">
       {notices.value.map(({ topic, text, isError, action }) => (
         <div key={topic} class={isError ? "notice failed" : "notice"} role={isError ? "alert" : "status"}>
-          <span>{text}</span>
+          <span>{text.includes("\n") ? text : prose(text)}</span>
           {action && (
             <button
               type="button"

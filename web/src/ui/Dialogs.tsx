@@ -130,7 +130,7 @@ function Share(): JSX.Element {
   const others = files.value.filter((it) => it !== own);
   const specs = others.filter((it) => isSpecification(it.name));
   const spec = specs.find((it) => it.name === own.name.replace(/\.[^.]*$/, ".toml")) ?? specs.at(-1);
-  const isNeeded = (name: string) => [own.settings.os, spec?.name].includes(name) || spec?.text.includes(name);
+  const isNeeded = (name: string) => [own.settings.os, spec?.name].includes(name);
   const [chosen, setChosen] = useState(others.map(({ name }) => name).filter(isNeeded));
   const [{ link, fault }, setMade] = useState({ link: "", fault: "" });
   useEffect(() => {
@@ -139,6 +139,8 @@ function Share(): JSX.Element {
       (error) => setMade({ link: "", fault: `No link can be made. ${reasonOf(error)}.` }),
     );
   }, [chosen]);
+  // It may be the solution, so it is never ticked unasked.
+  const isNamed = (name: string) => specs.some((it) => chosen.includes(it.name) && it.text.includes(name));
   const copy = () => navigator.clipboard.writeText(link).then(() => tell("Link copied."));
   return (
     <Modal title={`Share ${own.name}`} action={fault ? undefined : "Copy link"} onSubmit={copy}>
@@ -150,7 +152,10 @@ function Share(): JSX.Element {
             checked={chosen.includes(name)}
             onChange={() => setChosen(chosen.includes(name) ? chosen.filter((it) => it !== name) : [...chosen, name])}
           />
-          Include {name}
+          <span>
+            Include {name}
+            {isNamed(name) && <span class="quiet"> (the tests need it, and anyone with the link can read it)</span>}
+          </span>
         </label>
       ))}
       <label class="field">

@@ -1,13 +1,14 @@
 // The towers of the run, the cross-check and the game.
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted, grouped } from "../draw/numbers";
 import { Rods } from "../draw/Rods";
 import { program } from "../state/files";
 import { finish, game, hint, newGame, touch, undo } from "../state/game";
 import { comparison } from "../state/jobs";
-import { isBusy, replayMoves, travel } from "../state/motions";
+import { debugTrial, isBusy, replayMoves, travel } from "../state/motions";
 import { reasonOf } from "../state/notices";
-import { launch, view } from "../state/run";
+import { view } from "../state/run";
 import { Pane, Tabs } from "./Panes";
 
 const AT_REST = { rods: [[4, 3, 2, 1], [], []], discs: 4 };
@@ -29,7 +30,7 @@ function Comparison(): JSX.Element | null {
       {mismatch && (
         <>
           <pre>{`With the input ${mismatch.input.trim().replaceAll("\n", " ")}: ${mismatch.reason}`}</pre>
-          <button type="button" class="framed" onClick={() => launch(true, { input: mismatch.input })}>
+          <button type="button" class="framed" onClick={() => debugTrial("the comparison", { input: mismatch.input })}>
             Debug this input
           </button>
         </>
@@ -74,6 +75,8 @@ function Watching(): JSX.Element {
 }
 
 function Playing({ discs, moves, position, held, showsHint }: NonNullable<typeof game.value>): JSX.Element {
+  const board = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => board.current?.focus(), []);
   function said(): string {
     if (position.refusal) return `${reasonOf(position.refusal)}.`;
     if (position.won) return `You have won, in ${counted(moves.length, "move")}.`;
@@ -83,7 +86,7 @@ function Playing({ discs, moves, position, held, showsHint }: NonNullable<typeof
   }
   return (
     <fieldset aria-label="Game" onKeyDown={({ key }) => /^[123]$/.test(key) && touch(Number(key) - 1)}>
-      <div class="board">
+      <div class="board" ref={board} tabIndex={-1}>
         <Rods rods={position.rods} discs={discs} held={held} />
         {[0, 1, 2].map((rod) => (
           <button
@@ -105,7 +108,7 @@ function Playing({ discs, moves, position, held, showsHint }: NonNullable<typeof
           onKeyDown={(event) => event.stopPropagation()}
           onChange={({ currentTarget }) => newGame(Number(currentTarget.value))}
         >
-          {[1, 2, 3, 4, 5, 6].map((count) => (
+          {Array.from({ length: position.most }, (_, at) => at + 1).map((count) => (
             <option key={count} value={count}>
               {counted(count, "disc")}
             </option>

@@ -10,6 +10,7 @@ import { helpTopic } from "../state/layout";
 import { report } from "../state/notices";
 import { KEYED } from "./commands";
 import { SCROLLABLE, Tabs } from "./Panes";
+import { prose } from "./prose";
 
 const LESSONS = "Mistakes";
 const KEYS: Table = {
@@ -45,10 +46,6 @@ export function LessonLink({ kind }: { kind: string | null }): JSX.Element | nul
   );
 }
 
-/** The core puts code between backticks. */
-export const prose = (text: string) =>
-  text.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
-
 function LessonPage({ summary, explanation, wrong, right }: Lesson): JSX.Element {
   return (
     <article>
@@ -64,7 +61,8 @@ function LessonPage({ summary, explanation, wrong, right }: Lesson): JSX.Element
   );
 }
 
-function TablePage({ note, codes, headings, rows }: Table): JSX.Element {
+function TablePage({ note, codes, headings: all, rows }: Table): JSX.Element {
+  const headings = all.filter(Boolean);
   return (
     <>
       <p class="quiet">{prose(note)}</p>
@@ -79,7 +77,7 @@ function TablePage({ note, codes, headings, rows }: Table): JSX.Element {
         <tbody>
           {rows.map((row) => (
             <tr key={row.join()}>
-              {row.map((text, at) => (
+              {row.slice(0, headings.length).map((text, at) => (
                 <td key={headings[at]} class={at < codes ? "notation" : ""}>
                   {at < codes ? text : prose(text)}
                 </td>
@@ -88,6 +86,36 @@ function TablePage({ note, codes, headings, rows }: Table): JSX.Element {
           ))}
         </tbody>
       </table>
+    </>
+  );
+}
+
+function LessonList({ lessons }: { lessons: Lesson[] }): JSX.Element {
+  return (
+    <>
+      {lessons.map(({ kind, summary }) => (
+        <p key={kind}>
+          <button type="button" class="link" onClick={() => turnTo(kind)}>
+            {kind}
+          </button>
+          <br />
+          {prose(summary)}
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Matches({ sought, tables, lessons }: Pages & { sought: string }): JSX.Element {
+  const fits = (texts: string[]) => texts.join(" ").toLowerCase().includes(sought.toLowerCase());
+  const found = tables.map((it) => ({ ...it, rows: it.rows.filter(fits) })).filter(({ rows }) => rows.length > 0);
+  const taught = lessons.filter(({ kind, summary }) => fits([kind, summary]));
+  return (
+    <>
+      {found.map((table) => [<h3 key="title">{table.title}</h3>, <TablePage key="table" {...table} />])}
+      {taught.length > 0 && <h3>{LESSONS}</h3>}
+      <LessonList lessons={taught} />
+      {found.length + taught.length === 0 && <p role="status">Nothing matches.</p>}
     </>
   );
 }
@@ -104,7 +132,12 @@ export function Help({ topic }: { topic: string }): JSX.Element {
   const tables = [...pages.value.tables, KEYS];
   const lesson = lessons.find(({ kind }) => kind === topic);
   const table = topic === "" ? tables[0] : tables.find(({ title }) => title === topic);
-  const fits = (texts: string[]) => texts.join(" ").toLowerCase().includes(sought.trim().toLowerCase());
+  const isSeeking = sought.trim() !== "";
+  const choose = (name: string) => {
+    setSought("");
+    turnTo(name);
+  };
+  useLayoutEffect(() => setSought(""), [topic]);
   const names = [...tables.map(({ title }) => title), LESSONS];
   return (
     <aside class="help" aria-label="Help" onKeyDown={({ key }) => key === "Escape" && turnTo(undefined)}>
@@ -112,30 +145,21 @@ export function Help({ topic }: { topic: string }): JSX.Element {
         <h2>Help</h2>
         <input
           ref={search}
-          aria-label="Filter"
-          placeholder="Filter"
+          aria-label="Search"
+          placeholder="Search"
+          value={sought}
           onInput={({ currentTarget }) => setSought(currentTarget.value)}
         />
         <button type="button" aria-label="Close help" onClick={() => turnTo(undefined)}>
           ×
         </button>
       </header>
-      <Tabs label="Topics" names={names} chosen={table?.title ?? LESSONS} onChoose={turnTo} />
+      <Tabs label="Topics" names={names} chosen={isSeeking ? "" : (table?.title ?? LESSONS)} onChoose={choose} />
       <section key={topic} class="body" aria-label={table?.title ?? LESSONS} {...SCROLLABLE}>
-        {table && <TablePage {...table} rows={table.rows.filter(fits)} />}
-        {lesson && <LessonPage {...lesson} />}
-        {topic === LESSONS &&
-          lessons
-            .filter(({ kind, summary }) => fits([kind, summary]))
-            .map(({ kind, summary }) => (
-              <p key={kind}>
-                <button type="button" class="link" onClick={() => turnTo(kind)}>
-                  {kind}
-                </button>
-                <br />
-                {prose(summary)}
-              </p>
-            ))}
+        {isSeeking && <Matches sought={sought.trim()} tables={tables} lessons={lessons} />}
+        {!isSeeking && table && <TablePage {...table} />}
+        {!isSeeking && lesson && <LessonPage {...lesson} />}
+        {!isSeeking && topic === LESSONS && <LessonList lessons={lessons} />}
       </section>
     </aside>
   );

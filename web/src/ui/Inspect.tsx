@@ -26,6 +26,7 @@ export function Inspect({ subject }: { subject: Subject }): JSX.Element {
         Who wrote this?
       </button>
       {isNumber ? <Field label="Value" name="value" value={value} /> : <pre>{value}</pre>}
+      {isNumber && <p class="quiet">Write 65, 0x41 or 'A'.</p>}
     </Modal>
   );
 }

@@ -12,10 +12,10 @@ import { Memory } from "./Memory";
 import { Pane, Tabs } from "./Panes";
 import { Console, Watches } from "./Watches";
 
-const VIEWS = ["Stack", "Memory", "Watch", "Console"] as const;
-const chosen = signal<(typeof VIEWS)[number]>("Stack");
+const VIEWS = ["Stack and heap", "Memory", "Watch", "Console"] as const;
+const chosen = signal<(typeof VIEWS)[number]>("Stack and heap");
 
-function RegisterBox({ name, value, changed, isFlag }: Register & { isFlag: boolean }): JSX.Element {
+function RegisterBox({ name, value, changed, flag: isFlag }: Register): JSX.Element {
   const said = isFlag ? String(value) : `0x${hex(value)}`;
   return (
     <button
@@ -64,8 +64,8 @@ export function Machine({ view }: { view: View }): JSX.Element {
     <div class="column machine">
       <Pane title="Registers" class="registers" tools={<span class="quiet">Click a value to ask who wrote it</span>}>
         <div class="bank">
-          {view.registers.map((register, at) => (
-            <RegisterBox key={register.name} {...register} isFlag={at > 3} />
+          {view.registers.map((register) => (
+            <RegisterBox key={register.name} {...register} />
           ))}
         </div>
         {view.next && <Decoded {...view.next} />}
@@ -75,7 +75,7 @@ export function Machine({ view }: { view: View }): JSX.Element {
         class="data"
         tools={<Tabs label="Data" names={VIEWS} chosen={chosen.value} onChoose={choose} />}
       >
-        {chosen.value === "Stack" && <Picture picture={view.picture} onPick={pick} />}
+        {chosen.value === "Stack and heap" && <Picture picture={view.picture} onPick={pick} />}
         {chosen.value === "Memory" && <Memory view={view} />}
         {chosen.value === "Watch" && <Watches values={view.watches} />}
         {chosen.value === "Console" && <Console />}

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Byte } from "../../generated/Byte";
 import type { View } from "../../generated/View";
 import { hex } from "../draw/numbers";
-import { command } from "../state/motions";
+import { core } from "../state/core";
 import { report } from "../state/notices";
 import { memoryWindow } from "../state/run";
 import { inspect } from "./Inspect";
@@ -35,8 +35,7 @@ export function Memory({ view: { memory, memoryStart } }: { view: View }): JSX.E
     };
   }, []);
   async function goTo(place: string): Promise<void> {
-    // The console knows every way to name a place, and its dump starts with the address.
-    const address = Number.parseInt(await command(`x/1 ${place}`), 16);
+    const address = await core.value.debug<number>("pep9/address", { place });
     setSought(address);
     scroller.current?.scrollTo(0, (Math.floor(address / PER_ROW) - 1) * ROW_HEIGHT);
   }

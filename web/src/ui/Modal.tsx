@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { dialog } from "../state/layout";
 import { reasonOf } from "../state/notices";
+import { prose } from "./prose";
 
 interface Props {
   title: string;
@@ -51,7 +52,7 @@ export function Modal({ title, action, onSubmit, anchor, children }: Props): JSX
       <form onSubmit={submit}>
         <h2>{title}</h2>
         {children}
-        {fault && <pre role="alert">{fault}</pre>}
+        {fault && <pre role="alert">{prose(fault)}</pre>}
         <div class="actions">
           <button type="button" class="framed" onClick={close}>
             {action ? "Cancel" : "Close"}

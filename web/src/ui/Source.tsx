@@ -11,18 +11,20 @@ import { offsetOf } from "../editor/positions";
 import { fileNamed, openFile, show } from "../state/files";
 import { isObjectCode } from "../state/format";
 import { problems } from "../state/language";
+import { goBack } from "../state/motions";
 import { reasonOf } from "../state/notices";
 import { isStale, view } from "../state/run";
-import { LessonLink, prose } from "./Help";
+import { LessonLink } from "./Help";
 import { Divider, Pane } from "./Panes";
+import { prose } from "./prose";
 
 const trouble = computed(() => (isStale.value ? null : view.value?.trouble));
 const isHex = computed(() => isObjectCode(openFile.value.name));
 
-function Mounted({ editor }: { editor: EditorView }): JSX.Element {
+function Mounted({ editor, title }: { editor: EditorView; title?: string }): JSX.Element {
   const home = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => home.current?.append(editor.dom), [editor]);
-  return <div class="editor" ref={home} />;
+  return <div class="editor" data-title={title} ref={home} />;
 }
 
 function goTo({ file, line }: Place): void {
@@ -47,7 +49,14 @@ function Trouble(): JSX.Element | null {
       {advice.map((text) => (
         <p key={text}>{prose(reasonOf(text))}</p>
       ))}
-      <LessonLink kind={kind} />
+      <p class="afterwards">
+        <LessonLink kind={kind} />
+        {view.value?.status !== "ended" && (
+          <button type="button" class="link" onClick={() => goBack("stepBack")}>
+            See the machine before this line ran
+          </button>
+        )}
+      </p>
     </div>
   );
 }
@@ -98,8 +107,8 @@ export function Source(): JSX.Element {
   return (
     <div class="column source">
       <div class="editors">
-        <Mounted editor={source} />
-        {isHex.value && <Mounted editor={disassembly} />}
+        <Mounted editor={source} title={isHex.value ? "Object code" : undefined} />
+        {isHex.value && <Mounted editor={disassembly} title="Disassembly" />}
       </div>
       <Trouble />
       <Problems />

@@ -6,7 +6,7 @@ import { change, program } from "../state/files";
 import { column } from "../state/layout";
 import { copyTranscript, travel, type } from "../state/motions";
 import { report } from "../state/notices";
-import { isUnderWay, view } from "../state/run";
+import { chosenTrial, isStale, isUnderWay, type Trial, trial, view } from "../state/run";
 import { Pane, SCROLLABLE } from "./Panes";
 
 /** The character of `text` that is under the pointer itself, not merely nearest to it. */
@@ -40,10 +40,12 @@ export function Terminal(): JSX.Element {
   const isWaiting = status === "waiting";
   useLayoutEffect(() => {
     screen.current?.scrollTo(0, screen.current.scrollHeight);
+    // In a small window the whole column scrolls too.
+    if (output) screen.current?.scrollIntoView({ block: "nearest" });
     setMarked(undefined);
   }, [output, column.value]);
   useLayoutEffect(() => {
-    if (isWaiting) typing.current?.focus();
+    if (isWaiting && !isStale.peek()) typing.current?.focus();
   }, [isWaiting, step, column.value]);
   function onClick(event: MouseEvent): void {
     if (!getSelection()?.isCollapsed || event.target === typing.current) return;
@@ -100,7 +102,24 @@ export function Terminal(): JSX.Element {
   );
 }
 
+function TrialInput({ title, given }: Trial): JSX.Element {
+  const putAside = () => {
+    chosenTrial.value = undefined;
+  };
+  const tools = (
+    <button type="button" class="framed" onClick={putAside}>
+      Use my own
+    </button>
+  );
+  return (
+    <Pane title={`Input of ${title}`} class="prepared" tools={tools}>
+      <textarea aria-label="Input of the case" readOnly value={given.input} placeholder="It has none." />
+    </Pane>
+  );
+}
+
 export function PreparedInput(): JSX.Element {
+  if (trial.value) return <TrialInput {...trial.value} />;
   const { name, input, inputEnds } = program.value;
   const tools = (
     <label class="quiet">

@@ -1,12 +1,17 @@
 // A specification against the program: each case, and why it failed.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Item } from "../../generated/Item";
+import type { Results } from "../../generated/Results";
 import type { Settings } from "../../generated/Settings";
-import { files, program } from "../state/files";
-import { tests } from "../state/jobs";
-import { launch } from "../state/run";
+import { files, openFile, program } from "../state/files";
+import { type Progress, tests } from "../state/jobs";
+import { debugTrial } from "../state/motions";
+import { sentence } from "../state/notices";
 import { Pane } from "./Panes";
+import { prose } from "./prose";
+
+const NOT_RUN: Partial<Progress<Results>> = {};
 
 const rounded = (points: number): number => Math.round(points * 100) / 100;
 
@@ -19,9 +24,10 @@ function Case({ item, settings }: { item: Item; settings: Settings }): JSX.Eleme
       <span class="quiet">
         {rounded(points)}/{rounded(worth)}
       </span>
-      {!passed && <pre>{explanation || reason}</pre>}
+      {!passed && reason && <p>{prose(sentence(reason))}</p>}
+      {!passed && explanation && <pre>{explanation}</pre>}
       {!passed && input !== null && (
-        <button type="button" class="framed" onClick={() => launch(true, { input, inputEnds: true, settings })}>
+        <button type="button" class="framed" onClick={() => debugTrial(name, { input, inputEnds: true, settings })}>
           Debug this case
         </button>
       )}
@@ -30,10 +36,21 @@ function Case({ item, settings }: { item: Item; settings: Settings }): JSX.Eleme
 }
 
 export function Tests({ specs }: { specs: string[] }): JSX.Element {
-  const [picked, pick] = useState("");
-  const own = program.value.name.replace(/\.[^.]*$/, ".toml");
-  const spec = [picked, own].find((name) => specs.includes(name)) ?? specs.at(-1) ?? "";
-  const { result, failure, stop, subject, files: tested } = tests.progress.value ?? {};
+  // Each program remembers the specification that was last chosen or looked at beside it.
+  const [picked, setPicked] = useState(new Map<string, string>());
+  const [{ name: file }, { name: open }] = [program.value, openFile.value];
+  const pick = (name: string) => setPicked(new Map(picked).set(file, name));
+  useLayoutEffect(() => void (specs.includes(open) && pick(open)), [open]);
+  const own = file.replace(/\.[^.]*$/, ".toml");
+  const spec = [picked.get(file), own].find((name) => name && specs.includes(name)) ?? specs.at(-1) ?? "";
+  const latest = tests.progress.value;
+  const {
+    result,
+    failure,
+    stop,
+    subject,
+    files: tested,
+  } = latest?.stop || latest?.subject.name === file ? latest : NOT_RUN;
   const tools = (
     <>
       <select aria-label="Specification" value={spec} onChange={({ currentTarget }) => pick(currentTarget.value)}>
@@ -52,7 +69,7 @@ export function Tests({ specs }: { specs: string[] }): JSX.Element {
         {stop && "Testing…"}
         {result && `${subject?.name} scores ${rounded(result.score)} of ${rounded(result.most)}.`}
         {result && tested !== files.value && <span class="quiet"> This is out of date.</span>}
-        {!subject && <span class="quiet">Not run yet.</span>}
+        {!subject && <span class="quiet">Not run on {file} yet.</span>}
       </p>
       {(failure || result?.remarks) && <pre>{failure ?? result?.remarks}</pre>}
       <ul aria-label="Cases">

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import type { Status } from "../../generated/Status";
 import { grouped } from "../draw/numbers";
+import { program } from "../state/files";
 import { seek, slowMotion } from "../state/motions";
-import { isStale, view } from "../state/run";
+import { isStale, run, view } from "../state/run";
 import { BACKWARD, type Command, FORWARD, perform, RUN } from "./commands";
 
 const SAID: Record<Status, string> = {
@@ -67,12 +68,15 @@ export function Toolbar(): JSX.Element {
 export function Timeline(): JSX.Element | null {
   if (!view.value) return null;
   const { status, trouble, step, earliest, furthest } = view.value;
+  const ran = run.value?.sources[0]?.name;
   const said = trouble ? (status === "ended" ? "Stopped by a fault" : "Stopped at a mistake") : SAID[status];
   return (
     <footer class="timeline">
       <output aria-label="Status">
         {said}
-        {isStale.value && <strong> · out of date: Run starts afresh</strong>}
+        {isStale.value && (
+          <strong> · {ran === program.value.name ? "out of date" : `this run is of ${ran}`}: Run starts afresh</strong>
+        )}
       </output>
       <input
         type="range"

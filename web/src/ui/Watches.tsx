@@ -7,6 +7,7 @@ import { command } from "../state/motions";
 import { reasonOf } from "../state/notices";
 import { watches } from "../state/run";
 import { Entry, SCROLLABLE } from "./Panes";
+import { prose } from "./prose";
 
 const LONGEST_LOG = 40_000;
 const log = signal("The commands of pep9 debug work here. Type help for the list.\n");
@@ -26,7 +27,8 @@ export function Watches({ values }: { values: Watch[] }): JSX.Element {
         {watches.value.map((text, at) => (
           <li key={text}>
             <span>
-              {text} = <span class={values[at]?.failed ? "quiet" : ""}>{values[at]?.value}</span>
+              {text} ={" "}
+              {values[at]?.failed ? <span class="prose quiet">{prose(values[at].value)}</span> : values[at]?.value}
             </span>
             <button
               type="button"

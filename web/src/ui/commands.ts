@@ -89,7 +89,7 @@ export const EDIT: Command[] = [
     run: () => opens({ is: "condition", line: cursorLine() })(),
   },
   {
-    name: "Show addresses and bytes",
+    name: "Show addresses, bytes, stack depth",
     isChecked: () => showsListing.value,
     run() {
       showsListing.value = !showsListing.value;
