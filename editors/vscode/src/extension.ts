@@ -9,6 +9,7 @@ export function activate({ subscriptions }: ExtensionContext): void {
   subscriptions.push(
     startLanguage(),
     window.registerWebviewViewProvider("pep9.picture", picture),
+    debug.onDidTerminateDebugSession(() => picture.clear()),
     debug.registerDebugConfigurationProvider("pep9", configurations),
     debug.registerDebugAdapterDescriptorFactory("pep9", {
       createDebugAdapterDescriptor: (session) =>

@@ -23,6 +23,10 @@ export class PictureView implements WebviewViewProvider {
     });
   }
 
+  clear(): void {
+    this.view?.webview.postMessage("over");
+  }
+
   async refresh(): Promise<void> {
     const session = debug.activeDebugSession;
     if (session?.type !== "pep9") return;

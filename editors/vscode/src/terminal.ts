@@ -2,8 +2,10 @@
 import { EventEmitter, type Pseudoterminal, type Terminal, window } from "vscode";
 
 const FLUSH_MS = 30;
-/** More than this between two flushes would scroll out of the terminal at once, and would only keep it busy. */
-const MOST_PENDING = 1 << 18;
+/** More than this between two flushes would scroll out of the terminal at once. */
+const MOST_PENDING = 1 << 16;
+/** The terminal draws on the editor's own thread, and a faster flood would leave that no time for the user. */
+const CHARACTERS_PER_MS = 50;
 
 export interface Keyboard {
   /** With no text, the input ends. */
@@ -57,7 +59,8 @@ export class ProgramTerminal implements Pseudoterminal {
 
   private flush(): void {
     this.timer = undefined;
-    if (!this.isOpen) return;
+    if (!this.isOpen || this.pending === "") return;
+    this.timer = setTimeout(() => this.flush(), FLUSH_MS + this.pending.length / CHARACTERS_PER_MS);
     this.written.fire(this.pending.replace(/(?![\b\t\n\r])\p{Cc}/gu, "\ufffd").replaceAll("\n", "\r\n"));
     this.pending = "";
   }

@@ -5,9 +5,10 @@ import { drawPicture } from "../../../web/src/draw/Picture";
 declare function acquireVsCodeApi(): { postMessage(message: Travel | "ready"): void };
 
 const extension = acquireVsCodeApi();
-addEventListener("message", ({ data }: MessageEvent<Picture>) =>
-  drawPicture(document.querySelector("main") ?? document.body, data, ({ address, size }) =>
-    extension.postMessage({ to: "memory", address, size }),
-  ),
-);
+const root = document.querySelector("main") ?? document.body;
+addEventListener("message", ({ data }: MessageEvent<Picture | "over">) => {
+  root.hidden = data === "over";
+  if (data !== "over")
+    drawPicture(root, data, ({ address, size }) => extension.postMessage({ to: "memory", address, size }));
+});
 extension.postMessage("ready");

@@ -9,7 +9,7 @@ import { launchBrowser, lines, ROOT, Student } from "../../../web/tests/browser"
 
 const home = mkdtempSync(join(tmpdir(), "pep9-code-"));
 const work = join(home, "work");
-mkdirSync(work);
+mkdirSync(join(work, ".vscode"), { recursive: true });
 mkdirSync(join(home, "data/User"), { recursive: true });
 const preferences = {
   "workbench.startupEditor": "none",
@@ -19,8 +19,9 @@ const preferences = {
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
 };
-const SETTINGS = join(home, "data/User/settings.json");
-writeFileSync(SETTINGS, JSON.stringify(preferences));
+writeFileSync(join(home, "data/User/settings.json"), JSON.stringify(preferences));
+const configure = (settings: object) => writeFileSync(join(work, ".vscode/settings.json"), JSON.stringify(settings));
+configure({});
 writeFileSync(join(work, "renamed.pep"), lines("SHOW 1,i / LDWA 65,i / STWA charOut,d / STOP / .END"));
 copyFileSync(new URL("asm/hanoi.pep", ROOT), join(work, "hanoi.pep"));
 writeFileSync(join(work, "typo.pep"), lines("DECO totl,d / STOP / total: .WORD 4321 / .END"));
@@ -71,6 +72,10 @@ async function quick(typed: string, shown: string) {
 }
 const command = (name: string) => quick(`>${name}`, name);
 const terminalShows = (text: string) => student.sees(text, page.locator(".xterm-rows"));
+const pictured = page
+  .frameLocator("iframe.webview")
+  .frameLocator("#active-frame")
+  .getByRole("button", { name: /^newN: 7/ });
 async function open(name: string) {
   await quick(name, name);
   await page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
@@ -98,11 +103,9 @@ test("a diagnostic has a fix, and the mended program runs and is written out", a
 test("the settings rename a trap and allow a mistake", async () => {
   await open("renamed.pep");
   await page.locator(".squiggly-error").waitFor();
-  const configure = (more: object) =>
-    writeFileSync(SETTINGS, JSON.stringify({ ...preferences, "pep9.traps": ["DECO=SHOW"], ...more }));
-  configure({});
+  configure({ "pep9.traps": ["HEXO=SHOW"] });
   await page.locator(".squiggly-warning").waitFor();
-  configure({ "pep9.allow": ["width-mismatch"] });
+  configure({ "pep9.traps": ["HEXO=SHOW"], "pep9.allow": ["width-mismatch"] });
   await page.locator(".squiggly-warning").waitFor({ state: "detached" });
 });
 
@@ -132,8 +135,7 @@ test("F5 debugs hanoi.pep: answers, a breakpoint, a variable, the picture, and a
   await student.sees(`${line}:1`, page.locator(".debug-call-stack"));
   await page.getByRole("button", { name: /^Step Back/ }).click();
   await student.sees(`${line - 1}:1`, page.locator(".debug-call-stack"));
-  const picture = page.frameLocator("iframe.webview").frameLocator("#active-frame");
-  await picture.getByRole("button", { name: /^newN: 7/ }).waitFor();
+  await pictured.waitFor();
 });
 
 test("an endless loop leaves the editor free, and can be paused", async () => {
@@ -142,6 +144,7 @@ test("an endless loop leaves the editor free, and can be paused", async () => {
   await open("endless.pep");
   await page.keyboard.press("F5");
   await terminalShows("again");
+  assert.equal(await pictured.isVisible(), false, "the last run's stack is still drawn");
   await command("Pep/9: Open Example");
   await page.locator(".quick-input-list .monaco-list-row").filter({ hasText: "jump table" }).click();
   await page.locator('.monaco-editor[data-uri^="untitled"]').waitFor();
