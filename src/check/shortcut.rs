@@ -51,6 +51,13 @@ struct Known {
     windows: [Window; 2],
 }
 
+impl Known {
+    #[inline(always)]
+    fn admits(&self, base: Address, touched: Extent) -> bool {
+        self.windows[0].admits(base) && self.windows[usize::from(touched.len) - 1].admits(touched.start)
+    }
+}
+
 pub struct Shortcut<'c> {
     pub checker: &'c mut Checker,
     /// Empty while flags other than C differ from the official ones.
@@ -107,11 +114,11 @@ impl<'c> Shortcut<'c> {
     #[cfg_attr(optimised, inline(always))]
     fn fits(&mut self, plan: Plan, access: Access) -> bool {
         let Access { mode, touched, x, sp, .. } = access;
-        let is_on_stack = || self.checker.stack.holds(touched.start);
+        let is_on_stack = self.checker.stack.holds(touched.start);
         match mode {
-            Mode::Stack => is_on_stack(),
+            Mode::Stack => is_on_stack,
             Mode::Direct | Mode::Indexed if plan.window.admits(touched.start) => true,
-            Mode::StackIndexed if !is_on_stack() || touched.start < sp => false,
+            Mode::StackIndexed if !is_on_stack || touched.start < sp => false,
             Mode::StackIndexed if plan.window.count > 0 && !plan.window.admits(Address(x)) => false,
             Mode::StackIndexed if !plan.may_look_up => plan.window.count > 0,
             _ => {
@@ -121,10 +128,8 @@ impl<'c> Shortcut<'c> {
                     touched.start
                 };
                 let slot = access.pc.index() % REMEMBERED;
-                let admits = |known: &Known| {
-                    known.windows[0].admits(base) && known.windows[usize::from(touched.len) - 1].admits(touched.start)
-                };
-                plan.may_look_up && (admits(&self.known[slot]) || admits(self.look_up(slot, base, sp)))
+                plan.may_look_up
+                    && (self.known[slot].admits(base, touched) || self.look_up(slot, base, sp).admits(base, touched))
             }
         }
     }

@@ -57,6 +57,8 @@ fn moves(before: &Program, after: &Program) -> Vec<(Address, Address)> {
     };
     let ((old, old_texts), (new, new_texts)) = (code(before), code(after));
     let by_label = |address: Address| after.address_of(before.label_at(address)?);
+    // As `&str`, like the grader's lines: each type that is compared adds much to the build.
+    let [old_texts, new_texts] = [&old_texts, &new_texts].map(|it| it.iter().map(String::as_str).collect::<Vec<_>>());
     let changes = capture_diff_slices(Algorithm::Patience, &old_texts, &new_texts);
     let pairs = changes.iter().flat_map(|change| {
         let to = change.new_range();

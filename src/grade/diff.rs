@@ -1,6 +1,6 @@
 //! Text shown with its white space visible, and cut to a size that a person will read.
 
-use similar::{ChangeTag, TextDiff};
+use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use crate::text::visible_char;
 
@@ -46,8 +46,8 @@ pub fn between(expected: &str, actual: &str, alike: impl Fn(&str, &str) -> bool)
     let [wanted, got] =
         [expected, actual].map(|text| text.split_inclusive('\n').skip(agreed).take(4 * MOST_LINES).collect::<Vec<_>>());
     let context = actual.split_inclusive('\n').take(agreed).skip(agreed.saturating_sub(CONTEXT_LINES));
-    let diff = TextDiff::from_slices(&wanted, &got);
-    let changes = diff.iter_all_changes().map(|change| {
+    let stretches = capture_diff_slices(Algorithm::Myers, &wanted, &got);
+    let changes = stretches.iter().flat_map(|stretch| stretch.iter_changes(&wanted, &got)).map(|change| {
         let sign = match change.tag() {
             ChangeTag::Delete => '-',
             ChangeTag::Insert => '+',

@@ -52,23 +52,27 @@ impl CallStack {
         while self.calls.pop_if(|last| last.slot <= slot).is_some() {}
     }
 
-    /// Does [`Self::enter`] if that is a plain push, and `allowed` agrees.
+    /// Whether [`Self::push`] would do all that [`Self::enter`] does, without allocating.
     #[inline(always)]
-    pub(super) fn try_enter(&mut self, call: Call, allowed: impl FnOnce() -> bool) -> bool {
-        let plain = self.calls.last().is_none_or(|last| last.slot > call.slot)
-            && self.calls.len() < self.calls.capacity()
-            && allowed();
-        if plain {
-            self.calls.push(call);
-        }
-        plain
+    pub(super) fn is_plain_push(&self, call: Call) -> bool {
+        self.calls.last().is_none_or(|last| last.slot > call.slot) && self.calls.len() < self.calls.capacity()
     }
 
-    /// Does [`Self::leave`] if that is a plain pop, and `allowed` agrees, given the call and the depth.
     #[inline(always)]
-    pub(super) fn try_leave(&mut self, slot: Address, allowed: impl FnOnce(Call, usize) -> bool) -> bool {
-        let depth = self.calls.len();
-        self.calls.pop_if(|last| last.slot == slot && allowed(*last, depth)).is_some()
+    pub(super) fn push(&mut self, call: Call) {
+        self.calls.push(call);
+    }
+
+    /// The call that ends and the depth, if [`Self::pop`] would do all that [`Self::leave`] does.
+    #[inline(always)]
+    pub(super) fn plain_pop(&self, slot: Address) -> Option<(Call, usize)> {
+        let last = *self.calls.last()?;
+        (last.slot == slot).then_some((last, self.calls.len()))
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) {
+        self.calls.pop();
     }
 
     pub(super) fn enter_trap(&mut self, site: Address, routine: Address) {

@@ -53,6 +53,12 @@ impl<const QUIRKS: bool, G: Guard> FastBus<'_, QUIRKS, G> {
     fn word(&self, index: usize) -> u16 {
         u16::from_be_bytes([self.bytes[index], self.bytes[index + 1]])
     }
+
+    /// Not `copy_from_slice`, which stays a call unless the link is optimised.
+    #[inline(always)]
+    fn set_word(&mut self, index: usize, value: u16) {
+        *self.bytes[index..].first_chunk_mut().expect("plain memory ends below the ports") = value.to_be_bytes();
+    }
 }
 
 /// Declines a request that is seldom made.
@@ -81,15 +87,18 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
 
     #[inline(always)]
     fn call(&mut self, call: Call, return_address: Address) -> Result<(), Declined> {
-        require(call.slot < self.devices.plain_end && self.devices.calls.try_enter(call, || self.guard.call(call)))?;
-        self.bytes[call.slot.index()..][..2].copy_from_slice(&return_address.0.to_be_bytes());
+        require(call.slot < self.devices.plain_end && self.devices.calls.is_plain_push(call) && self.guard.call(call))?;
+        self.devices.calls.push(call);
+        self.set_word(call.slot.index(), return_address.0);
         Ok(())
     }
 
     #[inline(always)]
     fn return_from(&mut self, slot: Address) -> Result<Address, Declined> {
         let address = self.address_at(slot)?;
-        require(self.devices.calls.try_leave(slot, |call, depth| self.guard.leave(call, depth)))?;
+        let (call, depth) = self.devices.calls.plain_pop(slot).ok_or(Declined)?;
+        require(self.guard.leave(call, depth))?;
+        self.devices.calls.pop();
         Ok(address)
     }
 
@@ -133,7 +142,7 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
         }
         match width {
             Width::Byte => self.bytes[index] = value as u8,
-            Width::Word => self.bytes[index..index + 2].copy_from_slice(&value.to_be_bytes()),
+            Width::Word => self.set_word(index, value),
         }
         Ok(())
     }
@@ -185,6 +194,7 @@ impl Devices {
     }
 
     /// Outputs `text` and returns its last byte, which the output port keeps.
+    #[inline]
     fn print(&mut self, text: &[u8]) -> Result<u8, Declined> {
         let last = *text.last().ok_or(Declined)?;
         require(self.output.len() < OUTPUT_BATCH)?;
