@@ -120,6 +120,25 @@ fn file_and_student_serve_other_naming() {
 }
 
 #[test]
+fn students_are_found_inside_section_folders() {
+    let sandbox = class(&[("monday/ann/x.pep", RIGHT), ("monday/bo/x.pep", LUCKY), ("friday/cy/x.pep", RIGHT)]);
+    let expected = ["ann,,,x.pep,4,4,1,3,", "bo,,,x.pep,1,4,1,0,", "cy,,,x.pep,4,4,1,3,"];
+    assert_rows(&sandbox, "c.zip --student=^[^/]+/([^/]+)/", &expected);
+}
+
+#[test]
+fn neither_of_two_members_with_one_name_is_graded() {
+    let mut twins = zipped(&[("twice.pep", RIGHT), ("twicE.pep", LUCKY)]);
+    while let Some(at) = twins.windows(5).position(|name| name == b"twicE") {
+        twins[at + 4] = b'e';
+    }
+    let sandbox = class(&[("ann.zip", &twins[..]), ("bo.pep", RIGHT.as_bytes())]);
+    sandbox.run("grade s.toml c.zip").exits(1).shows("the same name").shows("graded 1 of 2");
+    sandbox.write("c.zip", twins);
+    sandbox.run("grade s.toml c.zip").exits(2).says("the same name");
+}
+
+#[test]
 fn a_class_of_object_code_is_graded() {
     let sandbox = class(&[("ann.txt", "38 00 08 00 zz"), ("bo.pep", LUCKY)]);
     sandbox.write("s.toml", format!("submission = 'object'\n{SPEC}"));

@@ -110,6 +110,10 @@ pub fn members<R: Read + Seek>(archive: &ZipArchive<R>, most: usize, most_bytes:
     if archive.len() > most {
         return Err(format!("it has more than the limit of {most} members"));
     }
+    // Only the last of them could be read.
+    if archive.has_duplicate_names() {
+        return Err("two of its members have the same name; unzip it, and keep the right one".into());
+    }
     let (mut entries, mut bytes) = (Vec::new(), 0);
     for index in 0..archive.len() {
         let member = archive.by_index_data(index).map_err(|error| error.to_string())?;
