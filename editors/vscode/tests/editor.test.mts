@@ -65,11 +65,23 @@ after(async () => {
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 });
 
-async function quick(typed: string, shown: string) {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(typed);
-  await page.locator(".quick-input-list .monaco-list-row").filter({ hasText: shown }).first().click();
+/** VS Code drops a menu or a request for fixes when something else takes the focus, and a user would ask again. */
+async function insist(act: (soon: { timeout: number }) => Promise<void>, tries = 4) {
+  try {
+    await act({ timeout: 10_000 });
+  } catch (error) {
+    if (tries === 1) throw error;
+    console.log(`Asking again after: ${error}`);
+    await page.keyboard.press("Escape");
+    await insist(act, tries - 1);
+  }
 }
+const quick = (typed: string, shown: string) =>
+  insist(async (soon) => {
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(typed, soon);
+    await page.locator(".quick-input-list .monaco-list-row").filter({ hasText: shown }).first().click(soon);
+  });
 const command = (name: string) => quick(`>${name}`, name);
 const terminalShows = (text: string) => student.sees(text, page.locator(".xterm-rows"));
 const pictured = page
@@ -87,7 +99,10 @@ test("a diagnostic has a fix, and the mended program runs and is written out", a
   await page.keyboard.press("F8");
   await student.sees("undefined symbol `totl`", page.locator(".marker-widget"));
   await page.keyboard.press("Escape");
-  await command("Auto Fix");
+  await insist(async (soon) => {
+    await command("Auto Fix");
+    await page.locator(".view-lines").filter({ hasText: "total,d" }).waitFor(soon);
+  });
   await page.locator(".squiggly-error").waitFor({ state: "detached" });
   await command("Pep/9: Write Object File");
   await student.sees("Wrote typo.pepo");
