@@ -122,7 +122,8 @@ fn file_and_student_serve_other_naming() {
 #[test]
 fn students_are_found_inside_section_folders() {
     let sandbox = class(&[("monday/ann/x.pep", RIGHT), ("monday/bo/x.pep", LUCKY), ("friday/cy/x.pep", RIGHT)]);
-    let expected = ["ann,,,x.pep,4,4,1,3,", "bo,,,x.pep,1,4,1,0,", "cy,,,x.pep,4,4,1,3,"];
+    let expected =
+        ["ann,,,monday/ann/x.pep,4,4,1,3,", "bo,,,monday/bo/x.pep,1,4,1,0,", "cy,,,friday/cy/x.pep,4,4,1,3,"];
     assert_rows(&sandbox, "c.zip --student=^[^/]+/([^/]+)/", &expected);
 }
 
