@@ -9,7 +9,7 @@ export function activate({ subscriptions }: ExtensionContext): void {
   subscriptions.push(
     startLanguage(),
     window.registerWebviewViewProvider("pep9.picture", picture),
-    debug.onDidTerminateDebugSession(() => picture.clear()),
+    debug.onDidTerminateDebugSession(({ type }) => type === "pep9" && picture.clear()),
     debug.registerDebugConfigurationProvider("pep9", configurations),
     debug.registerDebugAdapterDescriptorFactory("pep9", {
       createDebugAdapterDescriptor: (session) =>
