@@ -65,23 +65,11 @@ after(async () => {
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 });
 
-/** VS Code drops a menu or a request for fixes when something else takes the focus, and a user would ask again. */
-async function insist(act: (soon: { timeout: number }) => Promise<void>, tries = 4) {
-  try {
-    await act({ timeout: 10_000 });
-  } catch (error) {
-    if (tries === 1) throw error;
-    console.log(`Asking again after: ${error}`);
-    await page.keyboard.press("Escape");
-    await insist(act, tries - 1);
-  }
+async function quick(typed: string, shown: string) {
+  await page.keyboard.press("F1");
+  await page.locator(".quick-input-box input").fill(typed);
+  await page.locator(".quick-input-list .monaco-list-row").filter({ hasText: shown }).first().click();
 }
-const quick = (typed: string, shown: string) =>
-  insist(async (soon) => {
-    await page.keyboard.press("F1");
-    await page.locator(".quick-input-box input").fill(typed, soon);
-    await page.locator(".quick-input-list .monaco-list-row").filter({ hasText: shown }).first().click(soon);
-  });
 const command = (name: string) => quick(`>${name}`, name);
 const terminalShows = (text: string) => student.sees(text, page.locator(".xterm-rows"));
 const pictured = page
@@ -99,10 +87,14 @@ test("a diagnostic has a fix, and the mended program runs and is written out", a
   await page.keyboard.press("F8");
   await student.sees("undefined symbol `totl`", page.locator(".marker-widget"));
   await page.keyboard.press("Escape");
-  await insist(async (soon) => {
-    await command("Auto Fix");
-    await page.locator(".view-lines").filter({ hasText: "total,d" }).waitFor(soon);
+  const mended = page.locator(".view-lines").filter({ hasText: "total,d" });
+  await command("Auto Fix");
+  // On rare runs the first request has no effect, and the cause is not known.
+  await mended.waitFor({ timeout: 20_000 }).catch(() => {
+    console.log("Auto Fix had no effect, and is asked for once more.");
+    return command("Auto Fix");
   });
+  await mended.waitFor();
   await page.locator(".squiggly-error").waitFor({ state: "detached" });
   await command("Pep/9: Write Object File");
   await student.sees("Wrote typo.pepo");
