@@ -14,13 +14,25 @@ const ROUNDS: usize = 5;
 /// Ten cases. Every third student has a wrong word, and so gets diffs and a second run under the checks.
 fn prepare(folder: &Path, students: usize) {
     fs::create_dir_all(folder.join("programs")).unwrap();
-    let cases: String = (0..10).map(|after| format!("[[case]]\ninput = '3 1 3 y {after}'\n")).collect();
-    fs::write(folder.join("lab.toml"), format!("reference = 'hanoi.pep'\n{cases}")).unwrap();
+    let cases: String = (0..10)
+        .map(|after| format!("[[case]]\ninput = '3 1 3 y {after}'\n"))
+        .collect();
+    fs::write(
+        folder.join("lab.toml"),
+        format!("reference = 'hanoi.pep'\n{cases}"),
+    )
+    .unwrap();
     fs::write(folder.join("hanoi.pep"), HANOI).unwrap();
     let mut zip = zip::ZipWriter::new(File::create(folder.join("class.zip")).unwrap());
-    let mut export = String::from("Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,,10\n");
+    let mut export = String::from(
+        "Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,,10\n",
+    );
     for id in 1..=students {
-        let program = if id % 3 == 0 { HANOI.replace("After move", "after move") } else { HANOI.into() };
+        let program = if id % 3 == 0 {
+            HANOI.replace("After move", "after move")
+        } else {
+            HANOI.into()
+        };
         let name = format!("student_{id}_{id}_hanoi.pep");
         fs::write(folder.join("programs").join(&name), &program).unwrap();
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -33,13 +45,23 @@ fn prepare(folder: &Path, students: usize) {
 
 fn start(folder: &Path, words: &str) -> std::process::Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pep9"));
-    command.args(words.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    command
+        .args(words.split(' '))
+        .current_dir(folder)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
 }
 
 /// A refusal must not pass for a fast run.
 fn seconds(folder: &Path, words: &str, code: i32) -> f64 {
     let started = Instant::now();
-    assert_eq!(start(folder, words).wait().unwrap().code(), Some(code), "{words}");
+    assert_eq!(
+        start(folder, words).wait().unwrap().code(),
+        Some(code),
+        "{words}"
+    );
     started.elapsed().as_secs_f64()
 }
 
@@ -48,7 +70,10 @@ fn peak_memory(folder: &Path, words: &str) -> String {
     let (mut child, mut peak) = (start(folder, words), String::from("unknown"));
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).map_or(peak, |it| it.trim().into());
+        peak = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:"))
+            .map_or(peak, |it| it.trim().into());
         std::thread::sleep(Duration::from_millis(1));
     }
     peak
@@ -62,10 +87,24 @@ fn main() {
         prepare(&folder, students);
         folder
     });
-    let jobs = [(&small, "test lab.toml programs --csv test.csv", 1), (&small, grade, 0), (&large, grade, 0)];
-    let rounds = (0..ROUNDS).map(|_| jobs.map(|(folder, words, code)| seconds(folder, words, code)));
-    let [test, few, many] = rounds.reduce(|best, round| std::array::from_fn(|at| best[at].min(round[at]))).unwrap();
+    let jobs = [
+        (&small, "test lab.toml programs --csv test.csv", 1),
+        (&small, grade, 0),
+        (&large, grade, 0),
+    ];
+    let rounds =
+        (0..ROUNDS).map(|_| jobs.map(|(folder, words, code)| seconds(folder, words, code)));
+    let [test, few, many] = rounds
+        .reduce(|best, round| std::array::from_fn(|at| best[at].min(round[at])))
+        .unwrap();
     println!("test, 300 programs:   {test:.3} s");
-    println!("grade, 300 students:  {few:.3} s, {:.2} times test", few / test);
-    println!("grade, 3000 students: {many:.3} s, {:.1} times 300, peak {}", many / few, peak_memory(&large, grade));
+    println!(
+        "grade, 300 students:  {few:.3} s, {:.2} times test",
+        few / test
+    );
+    println!(
+        "grade, 3000 students: {many:.3} s, {:.1} times 300, peak {}",
+        many / few,
+        peak_memory(&large, grade)
+    );
 }

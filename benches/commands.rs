@@ -38,7 +38,10 @@ fn hanoi_15_discs(bencher: Bencher) {
 
 #[divan::bench(sample_count = 3)]
 fn hanoi_verify(bencher: Bencher) {
-    time(bencher, Job::pep9("hanoi verify --exact", &project("asm/hanoi.pep")));
+    time(
+        bencher,
+        Job::pep9("hanoi verify --exact", &project("asm/hanoi.pep")),
+    );
 }
 
 #[divan::bench]
@@ -52,10 +55,18 @@ fn grade(bencher: Bencher, submissions: usize) {
     let class = scratch(&format!("class-{submissions}"));
     fs::create_dir_all(&class).unwrap();
     for number in 0..submissions {
-        fs::copy(project("asm/hanoi.pep"), class.join(format!("{number}.pep"))).unwrap();
+        fs::copy(
+            project("asm/hanoi.pep"),
+            class.join(format!("{number}.pep")),
+        )
+        .unwrap();
     }
-    let cases: String = (0..10).map(|after: u32| format!("[[case]]\ninput = '3 1 3 y {after}'\n")).collect();
-    let spec = format!("reference = 'class-{submissions}/0.pep'\n[require]\nrecursion = false\nclean = true\n{cases}");
+    let cases: String = (0..10)
+        .map(|after: u32| format!("[[case]]\ninput = '3 1 3 y {after}'\n"))
+        .collect();
+    let spec = format!(
+        "reference = 'class-{submissions}/0.pep'\n[require]\nrecursion = false\nclean = true\n{cases}"
+    );
     fs::write(scratch("class.toml"), spec).unwrap();
     let mut job = Job::pep9("test", &scratch("class.toml"));
     job.command.arg(class);

@@ -17,7 +17,12 @@ fn file(name: &str, content: impl AsRef<[u8]>) -> PathBuf {
 
 fn compare(what: &str, aim: &str, rounds: usize, jobs: [Job; 2]) {
     let [slow, quick] = medians(rounds, jobs);
-    println!("{what:52}{:10.2}{:10.2}{:8.2}  {aim}", slow * 1e3, quick * 1e3, slow / quick);
+    println!(
+        "{what:52}{:10.2}{:10.2}{:8.2}  {aim}",
+        slow * 1e3,
+        quick * 1e3,
+        slow / quick
+    );
 }
 
 /// Blocks of 16 bytes that branch and call all over one another, so that the analysis has no order to follow.
@@ -25,7 +30,10 @@ fn tangle(kilobytes: usize) -> Job {
     let blocks = kilobytes * 1000 / 16;
     let block = |index: usize| {
         let [far, other] = [7919, 104_729].map(|prime| (index * prime + 1) % blocks);
-        format!("b{index}: LDWA n,d\nASRA\nBREQ b{far}\nSTWA n,d\nBRLT b{other}\nCALL b{}\n", far / 32 * 32)
+        format!(
+            "b{index}: LDWA n,d\nASRA\nBREQ b{far}\nSTWA n,d\nBRLT b{other}\nCALL b{}\n",
+            far / 32 * 32
+        )
     };
     let source = (0..blocks).map(block).collect::<String>() + "RET\nn: .BLOCK 2\n.END\n";
     let path = file(&format!("tangle-{kilobytes}.pep"), source);
@@ -42,15 +50,24 @@ fn going_back(command: &str) -> Job {
 }
 
 fn blanks(mebibytes: usize) -> Job {
-    let input = file(&format!("blanks-{mebibytes}.in"), " ".repeat(mebibytes << 20) + "7\n");
-    Job::pep9("debug", &file("deci.pep", "DECI n,d\nSTOP\nn: .BLOCK 2\n.END\n"))
-        .with("-i", input)
-        .with("-e", "continue")
+    let input = file(
+        &format!("blanks-{mebibytes}.in"),
+        " ".repeat(mebibytes << 20) + "7\n",
+    );
+    Job::pep9(
+        "debug",
+        &file("deci.pep", "DECI n,d\nSTOP\nn: .BLOCK 2\n.END\n"),
+    )
+    .with("-i", input)
+    .with("-e", "continue")
 }
 
 fn graded_loop(name: &str, instruction: &str) -> Job {
     let mut job = Job::pep9("test", &file("endless.toml", "[[case]]\noutput = 'x'\n")).exiting(1);
-    job.command.arg(file(name, format!("l: {instruction}\nBR l\nempty: .WORD 0\n.END\n")));
+    job.command.arg(file(
+        name,
+        format!("l: {instruction}\nBR l\nempty: .WORD 0\n.END\n"),
+    ));
     job
 }
 
@@ -60,7 +77,10 @@ fn edit_to_diagnostics() -> f64 {
     let text = fs::read_to_string(project("asm/hanoi.pep")).unwrap();
     let item = json!({ "uri": uri, "languageId": "pep9", "version": 0, "text": text });
     server.handle(&json!({ "id": 1, "method": "initialize" }).to_string());
-    server.handle(&json!({ "method": "textDocument/didOpen", "params": { "textDocument": item } }).to_string());
+    server.handle(
+        &json!({ "method": "textDocument/didOpen", "params": { "textDocument": item } })
+            .to_string(),
+    );
     let edit = |version: u32| {
         let changes = json!([{ "text": format!(";edit {version}\n{text}") }]);
         let params = json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": changes });
@@ -77,16 +97,47 @@ fn edit_to_diagnostics() -> f64 {
 }
 
 fn main() {
-    println!("{:52}{:>10}{:>10}{:>8}  aim", "", "first, ms", "other, ms", "ratio");
+    println!(
+        "{:52}{:>10}{:>10}{:>8}  aim",
+        "", "first, ms", "other, ms", "ratio"
+    );
     let check = Job::pep9("check", &project("asm/hanoi.pep"));
-    compare("check hanoi.pep, against asm", "at most 3", 101, [check, Job::assembling()]);
+    compare(
+        "check hanoi.pep, against asm",
+        "at most 3",
+        101,
+        [check, Job::assembling()],
+    );
     for size in [16, 32, 64] {
-        compare(&format!("check {size} KB of tangled code, against half"), "2", 5, [size, size / 2].map(tangle));
+        compare(
+            &format!("check {size} KB of tangled code, against half"),
+            "2",
+            5,
+            [size, size / 2].map(tangle),
+        );
     }
-    compare("rn 1000 at step 250,000, against rs 1000", "at most 10", 5, ["rn 1000", "rs 1000"].map(going_back));
-    compare("DECI over 16 MiB of blanks in debug, against half", "2", 3, [16, 8].map(blanks));
-    let loops = [graded_loop("stro.pep", "STRO empty,d"), graded_loop("plain.pep", "ADDA empty,d")];
-    compare("endless empty STRO in test, against a plain loop", "at most 3", 5, loops);
+    compare(
+        "rn 1000 at step 250,000, against rs 1000",
+        "at most 10",
+        5,
+        ["rn 1000", "rs 1000"].map(going_back),
+    );
+    compare(
+        "DECI over 16 MiB of blanks in debug, against half",
+        "2",
+        3,
+        [16, 8].map(blanks),
+    );
+    let loops = [
+        graded_loop("stro.pep", "STRO empty,d"),
+        graded_loop("plain.pep", "ADDA empty,d"),
+    ];
+    compare(
+        "endless empty STRO in test, against a plain loop",
+        "at most 3",
+        5,
+        loops,
+    );
     println!(
         "{:52}{:10.2}{:18}  under 5 ms",
         "an edit of hanoi.pep to its diagnostics",

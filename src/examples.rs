@@ -30,9 +30,16 @@ const RECURSION: Example = Example {
     text: include_str!("../asm/recursion.pep"),
 };
 
-const LIST: Example =
-    Example { name: "list", summary: "a linked list on the heap, with malloc", text: include_str!("../asm/list.pep") };
+const LIST: Example = Example {
+    name: "list",
+    summary: "a linked list on the heap, with malloc",
+    text: include_str!("../asm/list.pep"),
+};
 
-const SWITCH: Example = Example { name: "switch", summary: "a jump table", text: include_str!("../asm/switch.pep") };
+const SWITCH: Example = Example {
+    name: "switch",
+    summary: "a jump table",
+    text: include_str!("../asm/switch.pep"),
+};
 
 pub const ALL: [Example; 6] = [HELLO, RECURSION, LIST, SWITCH, HANOI, OS];

@@ -43,4 +43,6 @@ mod text;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use library::{AssemblyError, Diagnostic, Ending, Machine, Outcome, Program, Registers, assemble};
+pub use library::{
+    AssemblyError, Diagnostic, Ending, Machine, Outcome, Program, Registers, assemble,
+};

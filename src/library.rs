@@ -28,10 +28,18 @@ const MOST_OUTPUT: u64 = 64 << 20;
 /// ```
 pub fn assemble(text: &str) -> Result<Program, AssemblyError> {
     let wrap = |report: Report| report.shown.into_iter().map(Diagnostic).collect();
-    match Setup::default().assemble(&Source::new("program", text.strip_prefix('\u{FEFF}').unwrap_or(text))) {
-        Ok((image, warnings)) => Ok(Program { image: Arc::new(image), warnings: wrap(warnings) }),
+    match Setup::default().assemble(&Source::new(
+        "program",
+        text.strip_prefix('\u{FEFF}').unwrap_or(text),
+    )) {
+        Ok((image, warnings)) => Ok(Program {
+            image: Arc::new(image),
+            warnings: wrap(warnings),
+        }),
         Err(LoadError::Rejected(errors)) => Err(AssemblyError(wrap(errors))),
-        Err(other) => Err(AssemblyError(wrap(diagnostic::Diagnostic::error(other.to_string()).into()))),
+        Err(other) => Err(AssemblyError(wrap(
+            diagnostic::Diagnostic::error(other.to_string()).into(),
+        ))),
     }
 }
 
@@ -99,7 +107,11 @@ impl Program {
 
     /// The text of a `.pepl` file.
     pub fn listing(&self) -> String {
-        self.image.program.as_ref().map(asm::Program::listing).unwrap_or_default()
+        self.image
+            .program
+            .as_ref()
+            .map(asm::Program::listing)
+            .unwrap_or_default()
     }
 
     /// What the assembler warned of.
@@ -119,7 +131,11 @@ impl Program {
     pub fn run(&self, input: &[u8], max_steps: u64) -> Outcome {
         let mut run = self.begin(input, max_steps);
         let ending = public(run.finish(crate::machine::Machine::run));
-        Outcome { ending, output: run.take_output(), steps: run.machine.state.steps }
+        Outcome {
+            ending,
+            output: run.take_output(),
+            steps: run.machine.state.steps,
+        }
     }
 
     /// A machine that has this program loaded and `input` waiting, to be stepped.
@@ -134,12 +150,28 @@ impl Program {
     /// # Ok::<(), pep9::AssemblyError>(())
     /// ```
     pub fn start(&self, input: &[u8]) -> Machine {
-        Machine { run: self.begin(input, u64::MAX), checker: Checker::new(&self.image, &[]), output: Vec::new() }
+        Machine {
+            run: self.begin(input, u64::MAX),
+            checker: Checker::new(&self.image, &[]),
+            output: Vec::new(),
+        }
     }
 
     fn begin(&self, input: &[u8], steps: u64) -> Run {
-        let input: Vec<u8> = input.iter().copied().filter(|&byte| byte != b'\r').collect();
-        Run::on_input(self.image.machine(), &input, Limits { steps, output: MOST_OUTPUT, ..Limits::NONE })
+        let input: Vec<u8> = input
+            .iter()
+            .copied()
+            .filter(|&byte| byte != b'\r')
+            .collect();
+        Run::on_input(
+            self.image.machine(),
+            &input,
+            Limits {
+                steps,
+                output: MOST_OUTPUT,
+                ..Limits::NONE
+            },
+        )
     }
 }
 
@@ -195,7 +227,9 @@ pub struct Machine {
 
 impl fmt::Debug for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Machine").field("registers", &self.registers()).finish_non_exhaustive()
+        f.debug_struct("Machine")
+            .field("registers", &self.registers())
+            .finish_non_exhaustive()
     }
 }
 
@@ -204,16 +238,29 @@ impl Machine {
     pub fn step(&mut self) -> Option<Ending> {
         let budget = u64::from(self.run.printed <= MOST_OUTPUT);
         let progress = self.run.advance(budget, |machine, budget| {
-            self.checker.run(machine, budget, &Attention::default(), &mut |_| ControlFlow::Continue(()))
+            self.checker
+                .run(machine, budget, &Attention::default(), &mut |_| {
+                    ControlFlow::Continue(())
+                })
         });
         self.output.extend(self.run.take_output());
-        if let Progress::Ended(ending) = progress { Some(public(ending)) } else { None }
+        if let Progress::Ended(ending) = progress {
+            Some(public(ending))
+        } else {
+            None
+        }
     }
 
     /// The registers and flags as they are now.
     pub fn registers(&self) -> Registers {
         let cpu = &self.run.machine.state.cpu;
-        Registers { a: cpu.a, x: cpu.x, sp: cpu.sp.0, pc: cpu.pc.0, flags: cpu.flags.bits() }
+        Registers {
+            a: cpu.a,
+            x: cpu.x,
+            sp: cpu.sp.0,
+            pc: cpu.pc.0,
+            flags: cpu.flags.bits(),
+        }
     }
 
     /// A byte of memory. Looking at the input port consumes nothing.
@@ -229,14 +276,21 @@ impl Machine {
     /// A global or a live local, or a part of one, as the debugger names it: `total`, `list[2]`, `p->next`.
     pub fn variable(&self, name: &str) -> Option<i32> {
         let scope = self.checker.scope(&self.run.machine.state);
-        let value = scope.evaluate(&name.parse().ok()?).ok().filter(|value| matches!(value, Value::Variable(_)))?;
+        let value = scope
+            .evaluate(&name.parse().ok()?)
+            .ok()
+            .filter(|value| matches!(value, Value::Variable(_)))?;
         scope.as_number(&value).ok()
     }
 
     /// The source line of the next instruction, or of the one that ended the run.
     pub fn line(&self) -> Option<u32> {
         let state = &self.run.machine.state;
-        self.checker.scope(state).image.locate(state.location()).map(|place| place.statement.line)
+        self.checker
+            .scope(state)
+            .image
+            .locate(state.location())
+            .map(|place| place.statement.line)
     }
 
     /// All that has been printed so far.

@@ -35,7 +35,11 @@ impl Job {
     }
 
     pub fn new(command: Command) -> Self {
-        Self { command, stdin: None, exit_code: 0 }
+        Self {
+            command,
+            stdin: None,
+            exit_code: 0,
+        }
     }
 
     pub fn exiting(self, exit_code: i32) -> Self {
@@ -54,7 +58,9 @@ impl Job {
 
     /// With history and checks on, and a breakpoint that is never reached.
     pub fn debugging(name: &str) -> Self {
-        Self::running("debug", name).with("-e", "break *0xF000").with("-e", "continue")
+        Self::running("debug", name)
+            .with("-e", "break *0xF000")
+            .with("-e", "continue")
     }
 
     pub fn assembling() -> Self {
@@ -63,8 +69,17 @@ impl Job {
 
     /// Runs it with its output discarded. A failure must not pass for a fast run.
     pub fn run(&mut self) {
-        let stdin = self.stdin.as_ref().map_or(Stdio::null(), |path| File::open(path).unwrap().into());
-        let status = self.command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+        let stdin = self
+            .stdin
+            .as_ref()
+            .map_or(Stdio::null(), |path| File::open(path).unwrap().into());
+        let status = self
+            .command
+            .stdin(stdin)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .unwrap();
         assert_eq!(status.code(), Some(self.exit_code), "{:?}", self.command);
     }
 }

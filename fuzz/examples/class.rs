@@ -22,7 +22,10 @@ const EXPORTS: [&str; 2] = [
     "Student,ID,Username,Lab (55)\nPoints Possible,,,2\n\"Ash, Ann\",101,#did,\n\"Cedar, Cy\",105,cyc,EX\n",
     "sep=;\r\nIdentifier;Full name;Lab;Maximum Grade\r\nParticipant 102;Bo Birch;1,5;2,00\r\n;;;\r\n",
 ];
-const MARKS: [&str; 2] = ["student,style\n101,1\n102,\"0,5\"\n", "student;style\r\n101;0,5\r\n\r\ncyc;\r\n"];
+const MARKS: [&str; 2] = [
+    "student,style\n101,1\n102,\"0,5\"\n",
+    "student;style\r\n101;0,5\r\n\r\ncyc;\r\n",
+];
 const SPEC: &str = "[[case]]\noutput = '1'\n[[manual]]\nname = 'style'\npoints = 1\n";
 const GRADE: &str = "grade spec.toml class --marks marks.csv --gradebook export.csv --column Lab --filled out.csv \
                      --feedback feedback";
@@ -31,7 +34,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [_, pep9, rounds] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: class PEP9 ROUNDS".into());
     };
-    let (pep9, home) = (fs::canonicalize(pep9)?, std::env::temp_dir().join(format!("pep9-{}", std::process::id())));
+    let (pep9, home) = (
+        fs::canonicalize(pep9)?,
+        std::env::temp_dir().join(format!("pep9-{}", std::process::id())),
+    );
     let mut exits = [0; 3];
     for seed in 0..rounds.parse()? {
         let rng = &mut fastrand::Rng::with_seed(seed);
@@ -46,9 +52,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(home.join("spec.toml"), SPEC)?;
         fs::write(home.join("export.csv"), mutate::bytes(rng, &EXPORTS, 3))?;
         fs::write(home.join("marks.csv"), mutate::bytes(rng, &MARKS, 1))?;
-        let ran = Command::new(&pep9).args(GRADE.split(' ')).current_dir(&home).output()?;
-        let Some(count) = ran.status.code().and_then(|code| exits.get_mut(code as usize)) else {
-            return Err(format!("seed {seed}, in {}: {}", home.display(), String::from_utf8_lossy(&ran.stderr)).into());
+        let ran = Command::new(&pep9)
+            .args(GRADE.split(' '))
+            .current_dir(&home)
+            .output()?;
+        let Some(count) = ran
+            .status
+            .code()
+            .and_then(|code| exits.get_mut(code as usize))
+        else {
+            return Err(format!(
+                "seed {seed}, in {}: {}",
+                home.display(),
+                String::from_utf8_lossy(&ran.stderr)
+            )
+            .into());
         };
         *count += 1;
         fs::remove_dir_all(&home)?;

@@ -14,9 +14,13 @@ pub fn report(program: &Program, problems: &[Problem]) -> Report {
     let mut report = Report::of(problems, |problem| {
         near_miss::in_line(program, problem).unwrap_or_else(|| explain(program, problem))
     });
-    if let (Some(line), Some(first)) =
-        (program.source.stray_cr, report.shown.first_mut().filter(|first| first.severity == Severity::Error))
-    {
+    if let (Some(line), Some(first)) = (
+        program.source.stray_cr,
+        report
+            .shown
+            .first_mut()
+            .filter(|first| first.severity == Severity::Error),
+    ) {
         first.notes.push(format!(
             "line {line} has a carriage return (CR) with no line feed: the file mixes kinds of line end"
         ));
@@ -27,21 +31,36 @@ pub fn report(program: &Program, problems: &[Problem]) -> Report {
 fn explain(program: &Program, problem: &Problem) -> Diagnostic {
     let source = &program.source;
     let (severity, code) = problem.identity();
-    let mut plain = Diagnostic::new(severity, problem.message(source, &program.mnemonics)).coded(code);
+    let mut plain =
+        Diagnostic::new(severity, problem.message(source, &program.mnemonics)).coded(code);
     plain.fixes = fixes::of(program, problem);
     let diagnostic = match problem.kind {
         Kind::NoEnd => {
-            let last = source.text().trim_end().lines().next_back().filter(|_| source.line_count() > 1);
+            let last = source
+                .text()
+                .trim_end()
+                .lines()
+                .next_back()
+                .filter(|_| source.line_count() > 1);
             let start = plain.at(source, problem.span, "in the program that starts here");
-            last.into_iter().fold(start, |all, line| all.at(source, source.span_of(line.trim()), "its last line"))
+            last.into_iter().fold(start, |all, line| {
+                all.at(source, source.span_of(line.trim()), "its last line")
+            })
         }
-        Kind::TooLarge { at } | Kind::BurnInProgram { at } => {
-            plain.at(source, problem.span, "in the program that starts here").at(source, at, "because of this line")
+        Kind::TooLarge { at } | Kind::BurnInProgram { at } => plain
+            .at(source, problem.span, "in the program that starts here")
+            .at(source, at, "because of this line"),
+        Kind::Redefined { first } => {
+            plain
+                .at(source, problem.span, "")
+                .at(source, first, "first defined here")
         }
-        Kind::Redefined { first } => plain.at(source, problem.span, "").at(source, first, "first defined here"),
         _ => plain.at(source, problem.span, ""),
     };
-    help(program, problem).into_iter().chain(trap_help(program, problem)).fold(diagnostic, Diagnostic::help)
+    help(program, problem)
+        .into_iter()
+        .chain(trap_help(program, problem))
+        .fold(diagnostic, Diagnostic::help)
 }
 
 /// Under a system of the user's own, an unknown mnemonic or mode is likely to be a trap's.
@@ -63,11 +82,18 @@ fn trap_help(program: &Program, problem: &Problem) -> Option<String> {
 }
 
 fn help(program: &Program, problem: &Problem) -> Option<String> {
-    let Program { source, mnemonics, .. } = program;
+    let Program {
+        source, mnemonics, ..
+    } = program;
     let text = source.slice(problem.span);
     let suggest = |name: &str| format!("did you mean `{name}`?");
-    let modes =
-        |instruction: &Instruction| format!("{} allows {}", mnemonics.name(instruction), mnemonics.modes(instruction));
+    let modes = |instruction: &Instruction| {
+        format!(
+            "{} allows {}",
+            mnemonics.name(instruction),
+            mnemonics.modes(instruction)
+        )
+    };
     Some(match problem.kind {
         Kind::StrayCharacter if text == ":" => "a label's colon follows its name directly".into(),
         Kind::StrayCharacter | Kind::DotWithoutName | Kind::StructWithoutLabel => return None,

@@ -35,8 +35,15 @@ impl FromStr for Define {
             Ok(("", Token::Value(value))) if Head::Dot(Dot::Equate).fit(&value) == Fit::Good => {
                 // The listing quotes characters from the source, where these are not.
                 let is_number = matches!(value, Literal::Decimal(_));
-                let value = if is_number { value } else { Literal::Hex(value.word().ok_or(BadDefine)?.into()) };
-                Ok(Self { name: name.trim().into(), value })
+                let value = if is_number {
+                    value
+                } else {
+                    Literal::Hex(value.word().ok_or(BadDefine)?.into())
+                };
+                Ok(Self {
+                    name: name.trim().into(),
+                    value,
+                })
             }
             _ => Err(BadDefine),
         }
@@ -44,18 +51,34 @@ impl FromStr for Define {
 }
 
 pub fn apply(program: &mut Program, defines: &[Define]) -> Result<(), UnknownDefine> {
-    let Program { source, statements, .. } = program;
+    let Program {
+        source, statements, ..
+    } = program;
     for Define { name, value } in defines {
-        let mut equates = statements.iter_mut().filter(|statement| statement.is(Dot::Equate));
-        let Some(statement) =
-            equates.find(|statement| statement.label.is_some_and(|label| source.slice(label) == name))
-        else {
-            let labels = statements.iter().filter(|statement| statement.is(Dot::Equate)).filter_map(|it| it.label);
+        let mut equates = statements
+            .iter_mut()
+            .filter(|statement| statement.is(Dot::Equate));
+        let Some(statement) = equates.find(|statement| {
+            statement
+                .label
+                .is_some_and(|label| source.slice(label) == name)
+        }) else {
+            let labels = statements
+                .iter()
+                .filter(|statement| statement.is(Dot::Equate))
+                .filter_map(|it| it.label);
             let hint = suggestion(nearest(name, labels.map(|label| source.slice(label))));
-            return Err(UnknownDefine { name: excerpt(name), file: source.name.clone(), hint });
+            return Err(UnknownDefine {
+                name: excerpt(name),
+                file: source.name.clone(),
+                hint,
+            });
         };
         statement.value = value.word().unwrap_or(0);
-        statement.operand = statement.operand.take().map(|(_, span)| (value.clone(), span));
+        statement.operand = statement
+            .operand
+            .take()
+            .map(|(_, span)| (value.clone(), span));
     }
     Ok(())
 }

@@ -7,8 +7,16 @@ use crate::isa::Mode;
 use crate::text::{LookAlike, nearest};
 
 pub fn known_names(program: &Program) -> impl Iterator<Item = &str> {
-    let strays = program.stray_labels.iter().map(|&label| program.source.slice(label));
-    program.symbols.keys().map(String::as_str).chain(strays).chain(["charIn", "charOut"])
+    let strays = program
+        .stray_labels
+        .iter()
+        .map(|&label| program.source.slice(label));
+    program
+        .symbols
+        .keys()
+        .map(String::as_str)
+        .chain(strays)
+        .chain(["charIn", "charOut"])
 }
 
 /// The name that an unknown one is most likely a slip for.
@@ -27,12 +35,24 @@ pub fn meant<'p>(program: &'p Program, problem: &Problem) -> Option<&'p str> {
 /// Whether an unknown mnemonic has a whole statement after it.
 pub fn lacks_colon(program: &Program, problem: &Problem) -> bool {
     let after = &program.source.text()[problem.span.end as usize..];
-    let next_word = after.lines().next().and_then(|rest| rest.split_whitespace().next()).unwrap_or_default();
+    let next_word = after
+        .lines()
+        .next()
+        .and_then(|rest| rest.split_whitespace().next())
+        .unwrap_or_default();
     next_word.starts_with(['.', ':']) || program.mnemonics.find(next_word).is_some()
 }
 
 pub fn write(span: Span, text: String) -> Fix {
-    Fix::replace(if text.is_empty() { "Remove it".into() } else { format!("Write `{text}`") }, span, text)
+    Fix::replace(
+        if text.is_empty() {
+            "Remove it".into()
+        } else {
+            format!("Write `{text}`")
+        },
+        span,
+        text,
+    )
 }
 
 pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
@@ -42,9 +62,21 @@ pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
     let add = |text: &str| Fix::replace(format!("Add `{text}`"), end, text);
     let fix = match problem.kind {
         Kind::UnknownMnemonic if lacks_colon(program, problem) => {
-            let rest = source.slice(Span { start: span.end, end: line_end });
-            let gap = rest.trim_start().strip_prefix(':').map_or(0, |after| rest.len() - after.len());
-            Some(write(Span { end: span.end + gap as u32, ..span }, format!("{text}:")))
+            let rest = source.slice(Span {
+                start: span.end,
+                end: line_end,
+            });
+            let gap = rest
+                .trim_start()
+                .strip_prefix(':')
+                .map_or(0, |after| rest.len() - after.len());
+            Some(write(
+                Span {
+                    end: span.end + gap as u32,
+                    ..span
+                },
+                format!("{text}:"),
+            ))
         }
         Kind::UnknownMnemonic | Kind::UnknownDot | Kind::Undefined => {
             meant(program, problem).map(|name| write(span, name.into()))
@@ -52,7 +84,9 @@ pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
         Kind::MissingMode(instruction) => {
             let operand = text.split_whitespace().next_back().unwrap_or_default();
             let likely = match program.definition(operand) {
-                Some(equate) if equate.is(Dot::Equate) && program.tags.types.contains_key(operand) => {
+                Some(equate)
+                    if equate.is(Dot::Equate) && program.tags.types.contains_key(operand) =>
+                {
                     &[Mode::Stack][..]
                 }
                 Some(equate) if equate.is(Dot::Equate) => &[Mode::Immediate, Mode::Stack],
@@ -60,7 +94,9 @@ pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
                 None if !operand.starts_with("char") => &[Mode::Immediate, Mode::Stack],
                 _ => &[Mode::Direct],
             };
-            let legal = likely.iter().filter(|&&mode| program.mnemonics.modes(instruction).contains(mode));
+            let legal = likely
+                .iter()
+                .filter(|&&mode| program.mnemonics.modes(instruction).contains(mode));
             return legal.map(|mode| add(&format!(",{mode}"))).collect();
         }
         Kind::IllegalMode(instruction) => {
@@ -68,26 +104,56 @@ pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
             let legal = likely.filter(|&mode| program.mnemonics.modes(instruction).contains(mode));
             return legal.map(|mode| write(span, format!(",{mode}"))).collect();
         }
-        Kind::TrailingText(Head::Instruction(_)) => Mode::from_letters(text.trim_start_matches('.')).map(|mode| {
-            let start = source.text()[..span.start as usize].trim_end().len() as u32;
-            write(Span { start, ..span }, format!(",{mode}"))
-        }),
+        Kind::TrailingText(Head::Instruction(_)) => {
+            Mode::from_letters(text.trim_start_matches('.')).map(|mode| {
+                let start = source.text()[..span.start as usize].trim_end().len() as u32;
+                write(Span { start, ..span }, format!(",{mode}"))
+            })
+        }
         Kind::TrailingText(Head::Dot(_)) if text.starts_with(',') => {
             Mode::from_letters(text[1..].trim()).map(|_| write(span, String::new()))
         }
         Kind::CommaBeforeOperand(_) => Some(Fix::replace("Remove the comma", span, " ")),
         Kind::UnclosedString => Some(add("\"")),
         Kind::BadEscape if text == "\\0" => Some(write(span, r"\x00".into())),
-        Kind::WideCharacter => LookAlike::find(text).map(|(_, it)| write(span, it.plain.replace('"', "\\\""))),
-        Kind::LabelAlone => program.statements_from(source.line_number(span) + 1).first().and_then(|next| {
-            let is_bare = source.slice(Span { start: span.end + 1, end: next.span.start }).trim().is_empty();
-            let joined = format!("{:9}", format!("{text}:"));
-            is_bare.then(|| Fix::replace("Join it to the next line", Span { end: next.span.start, ..span }, joined))
-        }),
+        Kind::WideCharacter => {
+            LookAlike::find(text).map(|(_, it)| write(span, it.plain.replace('"', "\\\"")))
+        }
+        Kind::LabelAlone => program
+            .statements_from(source.line_number(span) + 1)
+            .first()
+            .and_then(|next| {
+                let is_bare = source
+                    .slice(Span {
+                        start: span.end + 1,
+                        end: next.span.start,
+                    })
+                    .trim()
+                    .is_empty();
+                let joined = format!("{:9}", format!("{text}:"));
+                is_bare.then(|| {
+                    Fix::replace(
+                        "Join it to the next line",
+                        Span {
+                            end: next.span.start,
+                            ..span
+                        },
+                        joined,
+                    )
+                })
+            }),
         Kind::NoEnd => {
-            let start = if source.text().is_empty() || source.text().ends_with('\n') { "" } else { "\n" };
+            let start = if source.text().is_empty() || source.text().ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
             let end = Span::at(source.text().len() as u32);
-            Some(Fix::replace("Add `.END`", end, format!("{start}         .END\n")))
+            Some(Fix::replace(
+                "Add `.END`",
+                end,
+                format!("{start}         .END\n"),
+            ))
         }
         _ => None,
     };
@@ -102,17 +168,31 @@ impl Program {
         let (span, text) = match statement.comment {
             Some(comment) => {
                 let width = (comment.start - statement.span.start) as usize - 1;
-                (Span { end: comment.start, ..statement.span }, format!("{text:width$} "))
+                (
+                    Span {
+                        end: comment.start,
+                        ..statement.span
+                    },
+                    format!("{text:width$} "),
+                )
             }
             None => (statement.span, text.trim_end().into()),
         };
-        Fix::replace(format!("Write `{}`", format!("{mnemonic} {operand}").trim_end()), span, text)
+        Fix::replace(
+            format!("Write `{}`", format!("{mnemonic} {operand}").trim_end()),
+            span,
+            text,
+        )
     }
 
     /// Puts a new instruction in the place of `statement`, which loses its label to it and moves down a line.
     pub fn insert_before(&self, statement: &Statement, mnemonic: &str, operand: &str) -> Fix {
         let indent = self.source.column(statement.span) as usize - 1;
-        let text = format!("{}\n{:indent$}", format!("{mnemonic:7} {operand}").trim_end(), "");
+        let text = format!(
+            "{}\n{:indent$}",
+            format!("{mnemonic:7} {operand}").trim_end(),
+            ""
+        );
         let title = format!("Insert `{}`", format!("{mnemonic} {operand}").trim_end());
         Fix::replace(title, Span::at(statement.span.start), text)
     }
@@ -120,6 +200,10 @@ impl Program {
     pub fn insert_after(&self, statement: &Statement, mnemonic: &str) -> Fix {
         let indent = self.source.column(statement.span) as usize - 1;
         let end = Span::at(self.source.span_of(self.source.line(statement.line)).end);
-        Fix::replace(format!("Insert `{mnemonic}`"), end, format!("\n{:indent$}{mnemonic}", ""))
+        Fix::replace(
+            format!("Insert `{mnemonic}`"),
+            end,
+            format!("\n{:indent$}{mnemonic}", ""),
+        )
     }
 }

@@ -5,14 +5,19 @@ use super::{Dot, Head, LARGEST_PROGRAM, Literal, Program, Statement, Target};
 use crate::isa::{Address, Extent};
 
 pub fn place(program: &mut Program, target: Target, problems: &mut Vec<Problem>) {
-    let Program { source, statements, .. } = program;
+    let Program {
+        source, statements, ..
+    } = program;
     let mut size = 0;
     for statement in statements.iter_mut() {
         let len = length(statement, size);
         statement.extent = Extent::new(Address(size as u16), len as u16);
         match target {
             _ if size <= LARGEST_PROGRAM && size + len > LARGEST_PROGRAM => {
-                problems.push(Problem::in_whole(source, Kind::TooLarge { at: statement.span }));
+                problems.push(Problem::in_whole(
+                    source,
+                    Kind::TooLarge { at: statement.span },
+                ));
             }
             Target::Program(map) if (size..size + len).contains(&map.ram_end().index()) => {
                 problems.push(Kind::ReachesRom(map.ram_end()).at(statement.span));
@@ -21,11 +26,17 @@ pub fn place(program: &mut Program, target: Target, problems: &mut Vec<Problem>)
         }
         size = size.saturating_add(len).min(2 * LARGEST_PROGRAM);
     }
-    let mut burns = statements.iter().enumerate().filter(|(_, statement)| statement.is(Dot::Burn));
+    let mut burns = statements
+        .iter()
+        .enumerate()
+        .filter(|(_, statement)| statement.is(Dot::Burn));
     match (target, burns.next(), burns.next()) {
         (Target::Program(_), None, _) => {}
         (Target::Program(_), Some((_, burn)), _) => {
-            problems.push(Problem::in_whole(source, Kind::BurnInProgram { at: burn.span }));
+            problems.push(Problem::in_whole(
+                source,
+                Kind::BurnInProgram { at: burn.span },
+            ));
         }
         (Target::System, None, _) => problems.push(Problem::in_whole(source, Kind::NoBurn)),
         (Target::System, _, Some((_, second))) => problems.push(Kind::SecondBurn.at(second.span)),

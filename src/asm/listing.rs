@@ -12,7 +12,8 @@ impl Program {
         let mut listing = format!("{rule}\n{heading}\n{rule}\n");
         let mut next_line = 1;
         for statement in &self.statements {
-            for comment in (next_line..statement.line).map(|number| self.source.line(number).trim()) {
+            for comment in (next_line..statement.line).map(|number| self.source.line(number).trim())
+            {
                 let indent = if comment.is_empty() { 0 } else { 13 };
                 listing += &format!("{:indent$}{comment}\n", "");
             }
@@ -23,9 +24,19 @@ impl Program {
     }
 
     fn rows(&self, statement: &Statement) -> String {
-        let is_placeless = statement.is(Dot::Equate) || statement.is(Dot::Align) && statement.extent.len == 0;
-        let address = if is_placeless { String::new() } else { format!("{:04X}", statement.address().0) };
-        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02X}")).collect::<String>();
+        let is_placeless =
+            statement.is(Dot::Equate) || statement.is(Dot::Align) && statement.extent.len == 0;
+        let address = if is_placeless {
+            String::new()
+        } else {
+            format!("{:04X}", statement.address().0)
+        };
+        let hex = |bytes: &[u8]| {
+            bytes
+                .iter()
+                .map(|byte| format!("{byte:02X}"))
+                .collect::<String>()
+        };
         let mut code = self.bytes_of(statement).chunks(BYTES_IN_ROW).map(hex);
         let text = columns(&self.source, &self.mnemonics, statement, false);
         let mut rows = format!("{address:6}{:7}{text}\n", code.next().unwrap_or_default());
@@ -44,6 +55,8 @@ impl Program {
             .map(|(name, symbol)| format!("{}{:04X}{:9}", pad(name, 10), symbol.value, ""))
             .collect();
         let rows: String = entries.chunks(2).map(|pair| pair.concat() + "\n").collect();
-        format!("\nSymbol table\n{rule}\nSymbol    Value        Symbol    Value\n{rule}\n{rows}{rule}\n")
+        format!(
+            "\nSymbol table\n{rule}\nSymbol    Value        Symbol    Value\n{rule}\n{rows}{rule}\n"
+        )
     }
 }

@@ -89,7 +89,10 @@ pub fn assemble(source: &Arc<Source>, options: &Options) -> Result<Assembly, Unk
     if !problems.iter().any(Problem::is_error) {
         defined?;
     }
-    if !problems.iter().any(|problem| problem.stage() == Stage::Size) {
+    if !problems
+        .iter()
+        .any(|problem| problem.stage() == Stage::Size)
+    {
         program.emit();
     }
     Ok(Assembly { program, problems })
@@ -107,7 +110,10 @@ impl Assembly {
 
     /// The program with its warnings, or else the errors.
     pub fn finish(self) -> Result<(Program, Report), Report> {
-        let Self { program, mut problems } = self;
+        let Self {
+            program,
+            mut problems,
+        } = self;
         if problems.iter().any(Problem::is_error) {
             problems.retain(Problem::is_error);
             return Err(advice::report(&program, &problems));

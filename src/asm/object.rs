@@ -12,14 +12,25 @@ const BYTES_IN_LINE: usize = 16;
 pub fn write(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len() * 3 + 3);
     for (number, byte) in (1..).zip(bytes) {
-        text.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])));
-        text.push(if number % BYTES_IN_LINE == 0 { '\n' } else { ' ' });
+        text.extend(
+            [byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])),
+        );
+        text.push(if number % BYTES_IN_LINE == 0 {
+            '\n'
+        } else {
+            ' '
+        });
     }
     text + "zz\n"
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| line.split(';').next().unwrap_or_default().split_whitespace())
+    text.lines().flat_map(|line| {
+        line.split(';')
+            .next()
+            .unwrap_or_default()
+            .split_whitespace()
+    })
 }
 
 /// The part of `word` before a terminator, if it ends in one.
@@ -39,7 +50,11 @@ pub fn resembles(text: &str) -> bool {
         if word.starts_with('.') || word.contains([':', ',']) {
             return false;
         }
-        *if is_hex(digits) && digits.len().is_multiple_of(2) { &mut bytes } else { &mut others } += 1;
+        *if is_hex(digits) && digits.len().is_multiple_of(2) {
+            &mut bytes
+        } else {
+            &mut others
+        } += 1;
     }
     bytes > others
 }
@@ -47,8 +62,14 @@ pub fn resembles(text: &str) -> bool {
 /// Reads hex in any spacing, with `;` comments and an optional `zz`. Nothing else is passed over.
 pub fn read(source: &Arc<Source>) -> Result<Vec<u8>, Report> {
     if words(source.text()).next().is_none() {
-        let error = Diagnostic::error(format!("{}: this file is empty: it has no object code", source.name));
-        return Err(error.coded("empty-object").help("assemble the source again, or type its bytes in hex").into());
+        let error = Diagnostic::error(format!(
+            "{}: this file is empty: it has no object code",
+            source.name
+        ));
+        return Err(error
+            .coded("empty-object")
+            .help("assemble the source again, or type its bytes in hex")
+            .into());
     }
     let mut bytes = Vec::new();
     let mut ended = false;
@@ -62,14 +83,21 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<u8>, Report> {
             Fault::HalfAByte
         } else {
             let had_room = bytes.len() <= LARGEST_PROGRAM;
-            bytes
-                .extend((0..digits.len()).step_by(2).filter_map(|at| u8::from_str_radix(&digits[at..at + 2], 16).ok()));
+            bytes.extend(
+                (0..digits.len())
+                    .step_by(2)
+                    .filter_map(|at| u8::from_str_radix(&digits[at..at + 2], 16).ok()),
+            );
             (had_room && bytes.len() > LARGEST_PROGRAM).then_some(Fault::TooLarge)?
         };
         Some((fault, word))
     });
     let report = Report::of(faults, |(fault, word)| fault.explain(source, word));
-    if report.shown.is_empty() { Ok(bytes) } else { Err(source.not_text_error().map_or(report, Report::from)) }
+    if report.shown.is_empty() {
+        Ok(bytes)
+    } else {
+        Err(source.not_text_error().map_or(report, Report::from))
+    }
 }
 
 enum Fault {
@@ -83,22 +111,33 @@ impl Fault {
     fn explain(self, source: &Arc<Source>, word: &str) -> Diagnostic {
         if let Some((part, character)) = LookAlike::find(word) {
             let error = Diagnostic::error(character.message(part)).coded("bad-object");
-            return error.at(source, source.span_of(part), "").help(character.help());
+            return error
+                .at(source, source.span_of(part), "")
+                .help(character.help());
         }
         let text = excerpt(word);
         let (message, help) = match self {
-            Self::NotHex => {
-                (format!("`{text}` is not hex"), "object code is pairs of the digits 0-9 and A-F, without `0x`")
-            }
-            Self::HalfAByte => (format!("`{text}` has an odd number of hex digits"), "every byte takes two digits"),
-            Self::AfterEnd => {
-                (format!("`{text}` follows the `zz` that ends the code"), "remove it, or put `;` before it")
-            }
-            Self::TooLarge => {
-                (format!("the object code is larger than {LARGEST_PROGRAM} bytes"), "memory holds no more")
-            }
+            Self::NotHex => (
+                format!("`{text}` is not hex"),
+                "object code is pairs of the digits 0-9 and A-F, without `0x`",
+            ),
+            Self::HalfAByte => (
+                format!("`{text}` has an odd number of hex digits"),
+                "every byte takes two digits",
+            ),
+            Self::AfterEnd => (
+                format!("`{text}` follows the `zz` that ends the code"),
+                "remove it, or put `;` before it",
+            ),
+            Self::TooLarge => (
+                format!("the object code is larger than {LARGEST_PROGRAM} bytes"),
+                "memory holds no more",
+            ),
         };
-        Diagnostic::error(message).coded("bad-object").at(source, source.span_of(word), "").help(help)
+        Diagnostic::error(message)
+            .coded("bad-object")
+            .at(source, source.span_of(word), "")
+            .help(help)
     }
 }
 
@@ -107,9 +146,23 @@ pub fn read_laxly(text: &str) -> Vec<u8> {
     let number = |piece: &str| {
         let piece = piece.trim();
         let unsigned = piece.strip_prefix(['+', '-']).unwrap_or(piece);
-        let digits = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")).unwrap_or(unsigned);
-        let magnitude = i32::from_str_radix(digits, 16).ok().filter(|_| is_hex(digits))?;
-        i16::try_from(if piece.starts_with('-') { -magnitude } else { magnitude }).ok()
+        let digits = unsigned
+            .strip_prefix("0x")
+            .or_else(|| unsigned.strip_prefix("0X"))
+            .unwrap_or(unsigned);
+        let magnitude = i32::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| is_hex(digits))?;
+        i16::try_from(if piece.starts_with('-') {
+            -magnitude
+        } else {
+            magnitude
+        })
+        .ok()
     };
-    text.replace('\r', "").split([' ', '\n']).filter_map(number).map(|number| number as u8).collect()
+    text.replace('\r', "")
+        .split([' ', '\n'])
+        .filter_map(number)
+        .map(|number| number as u8)
+        .collect()
 }

@@ -33,7 +33,11 @@ pub fn pieces<'l>(line: &'l str, mnemonics: &Mnemonics) -> Vec<(Class, &'l str)>
             Err(BadToken(_, bad)) => {
                 let is_quoted = unread.starts_with(['"', '\'']);
                 let end = nom::Offset::offset(unread, bad) + bad.len();
-                let len = if is_quoted { unread.len() } else { unread.ceil_char_boundary(end.max(1)) };
+                let len = if is_quoted {
+                    unread.len()
+                } else {
+                    unread.ceil_char_boundary(end.max(1))
+                };
                 pieces.extend(is_quoted.then_some((Class::Text, unread)));
                 unread = unread[len..].trim_start();
                 continue;
@@ -57,7 +61,9 @@ pub fn pieces<'l>(line: &'l str, mnemonics: &Mnemonics) -> Vec<(Class, &'l str)>
                 Class::Dot
             }
             // After an unknown word, which may be a label that lacks its colon, a mnemonic can still come.
-            Token::Value(Literal::Symbol) if head.is_none() && (!has_operand || mnemonics.find(text).is_some()) => {
+            Token::Value(Literal::Symbol)
+                if head.is_none() && (!has_operand || mnemonics.find(text).is_some()) =>
+            {
                 head = mnemonics.find(text).map(Head::Instruction);
                 Class::Mnemonic
             }
@@ -73,7 +79,11 @@ pub fn pieces<'l>(line: &'l str, mnemonics: &Mnemonics) -> Vec<(Class, &'l str)>
 
 fn cut_comment<'l>(comment: &'l str, pieces: &mut Vec<(Class, &'l str)>) {
     let scanned = scan(comment);
-    let mut tags: Vec<(Class, &str)> = scanned.symbols.into_iter().map(|tag| (Class::SymbolTag, tag)).collect();
+    let mut tags: Vec<(Class, &str)> = scanned
+        .symbols
+        .into_iter()
+        .map(|tag| (Class::SymbolTag, tag))
+        .collect();
     tags.extend(scanned.format.map(|(_, tag)| (Class::FormatTag, tag)));
     tags.sort_by_key(|(_, tag)| tag.as_ptr());
     let mut done = 0;
@@ -102,14 +112,18 @@ impl Program {
 
     /// Every occurrence of every symbol, in trace tags and on lines with errors too.
     pub fn occurrences(&self) -> impl Iterator<Item = Occurrence> {
-        let pieces = (1..=self.last_line()).flat_map(|number| pieces(self.source.line(number), &self.mnemonics));
+        let pieces = (1..=self.last_line())
+            .flat_map(|number| pieces(self.source.line(number), &self.mnemonics));
         pieces.filter_map(|(class, text)| {
             let name = match class {
                 Class::Label | Class::Symbol => text,
                 Class::SymbolTag => &text[1..],
                 _ => return None,
             };
-            Some(Occurrence { span: self.source.span_of(name), class })
+            Some(Occurrence {
+                span: self.source.span_of(name),
+                class,
+            })
         })
     }
 }

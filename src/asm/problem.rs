@@ -121,7 +121,9 @@ impl Problem {
             UnknownMnemonic => (Error, "unknown-mnemonic"),
             DotWithoutName | UnknownDot => (Error, "unknown-dot-command"),
             NotAStatement | LabelAlone => (Error, "missing-statement"),
-            TrailingText(_) | UnwantedOperand(_) | CommaBeforeOperand(_) => (Error, "unexpected-text"),
+            TrailingText(_) | UnwantedOperand(_) | CommaBeforeOperand(_) => {
+                (Error, "unexpected-text")
+            }
             MissingOperand(_) => (Error, "missing-operand"),
             WrongOperand(_) => (Error, "wrong-operand"),
             OutOfRange(_) | LongString(_) => (Error, "out-of-range"),

@@ -60,7 +60,10 @@ impl Statement {
 
     /// The operand, if it is a symbol.
     pub fn symbol(&self) -> Option<Span> {
-        self.operand.as_ref().filter(|(value, _)| *value == Literal::Symbol).map(|&(_, span)| span)
+        self.operand
+            .as_ref()
+            .filter(|(value, _)| *value == Literal::Symbol)
+            .map(|&(_, span)| span)
     }
 }
 
@@ -97,11 +100,15 @@ impl Dot {
     ];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|dot| dot.name().eq_ignore_ascii_case(name))
+        Self::ALL
+            .into_iter()
+            .find(|dot| dot.name().eq_ignore_ascii_case(name))
     }
 
     pub fn name(self) -> &'static str {
-        [".ADDRSS", ".ALIGN", ".ASCII", ".BLOCK", ".BURN", ".BYTE", ".END", ".EQUATE", ".WORD"][self as usize]
+        [
+            ".ADDRSS", ".ALIGN", ".ASCII", ".BLOCK", ".BURN", ".BYTE", ".END", ".EQUATE", ".WORD",
+        ][self as usize]
     }
 }
 
@@ -122,7 +129,11 @@ impl Literal {
             Self::Symbol => None,
             Self::Decimal(number) | Self::Hex(number) => Some(*number as u16),
             Self::Character(byte) => Some((*byte).into()),
-            Self::String(bytes) => Some(bytes.iter().fold(0, |word, &byte| word << 8 | u16::from(byte))),
+            Self::String(bytes) => Some(
+                bytes
+                    .iter()
+                    .fold(0, |word, &byte| word << 8 | u16::from(byte)),
+            ),
         }
     }
 }
@@ -152,9 +163,20 @@ impl Head {
     }
 
     pub(super) fn fit(self, value: &Literal) -> Fit {
-        let within =
-            |number: &i32, range: RangeInclusive<i32>| if range.contains(number) { Fit::Good } else { Fit::OutOfRange };
-        let at_most = |bytes: &[u8], most: usize| if bytes.len() <= most { Fit::Good } else { Fit::TooLong };
+        let within = |number: &i32, range: RangeInclusive<i32>| {
+            if range.contains(number) {
+                Fit::Good
+            } else {
+                Fit::OutOfRange
+            }
+        };
+        let at_most = |bytes: &[u8], most: usize| {
+            if bytes.len() <= most {
+                Fit::Good
+            } else {
+                Fit::TooLong
+            }
+        };
         let dot = match self {
             Self::Instruction(_) if *value == Literal::Symbol => Dot::Addrss,
             Self::Instruction(_) => Dot::Word,
@@ -165,9 +187,13 @@ impl Head {
             (Dot::Align, Literal::Decimal(2 | 4 | 8)) => Fit::Good,
             (Dot::Align, Literal::Decimal(_)) => Fit::OutOfRange,
             (Dot::Block, Literal::Decimal(number)) => within(number, 0..=65535),
-            (Dot::Byte, Literal::Decimal(number) | Literal::Hex(number)) => within(number, -128..=255),
+            (Dot::Byte, Literal::Decimal(number) | Literal::Hex(number)) => {
+                within(number, -128..=255)
+            }
             (Dot::Word | Dot::Equate, Literal::Decimal(number)) => within(number, -32768..=65535),
-            (Dot::Word | Dot::Equate | Dot::Block | Dot::Burn, Literal::Hex(number)) => within(number, 0..=0xFFFF),
+            (Dot::Word | Dot::Equate | Dot::Block | Dot::Burn, Literal::Hex(number)) => {
+                within(number, 0..=0xFFFF)
+            }
             (Dot::Byte | Dot::Word | Dot::Equate, Literal::Character(_)) => Fit::Good,
             (Dot::Byte, Literal::String(bytes)) => at_most(bytes, 1),
             (Dot::Word | Dot::Equate, Literal::String(bytes)) => at_most(bytes, 2),
@@ -178,8 +204,12 @@ impl Head {
     /// What [`Self::fit`] accepts, in words.
     pub fn accepted(self) -> &'static str {
         match self {
-            Self::Instruction(_) => "a symbol, -32768 to 65535, hex up to 0xFFFF, or one or two characters",
-            Self::Dot(Dot::Word | Dot::Equate) => "-32768 to 65535, hex up to 0xFFFF, or one or two characters",
+            Self::Instruction(_) => {
+                "a symbol, -32768 to 65535, hex up to 0xFFFF, or one or two characters"
+            }
+            Self::Dot(Dot::Word | Dot::Equate) => {
+                "-32768 to 65535, hex up to 0xFFFF, or one or two characters"
+            }
             Self::Dot(Dot::Byte) => "-128 to 255, hex up to 0xFF, or one character",
             Self::Dot(Dot::Block) => "a number of bytes, 0 to 65535 or hex up to 0xFFFF",
             Self::Dot(Dot::Addrss) => "a symbol",

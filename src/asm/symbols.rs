@@ -16,21 +16,48 @@ pub struct Symbol {
 }
 
 pub fn resolve(program: &mut Program, target: Target, problems: &mut Vec<Problem>) {
-    let Program { source, statements, symbols, stray_labels, .. } = program;
+    let Program {
+        source,
+        statements,
+        symbols,
+        stray_labels,
+        ..
+    } = program;
     for (index, statement) in statements.iter().enumerate() {
-        let Some(label) = statement.label else { continue };
-        let value = if statement.is(Dot::Equate) { statement.value } else { statement.address().0 };
+        let Some(label) = statement.label else {
+            continue;
+        };
+        let value = if statement.is(Dot::Equate) {
+            statement.value
+        } else {
+            statement.address().0
+        };
         match symbols.entry(source.slice(label).into()) {
-            Entry::Vacant(entry) => _ = entry.insert(Symbol { value, statement: Some(index), used: false }),
+            Entry::Vacant(entry) => {
+                _ = entry.insert(Symbol {
+                    value,
+                    statement: Some(index),
+                    used: false,
+                })
+            }
             Entry::Occupied(entry) => {
-                let first = entry.get().statement.and_then(|first| statements[first].label).unwrap_or(label);
+                let first = entry
+                    .get()
+                    .statement
+                    .and_then(|first| statements[first].label)
+                    .unwrap_or(label);
                 problems.push(Kind::Redefined { first }.at(label));
             }
         }
     }
-    let strays: HashSet<&str> = stray_labels.iter().map(|&label| source.slice(label)).collect();
+    let strays: HashSet<&str> = stray_labels
+        .iter()
+        .map(|&label| source.slice(label))
+        .collect();
     for statement in statements {
-        let Some(span) = statement.symbol() else { continue };
+        let Some(span) = statement.symbol() else {
+            continue;
+        };
         let name = source.slice(span);
         let port = match (target, name) {
             (Target::Program(map), "charIn") => Some(map.char_in),
@@ -38,7 +65,11 @@ pub fn resolve(program: &mut Program, target: Target, problems: &mut Vec<Problem
             _ => None,
         };
         if let Some(port) = port {
-            symbols.entry(name.into()).or_insert(Symbol { value: port.0, statement: None, used: true });
+            symbols.entry(name.into()).or_insert(Symbol {
+                value: port.0,
+                statement: None,
+                used: true,
+            });
         }
         match symbols.get_mut(name) {
             Some(symbol) => {

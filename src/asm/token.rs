@@ -43,10 +43,12 @@ type Lexed<'s, T> = IResult<&'s str, T, BadToken<'s>>;
 pub fn token(input: &str) -> Result<(&str, Token), BadToken<'_>> {
     let comment = preceded(char(';'), rest).map(|_| Token::Comment);
     let constant = alt((hex, decimal, character, string)).map(Token::Value);
-    alt((word, mode, comment, dot, constant)).parse(input).map_err(|error| match error {
-        Err::Error(_) | Err::Incomplete(_) => BadToken::from_error_kind(input, ErrorKind::Alt),
-        Err::Failure(bad) => bad,
-    })
+    alt((word, mode, comment, dot, constant))
+        .parse(input)
+        .map_err(|error| match error {
+            Err::Error(_) | Err::Incomplete(_) => BadToken::from_error_kind(input, ErrorKind::Alt),
+            Err::Failure(bad) => bad,
+        })
 }
 
 pub fn is_name_char(c: char) -> bool {
@@ -55,15 +57,28 @@ pub fn is_name_char(c: char) -> bool {
 
 /// Fails for good, blaming the text from `start` up to `after`.
 fn fail<'s, T>(kind: Kind, start: &'s str, after: &str) -> Lexed<'s, T> {
-    Err(Err::Failure(BadToken(kind, &start[..start.len() - after.len()])))
+    Err(Err::Failure(BadToken(
+        kind,
+        &start[..start.len() - after.len()],
+    )))
 }
 
 fn name(input: &str) -> Lexed<'_, &str> {
-    recognize((satisfy(|c| c.is_ascii_alphabetic() || c == '_'), take_while(is_name_char))).parse(input)
+    recognize((
+        satisfy(|c| c.is_ascii_alphabetic() || c == '_'),
+        take_while(is_name_char),
+    ))
+    .parse(input)
 }
 
 fn word(input: &str) -> Lexed<'_, Token> {
-    let classify = |colon: Option<char>| if colon.is_some() { Token::Label } else { Token::Value(Literal::Symbol) };
+    let classify = |colon: Option<char>| {
+        if colon.is_some() {
+            Token::Label
+        } else {
+            Token::Value(Literal::Symbol)
+        }
+    };
     preceded(name, opt(char(':'))).map(classify).parse(input)
 }
 
@@ -75,8 +90,11 @@ fn dot(input: &str) -> Lexed<'_, Token> {
 }
 
 fn mode(input: &str) -> Lexed<'_, Token> {
-    let (after, letters) =
-        preceded((char(','), take_while(char::is_whitespace)), take_while(is_name_char)).parse(input)?;
+    let (after, letters) = preceded(
+        (char(','), take_while(char::is_whitespace)),
+        take_while(is_name_char),
+    )
+    .parse(input)?;
     match Mode::from_letters(letters) {
         Some(mode) => Ok((after, Token::Mode(mode))),
         None if letters.is_empty() => fail(Kind::CommaWithoutMode, input, &input[1..]),
@@ -101,7 +119,10 @@ fn decimal(input: &str) -> Lexed<'_, Literal> {
         (after, (Some('-'), Some(digits))) => Ok((after, Literal::Decimal(-magnitude(digits, 10)))),
         (after, (_, Some(digits))) => Ok((after, Literal::Decimal(magnitude(digits, 10)))),
         (after, (Some(_), None)) => fail(Kind::SignWithoutDigits, input, after),
-        (_, (None, None)) => Err(Err::Error(BadToken::from_error_kind(input, ErrorKind::Digit))),
+        (_, (None, None)) => Err(Err::Error(BadToken::from_error_kind(
+            input,
+            ErrorKind::Digit,
+        ))),
     }
 }
 
@@ -115,7 +136,8 @@ fn character(input: &str) -> Lexed<'_, Literal> {
 }
 
 fn string(input: &str) -> Lexed<'_, Literal> {
-    quoted(input, '"', Kind::UnclosedString).map(|(after, bytes)| (after, Literal::String(bytes.into())))
+    quoted(input, '"', Kind::UnclosedString)
+        .map(|(after, bytes)| (after, Literal::String(bytes.into())))
 }
 
 fn quoted(input: &str, quote: char, unclosed: Kind) -> Lexed<'_, Vec<u8>> {
@@ -133,7 +155,10 @@ fn quoted(input: &str, quote: char, unclosed: Kind) -> Lexed<'_, Vec<u8>> {
             }
             Some(c) => {
                 // As officially, what Latin-1 lacks gives a zero for each UTF-16 unit.
-                bytes.extend(std::iter::repeat_n(u8::try_from(c).unwrap_or(0), c.len_utf16()));
+                bytes.extend(std::iter::repeat_n(
+                    u8::try_from(c).unwrap_or(0),
+                    c.len_utf16(),
+                ));
                 chars.as_str()
             }
         };
@@ -152,7 +177,9 @@ fn escape(input: &str) -> Lexed<'_, u8> {
         // The official assembler takes `\|` by accident, and real programs use it.
         Some(c @ ('"' | '\'' | '\\' | '|')) => c as u8,
         Some('x' | 'X') => {
-            return match take_while_m_n(0, 2, |c: char| c.is_ascii_hexdigit()).parse(chars.as_str())? {
+            return match take_while_m_n(0, 2, |c: char| c.is_ascii_hexdigit())
+                .parse(chars.as_str())?
+            {
                 (after, digits) if digits.len() == 2 => Ok((after, magnitude(digits, 16) as u8)),
                 (after, _) => fail(Kind::BadEscape, input, after),
             };

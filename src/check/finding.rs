@@ -134,10 +134,14 @@ impl Mistake {
             Self::Unbalanced { .. } | Self::ReturnWithoutCall => Kind::UnbalancedStack,
             Self::ReturnAddress { .. } => Kind::ReturnAddressOverwritten,
             Self::Overflow { .. } => Kind::StackOverflow,
-            Self::Uninitialized { .. } | Self::UnsetInHeap { .. } | Self::DeadLocal => Kind::UninitializedRead,
+            Self::Uninitialized { .. } | Self::UnsetInHeap { .. } | Self::DeadLocal => {
+                Kind::UninitializedRead
+            }
             Self::ReadsReturnAddress { .. } => Kind::ReadsReturnAddress,
             Self::Unscaled { .. } => Kind::UnscaledIndex,
-            Self::NullPointer { overwrites_code: false } => Kind::NullPointer,
+            Self::NullPointer {
+                overwrites_code: false,
+            } => Kind::NullPointer,
             Self::HeapOverrun { .. } => Kind::HeapOverrun,
             Self::IntoInstruction { .. } => Kind::IntoAnInstruction,
             Self::OutOfBounds { .. } => Kind::OutOfBounds,
@@ -145,7 +149,10 @@ impl Mistake {
             Self::Unterminated { .. } => Kind::UnterminatedString,
             Self::ConstantAsAddress { .. } => Kind::ConstantAsAddress,
             Self::ExecutesData { .. } => Kind::ExecutesData,
-            Self::WritesCode { .. } | Self::NullPointer { overwrites_code: true } => Kind::WritesCode,
+            Self::WritesCode { .. }
+            | Self::NullPointer {
+                overwrites_code: true,
+            } => Kind::WritesCode,
             Self::WritesRom { .. } => Kind::WritesRom,
             Self::BranchDiffers { .. } | Self::RegisterDiffers { .. } => Kind::DiffersInPep9,
         }

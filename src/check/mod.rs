@@ -88,7 +88,12 @@ impl Checker {
     }
 
     pub fn scope<'s>(&'s self, state: &'s State) -> Scope<'s> {
-        Scope { image: &self.image, state, allocations: &self.allocations, frame: 0 }
+        Scope {
+            image: &self.image,
+            state,
+            allocations: &self.allocations,
+            frame: 0,
+        }
     }
 
     /// Runs `machine` under the checks. `observer` sees at least the steps that `attention` asks for, and each finding.
@@ -101,25 +106,38 @@ impl Checker {
     ) -> Stop {
         let mut look = |checker: &mut Self, step: Option<&Step>, state: &State| {
             let finding = step.and_then(|step| checker.observe(step, state));
-            observer(Sight { step, scope: checker.scope(state), finding })
+            observer(Sight {
+                step,
+                scope: checker.scope(state),
+                finding,
+            })
         };
         if attention.every_step || budget < SHORTEST_FAST_RUN {
             return machine.run_observed(budget, |step, state| look(self, Some(step), state));
         }
         let plans = attention.close(&self.plans);
-        machine.run_guarded(budget, Shortcut::new(self, &plans, attention), &mut |shortcut, step, state| {
-            let flow = look(shortcut.checker, step, state);
-            shortcut.refresh(step);
-            flow
-        })
+        machine.run_guarded(
+            budget,
+            Shortcut::new(self, &plans, attention),
+            &mut |shortcut, step, state| {
+                let flow = look(shortcut.checker, step, state);
+                shortcut.refresh(step);
+                flow
+            },
+        )
     }
 
     /// The full rules. Gives the mistake that `step` made, unless it merely follows from an earlier one.
     fn observe(&mut self, step: &Step, state: &State) -> Option<Finding> {
         let in_system = step.before.pc >= state.memory.map.rom_start;
-        let mistake = if in_system { self.in_system(step, state) } else { self.in_program(step, state) };
+        let mistake = if in_system {
+            self.in_system(step, state)
+        } else {
+            self.in_program(step, state)
+        };
         let finding = mistake.and_then(|mistake| self.report(step, mistake));
-        self.shadow.observe(step, state, in_system, self.keeps_arguments(step));
+        self.shadow
+            .observe(step, state, in_system, self.keeps_arguments(step));
         self.allocations.observe(step, state);
         self.stack.note_heap(&self.allocations);
         self.previous = Some(step.before.pc);
@@ -127,7 +145,9 @@ impl Checker {
     }
 
     fn keeps_arguments(&self, step: &Step) -> bool {
-        self.plans.get(step.before.pc.index()).is_some_and(|plan| plan.keeps_arguments)
+        self.plans
+            .get(step.before.pc.index())
+            .is_some_and(|plan| plan.keeps_arguments)
     }
 
     /// Notes a value that was put in from outside the program.
@@ -137,12 +157,17 @@ impl Checker {
 
     /// Without types or a frame layout, little can be known of an operating system.
     fn in_system(&mut self, step: &Step, state: &State) -> Option<Mistake> {
-        self.unbalanced(step, state).or_else(|| Self::writes_rom(step.written?, state))
+        self.unbalanced(step, state)
+            .or_else(|| Self::writes_rom(step.written?, state))
     }
 
     /// One instruction gives one finding: the one that best names its mistake.
     fn in_program(&mut self, step: &Step, state: &State) -> Option<Mistake> {
-        let differs = if self.image.setup.quirks { None } else { self.official.observe(&self.image, step, state) };
+        let differs = if self.image.setup.quirks {
+            None
+        } else {
+            self.official.observe(&self.image, step, state)
+        };
         if self.layout.content(step.before.pc) != Content::Opcode && self.image.program.is_some() {
             return self.astray(step);
         }
@@ -150,7 +175,15 @@ impl Checker {
             Operation::Return => self.unbalanced(step, state),
             Operation::ReturnFromTrap => None,
             // What a trap with a new name does with its operand cannot be known.
-            Operation::Trap(_) if self.image.setup.mnemonics.is_renamed(decode(step.opcode).instruction) => None,
+            Operation::Trap(_)
+                if self
+                    .image
+                    .setup
+                    .mnemonics
+                    .is_renamed(decode(step.opcode).instruction) =>
+            {
+                None
+            }
             Operation::Trap(_) if self.image.setup.system.is_some() => {
                 self.access(&step.as_standard_trap(&state.memory), state)
             }
@@ -158,26 +191,48 @@ impl Checker {
                 .overflow(step, state)
                 .or_else(|| Self::writes_rom(step.written?, state))
                 .or_else(|| self.access(step, state)),
-            _ => self.overflow(step, state).or_else(|| self.access(step, state)).or(differs),
+            _ => self
+                .overflow(step, state)
+                .or_else(|| self.access(step, state))
+                .or(differs),
         }
     }
 
     /// For a step that is not one of the program's instructions.
     fn astray(&self, step: &Step) -> Option<Mistake> {
-        let (pc, from) = (step.before.pc, self.previous.filter(|&from| self.layout.content(from) == Content::Opcode));
+        let (pc, from) = (
+            step.before.pc,
+            self.previous
+                .filter(|&from| self.layout.content(from) == Content::Opcode),
+        );
         match self.layout.content(pc) {
-            Content::Specifier => Some(Mistake::IntoInstruction { from: from?, target: pc }),
-            Content::Data if self.previous.is_none_or(|previous| self.layout.content(previous) != Content::Data) => {
+            Content::Specifier => Some(Mistake::IntoInstruction {
+                from: from?,
+                target: pc,
+            }),
+            Content::Data
+                if self
+                    .previous
+                    .is_none_or(|previous| self.layout.content(previous) != Content::Data) =>
+            {
                 // The zeros of a `.BLOCK` after the last instruction are as good as STOP.
-                let last = from.and_then(|from| self.image.locate(from)).filter(|place| {
-                    let later = place.program.statements_from(place.statement.line + 1);
-                    place.statement.extent.end() == pc
-                        && later.iter().all(|it| !it.is_instruction())
-                        && step.call.is_none()
-                });
-                let is_block = self.image.locate(pc).is_some_and(|place| place.statement.is(Dot::Block));
-                (!(last.is_some() && is_block && step.opcode == 0))
-                    .then_some(Mistake::ExecutesData { from: self.previous })
+                let last = from
+                    .and_then(|from| self.image.locate(from))
+                    .filter(|place| {
+                        let later = place.program.statements_from(place.statement.line + 1);
+                        place.statement.extent.end() == pc
+                            && later.iter().all(|it| !it.is_instruction())
+                            && step.call.is_none()
+                    });
+                let is_block = self
+                    .image
+                    .locate(pc)
+                    .is_some_and(|place| place.statement.is(Dot::Block));
+                (!(last.is_some() && is_block && step.opcode == 0)).then_some(
+                    Mistake::ExecutesData {
+                        from: self.previous,
+                    },
+                )
             }
             _ => None,
         }
@@ -186,7 +241,11 @@ impl Checker {
     fn moves_its_return_address(&self, step: &Step) -> bool {
         let entry = step.call.and_then(|call| self.image.model_at(call.routine));
         entry.is_some_and(|(model, at)| {
-            model.flow.routines.owner(at).is_some_and(|id| model.flow.depths.own_pops[id].is_some())
+            model
+                .flow
+                .routines
+                .owner(at)
+                .is_some_and(|id| model.flow.depths.own_pops[id].is_some())
         })
     }
 
@@ -197,12 +256,15 @@ impl Checker {
             return None;
         }
         let place = self.image.locate(at);
-        let is_new_line =
-            self.reported.insert(Subject::Line(place.map_or(at, |place| place.statement.address()), kind));
+        let is_new_line = self.reported.insert(Subject::Line(
+            place.map_or(at, |place| place.statement.address()),
+            kind,
+        ));
         let symbol = place
             .filter(|place| !place.statement.operation().is_some_and(Operation::jumps))
             .and_then(|place| place.program.definition_of(place.statement));
-        let is_new_symbol = symbol.is_none_or(|symbol| self.reported.insert(Subject::Symbol(symbol.line)));
+        let is_new_symbol =
+            symbol.is_none_or(|symbol| self.reported.insert(Subject::Symbol(symbol.line)));
         self.derailed = mistake.derails();
         (is_new_line && is_new_symbol || self.derailed).then_some(Finding { at, mistake })
     }

@@ -16,15 +16,18 @@ pub struct OfficialFlags {
 /// Whether the next instruction is an ANDA that clears all the bits that differ, as is usual after MOVFLGA.
 fn is_masked_next(state: &State, differing: u16) -> bool {
     let next = decode(state.memory.byte(state.cpu.pc));
-    let is_mask =
-        next.instruction.operation == Operation::Compute(Compute::And, Register::A) && next.mode == Mode::Immediate;
+    let is_mask = next.instruction.operation == Operation::Compute(Compute::And, Register::A)
+        && next.mode == Mode::Immediate;
     is_mask && state.memory.word(state.cpu.pc + 1) & differing == 0
 }
 
 /// Whether only the high byte differs, and the program goes on to use only the low one.
 fn is_only_low_byte_used(image: &Image, step: &Step, register: Register, differing: u16) -> bool {
-    let live = image.model_at(step.before.pc).map(|(model, at)| model.flow.liveness.after(&model.flow.graph, at).reads);
-    differing & 0xFF == 0 && live.is_some_and(|live| live & Parts::whole(register) == Parts::low(register))
+    let live = image
+        .model_at(step.before.pc)
+        .map(|(model, at)| model.flow.liveness.after(&model.flow.graph, at).reads);
+    differing & 0xFF == 0
+        && live.is_some_and(|live| live & Parts::whole(register) == Parts::low(register))
 }
 
 impl OfficialFlags {
@@ -53,12 +56,15 @@ impl OfficialFlags {
                 let [mut here, mut there] = [*cpu; 2];
                 compute(&mut here, operation, register, operand, false);
                 compute(&mut there, operation, register, operand, true);
-                (self.differing, self.cause) = (u8::from(is_wanted && here.flags.c != there.flags.c), pc);
+                (self.differing, self.cause) =
+                    (u8::from(is_wanted && here.flags.c != there.flags.c), pc);
             }
             Compute::RotateLeft | Compute::RotateRight => return !self.differs(),
-            Compute::Add | Compute::ShiftLeft | Compute::ShiftRight | Compute::CompareByte | Compute::MoveAToFlags => {
-                self.differing = 0
-            }
+            Compute::Add
+            | Compute::ShiftLeft
+            | Compute::ShiftRight
+            | Compute::CompareByte
+            | Compute::MoveAToFlags => self.differing = 0,
             _ => {}
         }
         true
@@ -66,7 +72,9 @@ impl OfficialFlags {
 
     pub fn observe(&mut self, image: &Image, step: &Step, state: &State) -> Option<Mistake> {
         let is_quirky = match step.operation {
-            Operation::Compute(operation, register) => has_quirk(&step.before, operation, register, step.value),
+            Operation::Compute(operation, register) => {
+                has_quirk(&step.before, operation, register, step.value)
+            }
             _ => false,
         };
         (self.differs() || is_quirky).then_some(())?;
@@ -75,8 +83,10 @@ impl OfficialFlags {
         match step.operation {
             Operation::Branch(condition) => {
                 let is_taken = step.before.flags.satisfy(condition);
-                (official.flags.satisfy(condition) != is_taken)
-                    .then_some(Mistake::BranchDiffers { cause: self.cause, is_taken })
+                (official.flags.satisfy(condition) != is_taken).then_some(Mistake::BranchDiffers {
+                    cause: self.cause,
+                    is_taken,
+                })
             }
             Operation::Compute(operation, register) => {
                 let cause = (self.differing != 0).then_some(self.cause);
@@ -87,8 +97,15 @@ impl OfficialFlags {
                 }
                 let (here, there) = (state.cpu.get(register), official.get(register));
                 let is_masked = register == Register::A && is_masked_next(state, here ^ there);
-                (here != there && !is_masked && !is_only_low_byte_used(image, step, register, here ^ there))
-                    .then_some(Mistake::RegisterDiffers { cause, register, here, there })
+                (here != there
+                    && !is_masked
+                    && !is_only_low_byte_used(image, step, register, here ^ there))
+                .then_some(Mistake::RegisterDiffers {
+                    cause,
+                    register,
+                    here,
+                    there,
+                })
             }
             Operation::Trap(Trap::DecimalInput) => {
                 self.differing &= Flags::C;

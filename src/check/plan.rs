@@ -19,7 +19,11 @@ pub struct Window {
 impl Window {
     pub fn over(extent: Extent, width: Width, is_of_words: bool) -> Self {
         let count = extent.len.saturating_sub(width.bytes() - 1);
-        Self { low: extent.start, count, odd: u8::from(is_of_words && width == Width::Word) }
+        Self {
+            low: extent.start,
+            count,
+            odd: u8::from(is_of_words && width == Width::Word),
+        }
     }
 
     #[inline(always)]
@@ -44,7 +48,11 @@ pub struct Plan {
 impl Plan {
     pub const CLOSED: Self = Self {
         opcode: u16::MAX,
-        window: Window { low: Address::ZERO, count: 0, odd: 0 },
+        window: Window {
+            low: Address::ZERO,
+            count: 0,
+            odd: 0,
+        },
         may_look_up: false,
         keeps_arguments: false,
     };
@@ -62,11 +70,18 @@ pub fn make(image: &Image, layout: &Layout, allocator: Option<Address>) -> Arc<[
     let mut plans = vec![Plan::CLOSED; image.bytes.len()];
     if let Some(model @ Model { program, flow }) = image.model() {
         for (index, statement) in program.statements.iter().enumerate() {
-            let Some(instruction) = statement.instruction() else { continue };
+            let Some(instruction) = statement.instruction() else {
+                continue;
+            };
             let plan = &mut plans[statement.address().index()];
             plan.keeps_arguments = flow.frames.call_prepared_by(index).is_some();
             if let Some((window, may_look_up)) = reach(image, model, layout, statement, allocator) {
-                *plan = Plan { opcode: instruction.encode(statement.mode).into(), window, may_look_up, ..*plan };
+                *plan = Plan {
+                    opcode: instruction.encode(statement.mode).into(),
+                    window,
+                    may_look_up,
+                    ..*plan
+                };
             }
         }
     }
@@ -80,11 +95,16 @@ fn reach(
     statement: &Statement,
     allocator: Option<Address>,
 ) -> Option<(Window, bool)> {
-    let (operation, mode, target) = (statement.operation()?, statement.mode, Address(statement.value));
+    let (operation, mode, target) = (
+        statement.operation()?,
+        statement.mode,
+        Address(statement.value),
+    );
     let (width, map, nothing) = (operation.width(), image.setup.map(), Window::default());
     let needs_full_rules = match operation {
         Operation::Call => mode != Mode::Immediate || Some(target) == allocator,
-        Operation::Compute(Compute::MoveFlagsToA, _) | Operation::Compute(Compute::RotateLeft, Register::X) => true,
+        Operation::Compute(Compute::MoveFlagsToA, _)
+        | Operation::Compute(Compute::RotateLeft, Register::X) => true,
         Operation::Trap(_) => image.setup.mnemonics.is_renamed(statement.instruction()?),
         _ => operation.moves_sp() && mode != Mode::Immediate,
     };
@@ -95,10 +115,16 @@ fn reach(
         (Meaning::Constant, _) => return None,
         (Meaning::Global(index), Mode::Direct | Mode::Indexed) => {
             let object = &layout.objects[usize::from(index)];
-            let is_plain =
-                object.ty.as_ref().is_none_or(|ty| mode == Mode::Direct || is_all_words(&model.program.tags, ty));
-            let is_in_heap = allocator.is_some() && layout.heap_start.is_some_and(|heap| heap <= object.extent.start);
-            let suits = is_byte || is_plain && !matches!(object.shape, Cells::OneByte | Cells::Bytes);
+            let is_plain = object
+                .ty
+                .as_ref()
+                .is_none_or(|ty| mode == Mode::Direct || is_all_words(&model.program.tags, ty));
+            let is_in_heap = allocator.is_some()
+                && layout
+                    .heap_start
+                    .is_some_and(|heap| heap <= object.extent.start);
+            let suits =
+                is_byte || is_plain && !matches!(object.shape, Cells::OneByte | Cells::Bytes);
             (suits
                 && object.extent.start == target
                 && object.extent.end() < map.plain_end()
@@ -107,18 +133,58 @@ fn reach(
             let is_string = operation == Operation::Trap(Trap::StringOutput);
             let is_of_words = object.shape == Cells::Words
                 || operation.jumps()
-                || object.ty.as_ref().is_some_and(|ty| Cells::of(ty) == Cells::Words);
-            (Window::over(if is_string { object.text } else { object.extent }, width, is_of_words), false)
+                || object
+                    .ty
+                    .as_ref()
+                    .is_some_and(|ty| Cells::of(ty) == Cells::Words);
+            (
+                Window::over(
+                    if is_string {
+                        object.text
+                    } else {
+                        object.extent
+                    },
+                    width,
+                    is_of_words,
+                ),
+                false,
+            )
         }
         _ if operation.jumps() => return None,
-        (_, Mode::Direct) if map.is_port(target) => (Window::over(Extent::new(target, 1), width, false), false),
-        (Meaning::Local { shape: Cells::OneByte | Cells::Bytes, .. }, _) if !is_byte => return None,
-        (Meaning::Local { shape: shape @ (Cells::Words | Cells::Bytes), len }, Mode::StackIndexed) => {
-            (Window::over(Extent::new(Address::ZERO, len), width, shape == Cells::Words), false)
+        (_, Mode::Direct) if map.is_port(target) => {
+            (Window::over(Extent::new(target, 1), width, false), false)
         }
-        (Meaning::Local { shape: Cells::Fields, len }, Mode::StackIndexed) => {
-            (Window::over(Extent::new(Address::ZERO, len), width, false), true)
-        }
+        (
+            Meaning::Local {
+                shape: Cells::OneByte | Cells::Bytes,
+                ..
+            },
+            _,
+        ) if !is_byte => return None,
+        (
+            Meaning::Local {
+                shape: shape @ (Cells::Words | Cells::Bytes),
+                len,
+            },
+            Mode::StackIndexed,
+        ) => (
+            Window::over(
+                Extent::new(Address::ZERO, len),
+                width,
+                shape == Cells::Words,
+            ),
+            false,
+        ),
+        (
+            Meaning::Local {
+                shape: Cells::Fields,
+                len,
+            },
+            Mode::StackIndexed,
+        ) => (
+            Window::over(Extent::new(Address::ZERO, len), width, false),
+            true,
+        ),
         _ => (nothing, true),
     })
 }

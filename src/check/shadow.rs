@@ -28,7 +28,12 @@ impl Shadow {
         let mut marks = Box::new([0; Address::COUNT]);
         marks[..program_len].fill(WRITTEN);
         marks[map.ram_end().index()..].fill(WRITTEN);
-        Self { marks, lowest_popped: Address::MAX, lowest_store: Address::MAX, byte_stores: [Default::default(); _] }
+        Self {
+            marks,
+            lowest_popped: Address::MAX,
+            lowest_store: Address::MAX,
+            byte_stores: [Default::default(); _],
+        }
     }
 
     #[inline]
@@ -63,8 +68,9 @@ impl Shadow {
     /// Whether a byte or a word has a value of its own width, and is no return address.
     #[inline(always)]
     pub fn holds_value(&self, cell: Extent) -> bool {
-        let is_only_written =
-            |address: Address, marks: u8| self.marks[address.index()] & (WRITTEN | RETURN_ADDRESS | marks) == WRITTEN;
+        let is_only_written = |address: Address, marks: u8| {
+            self.marks[address.index()] & (WRITTEN | RETURN_ADDRESS | marks) == WRITTEN
+        };
         if cell.len == 1 {
             is_only_written(cell.start, 0)
         } else {
@@ -83,10 +89,16 @@ impl Shadow {
             (_, Some(written)) if in_system => self.mark(written, WRITTEN),
             _ if in_system => {}
             (Operation::Call, Some(_)) => self.call(new),
-            (_, Some(written)) => self.store(written, step.before.pc, step.mode == Mode::Stack && written.start < old),
+            (_, Some(written)) => self.store(
+                written,
+                step.before.pc,
+                step.mode == Mode::Stack && written.start < old,
+            ),
             _ if old == new => {}
             (Operation::Return, _) => self.leave(old, new),
-            (operation, _) if operation.moves_sp() && new < old => self.push(new, old, keeps_arguments),
+            (operation, _) if operation.moves_sp() && new < old => {
+                self.push(new, old, keeps_arguments)
+            }
             (operation, _) if operation.moves_sp() => self.pop(old, new),
             _ => {}
         }
@@ -114,7 +126,14 @@ impl Shadow {
         if written.len == 1 {
             self.byte_stores[written.start.index() % 256] = (written.start, pc);
         }
-        self.mark(written, if written.len == 1 { WRITTEN | AS_BYTE } else { WRITTEN });
+        self.mark(
+            written,
+            if written.len == 1 {
+                WRITTEN | AS_BYTE
+            } else {
+                WRITTEN
+            },
+        );
         if is_below_sp {
             self.lowest_store = self.lowest_store.min(written.start);
         }
@@ -131,12 +150,18 @@ impl Shadow {
 
     #[inline(always)]
     fn update(&mut self, low: Address, high: Address, change: impl Fn(u8) -> u8) {
-        match self.marks.get_mut(low.index()..high.index()).unwrap_or_default() {
+        match self
+            .marks
+            .get_mut(low.index()..high.index())
+            .unwrap_or_default()
+        {
             [] => {}
             // Most moves of SP are too short to repay setting up a loop.
             [a, b] => (*a, *b) = (change(*a), change(*b)),
             [a, b, c, d] => (*a, *b, *c, *d) = (change(*a), change(*b), change(*c), change(*d)),
-            [a, b, c, d, e, f] => [a, b, c, d, e, f].into_iter().for_each(|marks| *marks = change(*marks)),
+            [a, b, c, d, e, f] => [a, b, c, d, e, f]
+                .into_iter()
+                .for_each(|marks| *marks = change(*marks)),
             marks => marks.iter_mut().for_each(|marks| *marks = change(*marks)),
         }
     }
@@ -151,6 +176,12 @@ impl Shadow {
     #[inline(always)]
     pub fn push(&mut self, low: Address, high: Address, keeps_arguments: bool) {
         let kept = if keeps_arguments { !POPPED } else { 0 };
-        self.update(low, high, |marks| if marks & POPPED == 0 { marks } else { marks & kept });
+        self.update(low, high, |marks| {
+            if marks & POPPED == 0 {
+                marks
+            } else {
+                marks & kept
+            }
+        });
     }
 }

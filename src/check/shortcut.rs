@@ -27,7 +27,12 @@ pub struct Attention {
 impl Attention {
     pub(super) fn close(&self, plans: &Arc<[Plan]>) -> Arc<[Plan]> {
         let mut plans = plans.clone();
-        for address in self.addresses.iter().filter(|address| address.index() < plans.len()).collect::<Vec<_>>() {
+        for address in self
+            .addresses
+            .iter()
+            .filter(|address| address.index() < plans.len())
+            .collect::<Vec<_>>()
+        {
             Arc::make_mut(&mut plans)[address.index()].opcode = Plan::CLOSED.opcode;
         }
         plans
@@ -35,8 +40,15 @@ impl Attention {
 
     /// The first and last address of one stretch that has every watched byte.
     fn hull(&self) -> (Address, Address) {
-        let last = |extent: &Extent| Address(extent.start.0.saturating_add(extent.len.saturating_sub(1)));
-        let first = |extent: &Extent| if extent.end() < extent.start { Address::ZERO } else { extent.start };
+        let last =
+            |extent: &Extent| Address(extent.start.0.saturating_add(extent.len.saturating_sub(1)));
+        let first = |extent: &Extent| {
+            if extent.end() < extent.start {
+                Address::ZERO
+            } else {
+                extent.start
+            }
+        };
         (
             self.written.iter().map(first).min().unwrap_or(Address::MAX),
             self.written.iter().map(last).max().unwrap_or(Address::ZERO),
@@ -54,7 +66,8 @@ struct Known {
 impl Known {
     #[inline(always)]
     fn admits(&self, base: Address, touched: Extent) -> bool {
-        self.windows[0].admits(base) && self.windows[usize::from(touched.len) - 1].admits(touched.start)
+        self.windows[0].admits(base)
+            && self.windows[usize::from(touched.len) - 1].admits(touched.start)
     }
 }
 
@@ -74,7 +87,8 @@ pub struct Shortcut<'c> {
 
 impl<'c> Shortcut<'c> {
     pub fn new(checker: &'c mut Checker, plans: &'c [Plan], attention: &Attention) -> Self {
-        let (allocator, follows_official) = (checker.allocations.allocator(), !checker.image.setup.quirks);
+        let (allocator, follows_official) =
+            (checker.allocations.allocator(), !checker.image.setup.quirks);
         let (watched, depth, known) = (attention.hull(), attention.depth, [Known::default(); _]);
         let mut shortcut = Self {
             checker,
@@ -93,10 +107,14 @@ impl<'c> Shortcut<'c> {
 
     /// Catches up with a step that got the full rules.
     pub fn refresh(&mut self, step: Option<&Step>) {
-        self.plans = if self.checker.official.differs_beyond_carry() { &[] } else { self.all_plans };
-        if step
-            .is_some_and(|step| step.operation.moves_sp() || !step.operation.falls_through() || step.operation.jumps())
-        {
+        self.plans = if self.checker.official.differs_beyond_carry() {
+            &[]
+        } else {
+            self.all_plans
+        };
+        if step.is_some_and(|step| {
+            step.operation.moves_sp() || !step.operation.falls_through() || step.operation.jumps()
+        }) {
             self.forget();
         }
     }
@@ -113,7 +131,13 @@ impl<'c> Shortcut<'c> {
     /// Whether the access lies in one variable, and suits its type.
     #[cfg_attr(optimised, inline(always))]
     fn fits(&mut self, plan: Plan, access: Access) -> bool {
-        let Access { mode, touched, x, sp, .. } = access;
+        let Access {
+            mode,
+            touched,
+            x,
+            sp,
+            ..
+        } = access;
         let is_on_stack = self.checker.stack.holds(touched.start);
         match mode {
             Mode::Stack => is_on_stack,
@@ -129,7 +153,8 @@ impl<'c> Shortcut<'c> {
                 };
                 let slot = access.pc.index() % REMEMBERED;
                 plan.may_look_up
-                    && (self.known[slot].admits(base, touched) || self.look_up(slot, base, sp).admits(base, touched))
+                    && (self.known[slot].admits(base, touched)
+                        || self.look_up(slot, base, sp).admits(base, touched))
             }
         }
     }
@@ -140,29 +165,51 @@ impl<'c> Shortcut<'c> {
         let checker = &*self.checker;
         let (allocations, has_heap) = (&checker.allocations, self.allocator.is_some());
         let extent = if let Some(object) = allocations.object_at(base) {
-            let in_program =
-                object.extent.addresses().take_while(|address| address.index() < checker.image.bytes.len());
-            Some(object.extent).filter(|_| !in_program.into_iter().any(|address| checker.is_not_the_heaps(address)))
+            let in_program = object
+                .extent
+                .addresses()
+                .take_while(|address| address.index() < checker.image.bytes.len());
+            Some(object.extent).filter(|_| {
+                !in_program
+                    .into_iter()
+                    .any(|address| checker.is_not_the_heaps(address))
+            })
         } else if let Some(object) = checker.layout.object_at(base) {
             Some(object.extent).filter(|it| {
                 it.start != Address::ZERO
-                    && !(has_heap && checker.layout.heap_start.is_some_and(|heap| heap <= it.start))
+                    && !(has_heap
+                        && checker
+                            .layout
+                            .heap_start
+                            .is_some_and(|heap| heap <= it.start))
             })
         } else if let Some(cell) = allocations.slot_at(base) {
             self.lowest_known = self.lowest_known.min(cell.extent.start);
             Some(cell.extent).filter(|it| it.start >= sp && checker.stack.holds(it.start))
         } else {
-            let start = if checker.image.program.is_some() { checker.image.bytes.len() } else { 1 };
+            let start = if checker.image.program.is_some() {
+                checker.image.bytes.len()
+            } else {
+                1
+            };
             Some(checker.stack.below_stack(Address(start as u16)))
                 .filter(|it| !has_heap && it.contains(base) && checker.stack.is_in_its_place())
         };
-        let typed = checker.image.program.as_ref().zip(checker.variable_at(base).map(|(_, ty)| ty));
+        let typed = checker
+            .image
+            .program
+            .as_ref()
+            .zip(checker.variable_at(base).map(|(_, ty)| ty));
         let takes_words = typed.is_none_or(|(program, ty)| is_all_words(&program.tags, ty));
         let is_of_words = typed.is_some_and(|(_, ty)| Cells::of(ty) == Cells::Words);
         let window = |width: Width| {
-            extent.filter(|_| width == Width::Byte || takes_words).map(|it| Window::over(it, width, is_of_words))
+            extent
+                .filter(|_| width == Width::Byte || takes_words)
+                .map(|it| Window::over(it, width, is_of_words))
         };
-        self.known[slot] = Known { windows: [Width::Byte, Width::Word].map(|width| window(width).unwrap_or_default()) };
+        self.known[slot] = Known {
+            windows: [Width::Byte, Width::Word].map(|width| window(width).unwrap_or_default()),
+        };
         &self.known[slot]
     }
 
@@ -173,7 +220,13 @@ impl<'c> Shortcut<'c> {
             return false;
         }
         checker.stack.note_sp(new);
-        checker.shadow.push(new, old, self.plans.get(pc.index()).is_some_and(|plan| plan.keeps_arguments));
+        checker.shadow.push(
+            new,
+            old,
+            self.plans
+                .get(pc.index())
+                .is_some_and(|plan| plan.keeps_arguments),
+        );
         checker.allocations.release_below(old);
         checker.allocations.push(Extent::new(new, bytes), pc);
         true
@@ -197,7 +250,10 @@ impl Guard for Shortcut<'_> {
 
     #[inline(always)]
     fn plan(&mut self, pc: Address, opcode: u8) -> Option<Plan> {
-        let plan = *self.plans.get(pc.index()).filter(|plan| plan.opcode == u16::from(opcode))?;
+        let plan = *self
+            .plans
+            .get(pc.index())
+            .filter(|plan| plan.opcode == u16::from(opcode))?;
         self.checker.previous = Some(pc);
         Some(plan)
     }
@@ -222,22 +278,39 @@ impl Guard for Shortcut<'_> {
 
     #[cfg_attr(optimised, inline(always))]
     fn write(&mut self, plan: Plan, access: Access) -> bool {
-        let Access { pc, mode, touched, sp, .. } = access;
+        let Access {
+            pc,
+            mode,
+            touched,
+            sp,
+            ..
+        } = access;
         let is_plain = self.fits(plan, access)
             && !self.is_watched(touched)
             && self.checker.shadow.return_address_in(touched).is_none();
         if is_plain {
-            self.checker.shadow.store(touched, pc, mode == Mode::Stack && touched.start < sp);
+            self.checker
+                .shadow
+                .store(touched, pc, mode == Mode::Stack && touched.start < sp);
         }
         is_plain
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn compute(&mut self, pc: Address, cpu: &Registers, what: (Compute, Register), operand: u16) -> bool {
+    fn compute(
+        &mut self,
+        pc: Address,
+        cpu: &Registers,
+        what: (Compute, Register),
+        operand: u16,
+    ) -> bool {
         match what.0 {
             Compute::SubtractSp => self.push(pc, cpu.sp, operand),
             Compute::AddSp => self.pop(cpu.sp, operand),
-            _ => self.checker.official.follow_carry(pc, cpu, what, operand, self.follows_official),
+            _ => self
+                .checker
+                .official
+                .follow_carry(pc, cpu, what, operand, self.follows_official),
         }
     }
 
@@ -261,7 +334,9 @@ impl Guard for Shortcut<'_> {
 
     #[inline(always)]
     fn leave(&mut self, call: Call, depth: usize) -> bool {
-        let is_plain = depth > self.depth && Some(call.routine) != self.allocator && call.slot + 2 <= self.lowest_known;
+        let is_plain = depth > self.depth
+            && Some(call.routine) != self.allocator
+            && call.slot + 2 <= self.lowest_known;
         if is_plain {
             self.checker.shadow.leave(call.slot, call.slot + 2);
             self.checker.allocations.release_below(call.slot + 2);

@@ -17,16 +17,21 @@ struct Site<'i> {
 impl Site<'_> {
     fn operand(&self) -> Option<String> {
         let Place { program, statement } = self.place?;
-        statement.operand.as_ref().map(|&(_, span)| excerpt(program.source.slice(span)))
+        statement
+            .operand
+            .as_ref()
+            .map(|&(_, span)| excerpt(program.source.slice(span)))
     }
 
     fn symbol(&self) -> Option<&str> {
-        self.place.and_then(|place| Some(place.program.source.slice(place.statement.symbol()?)))
+        self.place
+            .and_then(|place| Some(place.program.source.slice(place.statement.symbol()?)))
     }
 
     /// The operand's name in quotes, or else `otherwise`.
     fn name_or(&self, otherwise: &str) -> String {
-        self.symbol().map_or(otherwise.into(), |name| format!("`{name}`"))
+        self.symbol()
+            .map_or(otherwise.into(), |name| format!("`{name}`"))
     }
 
     fn mode(&self) -> Option<Mode> {
@@ -35,7 +40,11 @@ impl Site<'_> {
 
     fn definition(&self) -> Option<Label> {
         let (program, name) = (self.place?.program, self.symbol()?);
-        Some(Label::new(&program.source, program.definition(name)?.span, format!("`{name}` is defined here")))
+        Some(Label::new(
+            &program.source,
+            program.definition(name)?.span,
+            format!("`{name}` is defined here"),
+        ))
     }
 
     fn related(&self, address: Option<Address>, text: &str) -> Option<Label> {
@@ -44,7 +53,10 @@ impl Site<'_> {
 
     /// Whether the operand is a constant or an offset, but the mode treats it as an address.
     fn misuses_constant(&self) -> bool {
-        let definition = self.place.zip(self.symbol()).and_then(|(place, name)| place.program.definition(name));
+        let definition = self
+            .place
+            .zip(self.symbol())
+            .and_then(|(place, name)| place.program.definition(name));
         self.mode() == Some(Mode::Direct)
             && (self.symbol().is_none() || definition.is_some_and(|it| it.is(Dot::Equate)))
     }
@@ -80,15 +92,23 @@ type Words = (String, Option<Label>, String);
 
 impl Finding {
     pub fn explain(&self, image: &Image) -> Diagnostic {
-        let site = Site { image, place: image.locate(self.at) };
+        let site = Site {
+            image,
+            place: image.locate(self.at),
+        };
         let (message, related, help) = self.words(&site);
-        let mut diagnostic = self.kind().diagnostic(Severity::Warning, message).help(help);
+        let mut diagnostic = self
+            .kind()
+            .diagnostic(Severity::Warning, message)
+            .help(help);
         match image.label(self.at, "") {
             Some(label) => diagnostic.labels.extend([label].into_iter().chain(related)),
             None => diagnostic.notes.push(format!("at address {}", self.at)),
         }
         if let Mistake::Unbalanced { pushed_by, .. } = self.mistake {
-            diagnostic.labels.extend(site.related(pushed_by, "this push was not undone"));
+            diagnostic
+                .labels
+                .extend(site.related(pushed_by, "this push was not undone"));
         }
         diagnostic
     }
@@ -327,4 +347,5 @@ impl Finding {
     }
 }
 
-const DIFFERS_HELP: &str = "if it must run there, write it another way: see `pep9 explain differs-in-pep9`";
+const DIFFERS_HELP: &str =
+    "if it must run there, write it another way: see `pep9 explain differs-in-pep9`";

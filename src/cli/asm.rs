@@ -32,7 +32,13 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Outcome {
     let source = files::read_source(&args.file)?;
-    let beside = || if files::is_standard(&args.file) { args.file.clone() } else { args.file.with_extension("pepo") };
+    let beside = || {
+        if files::is_standard(&args.file) {
+            args.file.clone()
+        } else {
+            args.file.with_extension("pepo")
+        }
+    };
     let mut gate = Gate::reading([&args.file].into_iter().chain(&args.assembly.os));
     let output = gate.allow(&args.output.clone().unwrap_or_else(beside), Content::Object)?;
     let listing = gate.allow_any(args.listing.as_ref(), Content::Report)?;
@@ -40,12 +46,24 @@ pub fn main(args: &Args) -> Outcome {
     if args.rom {
         options.target = Target::System;
     }
-    let (program, warnings) =
-        asm::assemble(&source, &options).map_err(Failure::usage)?.finish().map_err(LoadError::Rejected)?;
+    let (program, warnings) = asm::assemble(&source, &options)
+        .map_err(Failure::usage)?
+        .finish()
+        .map_err(LoadError::Rejected)?;
     terminal::report(&warnings);
-    let texts = [object::write(&program.bytes), args.listing.as_ref().map(|_| program.listing()).unwrap_or_default()];
+    let texts = [
+        object::write(&program.bytes),
+        args.listing
+            .as_ref()
+            .map(|_| program.listing())
+            .unwrap_or_default(),
+    ];
     output::write_all(
-        &[&output].into_iter().chain(&listing).zip(texts.iter().map(String::as_bytes)).collect::<Vec<_>>(),
+        &[&output]
+            .into_iter()
+            .chain(&listing)
+            .zip(texts.iter().map(String::as_bytes))
+            .collect::<Vec<_>>(),
     )?;
     Ok(Exit::Success)
 }

@@ -43,14 +43,20 @@ enum Format {
 pub fn main(args: &Args) -> Outcome {
     let (setup, mut exit, mut has_shown) = (args.assembly.setup()?, Exit::Success, false);
     for path in files::expand(&args.files) {
-        let Report { shown: diagnostics, omitted } = match findings(&path, &setup, &args.allow) {
+        let Report {
+            shown: diagnostics,
+            omitted,
+        } = match findings(&path, &setup, &args.allow) {
             Ok(report) => report,
             Err(failure) => {
                 exit = exit.max(failure.report());
                 continue;
             }
         };
-        if diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Hint) {
+        if diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.severity != Severity::Hint)
+        {
             exit = exit.max(Exit::Rejected);
         }
         match args.format {
@@ -60,15 +66,28 @@ pub fn main(args: &Args) -> Outcome {
                     terminal::tell("");
                 }
                 let report: Report = diagnostics.into_iter().collect();
-                terminal::report(&Report { omitted: report.omitted + omitted, ..report });
+                terminal::report(&Report {
+                    omitted: report.omitted + omitted,
+                    ..report
+                });
             }
             Format::Json => {
-                let lines: String =
-                    diagnostics.iter().map(|diagnostic| as_json(&files::name_of(&path), diagnostic)).collect();
-                terminal::write(lines.as_bytes())
-                    .or_else(|failure| if failure.is_harmless() { Ok(()) } else { Err(failure) })?;
+                let lines: String = diagnostics
+                    .iter()
+                    .map(|diagnostic| as_json(&files::name_of(&path), diagnostic))
+                    .collect();
+                terminal::write(lines.as_bytes()).or_else(|failure| {
+                    if failure.is_harmless() {
+                        Ok(())
+                    } else {
+                        Err(failure)
+                    }
+                })?;
                 if omitted > 0 {
-                    terminal::tell(format!("{}: and {omitted} more", visible_line(&files::name_of(&path))));
+                    terminal::tell(format!(
+                        "{}: and {omitted} more",
+                        visible_line(&files::name_of(&path))
+                    ));
                 }
             }
         }
@@ -77,7 +96,9 @@ pub fn main(args: &Args) -> Outcome {
 }
 
 fn findings(path: &Path, setup: &Setup, allowed: &[Kind]) -> Outcome<Report> {
-    Ok(Document::open(&files::read_source(path)?, setup).map_err(Failure::usage)?.diagnostics(allowed))
+    Ok(Document::open(&files::read_source(path)?, setup)
+        .map_err(Failure::usage)?
+        .diagnostics(allowed))
 }
 
 fn as_json(file: &str, diagnostic: &Diagnostic) -> String {

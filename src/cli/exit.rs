@@ -38,7 +38,10 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(exit: Exit, report: impl Into<Report>) -> Self {
-        Self { exit, report: report.into() }
+        Self {
+            exit,
+            report: report.into(),
+        }
     }
 
     pub fn usage(message: impl ToString) -> Self {
@@ -46,14 +49,22 @@ impl Failure {
     }
 
     pub fn reading(path: &Path, error: &io::Error) -> Self {
-        Self::usage(format!("cannot read {}: {}", path.display(), in_words(error)))
+        Self::usage(format!(
+            "cannot read {}: {}",
+            path.display(),
+            in_words(error)
+        ))
     }
 
     /// A reader that has gone away has all that it wants, so that is no error.
     pub fn writing(path: &Path, error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::new(Exit::Success, Report::default()),
-            _ => Self::usage(format!("cannot write {}: {}", path.display(), in_words(error))),
+            _ => Self::usage(format!(
+                "cannot write {}: {}",
+                path.display(),
+                in_words(error)
+            )),
         }
     }
 
@@ -62,7 +73,11 @@ impl Failure {
     }
 
     pub fn help(mut self, text: String) -> Self {
-        self.report.shown.iter_mut().take(1).for_each(|first| first.help.push(text.clone()));
+        self.report
+            .shown
+            .iter_mut()
+            .take(1)
+            .for_each(|first| first.help.push(text.clone()));
         self
     }
 
@@ -71,7 +86,11 @@ impl Failure {
     }
 
     pub fn summary(&self) -> String {
-        self.report.shown.first().map(Diagnostic::summary).unwrap_or_default()
+        self.report
+            .shown
+            .first()
+            .map(Diagnostic::summary)
+            .unwrap_or_default()
     }
 
     /// Tells the user, and gives the exit code.

@@ -27,28 +27,45 @@ enum Reader {
     /// A terminal or a pipe that nothing has asked for yet.
     Unopened(PathBuf),
     /// The same, opened and read on another thread, since either may wait for ever.
-    Thread { request: Sender<()>, reply: Receiver<io::Result<Vec<u8>>>, is_waiting: bool },
+    Thread {
+        request: Sender<()>,
+        reply: Receiver<io::Result<Vec<u8>>>,
+        is_waiting: bool,
+    },
 }
 
 impl Feed {
     pub fn open(path: &Path, decoder: Option<InputDecoder>) -> Outcome<Self> {
         let unreadable = |error: io::Error| Failure::reading(path, &error);
         let reader = if files::is_standard(path) {
-            let redirected = same_file::Handle::stdin().and_then(|stdin| stdin.as_file().try_clone()).ok();
-            let redirected = redirected.filter(|file| file.metadata().is_ok_and(|found| found.is_file()));
+            let redirected = same_file::Handle::stdin()
+                .and_then(|stdin| stdin.as_file().try_clone())
+                .ok();
+            let redirected =
+                redirected.filter(|file| file.metadata().is_ok_and(|found| found.is_file()));
             redirected.map_or(Reader::Unopened(path.into()), Reader::File)
-        } else if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        } else if path
+            .metadata()
+            .is_ok_and(|found| !found.is_file() && !found.is_dir())
+        {
             Reader::Unopened(path.into())
         } else {
             Reader::File(files::open(path).map_err(unreadable)?)
         };
-        Ok(Self { path: files::name_of(path).into(), reader, decoder })
+        Ok(Self {
+            path: files::name_of(path).into(),
+            reader,
+            decoder,
+        })
     }
 
     /// Gives `machine` more input, or tells it that there is none. Returns false after Ctrl-C.
     pub fn supply(&mut self, machine: &mut Machine) -> Outcome<bool> {
         machine.forget_read_input();
-        Ok(self.wait()?.map(|typed| typed.give_to(&mut machine.input)).is_some())
+        Ok(self
+            .wait()?
+            .map(|typed| typed.give_to(&mut machine.input))
+            .is_some())
     }
 
     /// Waits for more input or its end. Gives nothing after Ctrl-C.
@@ -63,18 +80,29 @@ impl Feed {
 
     /// Gives nothing if no input comes within a moment.
     pub fn poll(&mut self) -> Outcome<Option<Typed>> {
-        let Some(piece) = self.reader.read() else { return Ok(None) };
+        let Some(piece) = self.reader.read() else {
+            return Ok(None);
+        };
         let piece = piece.map_err(|error| Failure::reading(&self.path, &error))?;
         let is_end = piece.is_empty();
-        let is_last = is_end || matches!(self.reader, Reader::File(_)) && (piece.len() as u64) < LARGEST_FILE;
+        let is_last =
+            is_end || matches!(self.reader, Reader::File(_)) && (piece.len() as u64) < LARGEST_FILE;
         let bytes = match &mut self.decoder {
             Some(decoder) => decoder.decode(&piece, is_last).map_err(|kind| {
-                Failure::usage(format!("cannot read {}: {kind}", self.path.display()))
-                    .help(format!("{}, or pass its bytes as they are with --binary", NotText::HELP))
+                Failure::usage(format!("cannot read {}: {kind}", self.path.display())).help(
+                    format!(
+                        "{}, or pass its bytes as they are with --binary",
+                        NotText::HELP
+                    ),
+                )
             })?,
             None => piece,
         };
-        Ok(Some(if is_end && bytes.is_empty() { Typed::End } else { Typed::Bytes(bytes) }))
+        Ok(Some(if is_end && bytes.is_empty() {
+            Typed::End
+        } else {
+            Typed::Bytes(bytes)
+        }))
     }
 }
 
@@ -83,18 +111,32 @@ impl Reader {
         match self {
             Self::File(file) => {
                 let mut piece = Vec::new();
-                Some(file.take(LARGEST_FILE).read_to_end(&mut piece).map(|_| piece))
+                Some(
+                    file.take(LARGEST_FILE)
+                        .read_to_end(&mut piece)
+                        .map(|_| piece),
+                )
             }
             Self::Unopened(path) => {
                 let ((request, requests), (replies, reply)) = (mpsc::channel(), mpsc::channel());
                 let path = std::mem::take(path);
-                if let Err(error) = std::thread::Builder::new().spawn(move || serve(&path, &requests, &replies)) {
+                if let Err(error) =
+                    std::thread::Builder::new().spawn(move || serve(&path, &requests, &replies))
+                {
                     return Some(Err(error));
                 }
-                *self = Self::Thread { request, reply, is_waiting: false };
+                *self = Self::Thread {
+                    request,
+                    reply,
+                    is_waiting: false,
+                };
                 self.read()
             }
-            Self::Thread { request, reply, is_waiting } => {
+            Self::Thread {
+                request,
+                reply,
+                is_waiting,
+            } => {
                 if !*is_waiting {
                     _ = request.send(());
                 }
@@ -106,7 +148,11 @@ impl Reader {
     }
 }
 
-fn serve(path: &Path, requests: &Receiver<()>, replies: &Sender<io::Result<Vec<u8>>>) -> Option<()> {
+fn serve(
+    path: &Path,
+    requests: &Receiver<()>,
+    replies: &Sender<io::Result<Vec<u8>>>,
+) -> Option<()> {
     let mut stream: Box<dyn Read> = match (!files::is_standard(path)).then(|| File::open(path)) {
         None => Box::new(io::stdin()),
         Some(Ok(file)) => Box::new(file),

@@ -19,16 +19,25 @@ pub struct ExampleArgs {
 }
 
 pub fn example(args: &ExampleArgs) -> Outcome {
-    match examples::ALL.iter().find(|example| args.name.as_deref() == Some(example.name)) {
+    match examples::ALL
+        .iter()
+        .find(|example| args.name.as_deref() == Some(example.name))
+    {
         Some(example) => print(example.text),
-        None => print(&examples::ALL.map(|example| format!("{:11}{}\n", example.name, example.summary)).concat()),
+        None => print(
+            &examples::ALL
+                .map(|example| format!("{:11}{}\n", example.name, example.summary))
+                .concat(),
+        ),
     }
 }
 
 /// Explain a kind of mistake, an instruction, a mode, a dot command or a trace tag
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pep9 explain out-of-bounds\n  pep9 explain CPBA\n  pep9 explain D1\n  \
-        pep9 explain sfx\n  pep9 explain .BLOCK\n  pep9 explain '#2d6a'")]
+#[command(
+    after_help = "Examples:\n  pep9 explain out-of-bounds\n  pep9 explain CPBA\n  pep9 explain D1\n  \
+        pep9 explain sfx\n  pep9 explain .BLOCK\n  pep9 explain '#2d6a'"
+)]
 pub struct ExplainArgs {
     /// What to explain; without it, the kinds of mistake are listed
     #[arg(value_name = "TOPIC")]
@@ -37,8 +46,12 @@ pub struct ExplainArgs {
 
 pub fn explain(args: &ExplainArgs) -> Outcome {
     let Some(topic) = &args.kind else {
-        let line =
-            |(kind, name): (Kind, &str)| format!("{name:28}{}\n", kind.lesson().lines().next().unwrap_or_default());
+        let line = |(kind, name): (Kind, &str)| {
+            format!(
+                "{name:28}{}\n",
+                kind.lesson().lines().next().unwrap_or_default()
+            )
+        };
         return print(&Kind::ALL.map(line).concat());
     };
     let unknown = || {
@@ -53,7 +66,9 @@ pub fn explain(args: &ExplainArgs) -> Outcome {
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pep9 completions bash > ~/.local/share/bash-completion/completions/pep9")]
+#[command(
+    after_help = "Example:\n  pep9 completions bash > ~/.local/share/bash-completion/completions/pep9"
+)]
 pub struct CompletionsArgs {
     shell: clap_complete::Shell,
 }
@@ -72,15 +87,19 @@ pub fn man() -> Outcome {
         let mut page = Vec::new();
         Man::new(root.clone()).render(&mut page)?;
         let mut page = String::from_utf8_lossy(&page).into_owned();
-        let commands =
-            root.get_subcommands().flat_map(|command| [command].into_iter().chain(command.get_subcommands()));
+        let commands = root
+            .get_subcommands()
+            .flat_map(|command| [command].into_iter().chain(command.get_subcommands()));
         for command in commands {
             let (man, mut section) = (Man::new(command.clone()), Vec::new());
             man.render_synopsis_section(&mut section)?;
             man.render_description_section(&mut section)?;
             man.render_options_section(&mut section)?;
             let title = command.get_bin_name().unwrap_or_default().to_uppercase();
-            page += &format!(".SH \"{title}\"\n{}", String::from_utf8_lossy(&section).replace("\n.SH ", "\n.SS "));
+            page += &format!(
+                ".SH \"{title}\"\n{}",
+                String::from_utf8_lossy(&section).replace("\n.SH ", "\n.SS ")
+            );
         }
         std::io::Result::Ok(page)
     };

@@ -20,7 +20,10 @@ pub struct SpecFiles<'s> {
 
 impl<'s> SpecFiles<'s> {
     pub fn new(path: &'s Path) -> Self {
-        Self { path, named: RefCell::default() }
+        Self {
+            path,
+            named: RefCell::default(),
+        }
     }
 
     /// A specification that was written on Windows may have its `\` between folders.
@@ -34,13 +37,16 @@ impl<'s> SpecFiles<'s> {
     pub fn read(&self, name: &str) -> Result<(String, Vec<u8>), String> {
         self.named.borrow_mut().push(name.into());
         let path = self.locate(name);
-        files::read(&path).map(|bytes| (files::name_of(&path), bytes)).map_err(|failure| failure.summary())
+        files::read(&path)
+            .map(|bytes| (files::name_of(&path), bytes))
+            .map_err(|failure| failure.summary())
     }
 
     /// Shows its warnings too.
     pub fn load(&self, machine: &MachineOptions) -> Outcome<Spec> {
         let source = files::read_source(self.path)?;
-        let spec = grade::load(&source, machine.setup()?, &|name| self.read(name)).map_err(bad_spec)?;
+        let spec =
+            grade::load(&source, machine.setup()?, &|name| self.read(name)).map_err(bad_spec)?;
         terminal::report(&spec.warnings.iter().cloned().collect());
         Ok(spec)
     }
@@ -51,7 +57,11 @@ impl<'s> SpecFiles<'s> {
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.names().iter().map(|name| self.locate(name)).chain([self.path.into()]).collect()
+        self.names()
+            .iter()
+            .map(|name| self.locate(name))
+            .chain([self.path.into()])
+            .collect()
     }
 }
 
@@ -65,11 +75,27 @@ pub fn on_every_core<I: Sync, R: Send>(
     jobs: Option<NonZeroUsize>,
     work: impl Fn(&I) -> R + Sync,
 ) -> Outcome<Vec<R>> {
-    let threads =
-        jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from).min(items.len().max(1));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Failure::usage)?;
-    let progress = if items.len() > 1 { ProgressBar::new(items.len() as u64) } else { ProgressBar::hidden() };
-    let results = pool.install(|| items.par_iter().with_max_len(1).map(&work).inspect(|_| progress.inc(1)).collect());
+    let threads = jobs
+        .or_else(|| std::thread::available_parallelism().ok())
+        .map_or(1, usize::from)
+        .min(items.len().max(1));
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(Failure::usage)?;
+    let progress = if items.len() > 1 {
+        ProgressBar::new(items.len() as u64)
+    } else {
+        ProgressBar::hidden()
+    };
+    let results = pool.install(|| {
+        items
+            .par_iter()
+            .with_max_len(1)
+            .map(&work)
+            .inspect(|_| progress.inc(1))
+            .collect()
+    });
     progress.finish_and_clear();
     Ok(results)
 }

@@ -83,7 +83,9 @@ enum Command {
 /// Runs the `pep9` command with this process's arguments.
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let name = arguments.first().and_then(|program| Path::new(program).file_stem());
+    let name = arguments
+        .first()
+        .and_then(|program| Path::new(program).file_stem());
     if name.is_some_and(|name| name.eq_ignore_ascii_case("pep9term")) {
         return term::main(&arguments[1..]);
     }
@@ -112,7 +114,11 @@ pub fn main() -> ExitCode {
 
 /// Help, the version, or a complaint about the arguments.
 fn show_usage(error: &clap::Error, arguments: &[OsString]) -> Outcome {
-    if error.use_stderr() && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
+    if error.use_stderr()
+        && arguments
+            .iter()
+            .any(|word| word.to_string_lossy().contains(char::is_control))
+    {
         terminal::tell(crate::text::visible(error.render().to_string().trim_end()));
         return Ok(Exit::Usage);
     }

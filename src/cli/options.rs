@@ -13,20 +13,31 @@ use crate::text::InputDecoder;
 #[derive(clap::Args, Default)]
 pub struct TrapOptions {
     /// Rename a trap, and perhaps set its modes: NOP0=ASL2, or NOP=MULA:i,d,s
-    #[arg(long = "trap", value_name = "OLD=NEW[:MODES]", help_heading = "Machine")]
+    #[arg(
+        long = "trap",
+        value_name = "OLD=NEW[:MODES]",
+        help_heading = "Machine"
+    )]
     traps: Vec<TrapRename>,
 }
 
 impl TrapOptions {
     pub fn mnemonics(&self) -> Outcome<Mnemonics> {
-        Mnemonics::default().and(&self.traps).map_err(Failure::usage)
+        Mnemonics::default()
+            .and(&self.traps)
+            .map_err(Failure::usage)
     }
 }
 
 #[derive(clap::Args, Default)]
 pub struct AssemblyOptions {
     /// Give an .EQUATE of the program another value
-    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", help_heading = "Machine")]
+    #[arg(
+        short = 'D',
+        long = "define",
+        value_name = "NAME=VALUE",
+        help_heading = "Machine"
+    )]
     defines: Vec<Define>,
     /// Use this operating system, a source with .BURN, in place of the built-in traps
     #[arg(long, value_name = "FILE", help_heading = "Machine")]
@@ -38,9 +49,19 @@ pub struct AssemblyOptions {
 impl AssemblyOptions {
     pub fn setup(&self) -> Outcome<Setup> {
         let mnemonics = self.traps.mnemonics()?;
-        let assemble = |path: &Path| Outcome::Ok(Arc::new(System::assemble(&files::read_source(path)?, &mnemonics)?));
+        let assemble = |path: &Path| {
+            Outcome::Ok(Arc::new(System::assemble(
+                &files::read_source(path)?,
+                &mnemonics,
+            )?))
+        };
         let system = self.os.as_deref().map(assemble).transpose()?;
-        Ok(Setup { mnemonics, defines: self.defines.clone(), system, quirks: false })
+        Ok(Setup {
+            mnemonics,
+            defines: self.defines.clone(),
+            system,
+            quirks: false,
+        })
     }
 }
 
@@ -55,7 +76,10 @@ pub struct MachineOptions {
 
 impl MachineOptions {
     pub fn setup(&self) -> Outcome<Setup> {
-        Ok(Setup { quirks: self.quirks, ..self.assembly.setup()? })
+        Ok(Setup {
+            quirks: self.quirks,
+            ..self.assembly.setup()?
+        })
     }
 
     /// Loads source or object code, and shows its warnings.

@@ -43,20 +43,40 @@ pub struct RunOptions {
 }
 
 pub fn main(args: &Args) -> Outcome {
-    run(&Arc::new(args.options.machine.load(&args.file)?), Some(&args.file), &args.options)
+    run(
+        &Arc::new(args.options.machine.load(&args.file)?),
+        Some(&args.file),
+        &args.options,
+    )
 }
 
 /// Runs `image`, which came from `file`.
 pub fn run(image: &Arc<Image>, file: Option<&Path>, options: &RunOptions) -> Outcome {
     let standard = Path::new("-");
-    let (input, output) =
-        (options.input.input.as_deref().unwrap_or(standard), options.output.as_deref().unwrap_or(standard));
-    let mut gate = Gate::reading([file, Some(input), options.machine.assembly.os.as_deref()].into_iter().flatten());
-    let (output, feed) = (gate.allow(output, Content::Printed)?, options.input.open(input)?);
+    let (input, output) = (
+        options.input.input.as_deref().unwrap_or(standard),
+        options.output.as_deref().unwrap_or(standard),
+    );
+    let mut gate = Gate::reading(
+        [file, Some(input), options.machine.assembly.os.as_deref()]
+            .into_iter()
+            .flatten(),
+    );
+    let (output, feed) = (
+        gate.allow(output, Content::Printed)?,
+        options.input.open(input)?,
+    );
     let mut run = Run::new(image.machine(), Limits::steps(options.input.max_steps));
     run.machine.input.echo = options.input.echo_input;
     let sink = Sink::create(&output, options.input.binary)?;
-    let mut runner = Runner { image, run, feed, sink, watcher: Watcher::new(image, &options.watch), has_told: false };
+    let mut runner = Runner {
+        image,
+        run,
+        feed,
+        sink,
+        watcher: Watcher::new(image, &options.watch),
+        has_told: false,
+    };
     let exit = runner.finish()?;
     if let Some(statistics) = runner.watcher.statistics() {
         runner.sink.end_line();
@@ -77,7 +97,9 @@ struct Runner<'i> {
 impl Runner<'_> {
     fn finish(&mut self) -> Outcome {
         let ending = loop {
-            let progress = self.run.advance(SLICE, |machine, budget| self.watcher.run(machine, budget));
+            let progress = self
+                .run
+                .advance(SLICE, |machine, budget| self.watcher.run(machine, budget));
             // Ctrl-C must be caught before anyone can see a prompt and press it.
             let is_interrupted = !matches!(progress, Progress::Ended(_)) && interrupt::take();
             self.watcher.pass_on_trace(&mut self.sink)?;
@@ -91,7 +113,8 @@ impl Runner<'_> {
             match progress {
                 Progress::Ended(ending) => break ending,
                 _ if is_interrupted
-                    || progress == Progress::NeedsInput && !self.feed.supply(&mut self.run.machine)? =>
+                    || progress == Progress::NeedsInput
+                        && !self.feed.supply(&mut self.run.machine)? =>
                 {
                     self.tell(run::interrupted(self.image, &self.run.machine.state));
                     return Ok(Exit::Interrupted);
@@ -100,13 +123,13 @@ impl Runner<'_> {
             }
         };
         let state = &self.run.machine.state;
-        let diagnostic =
-            ending.explain(self.image, state).or_else(|| run::stray_halt(self.image, state).filter(|_| !self.has_told));
+        let diagnostic = ending
+            .explain(self.image, state)
+            .or_else(|| run::stray_halt(self.image, state).filter(|_| !self.has_told));
         if let Some(mut diagnostic) = diagnostic {
-            diagnostic.help.extend(
-                (!self.watcher.checks())
-                    .then(|| "run it again with `--check`, which may name the mistake behind this".into()),
-            );
+            diagnostic.help.extend((!self.watcher.checks()).then(|| {
+                "run it again with `--check`, which may name the mistake behind this".into()
+            }));
             self.tell(diagnostic);
         }
         Ok(match ending {

@@ -26,7 +26,11 @@ fn receive(input: &mut impl BufRead) -> Option<String> {
     let (mut length, mut has_header) = (None, false);
     loop {
         let mut line = Vec::new();
-        input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok().filter(|&len| len > 0)?;
+        input
+            .take(LONGEST_HEADER)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&len| len > 0)?;
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         // What is left of a message with a wrong length may stand before the header.
         if let Some((_, number)) = line.rsplit_once("content-length:") {
@@ -68,7 +72,9 @@ fn disk() -> Files {
 /// Windows puts `\\?\` before a canonical path, which editors do not know.
 fn locate(name: &str) -> String {
     let path = Path::new(name).canonicalize();
-    path.map_or(name.into(), |path| path.to_string_lossy().trim_start_matches(r"\\?\").into())
+    path.map_or(name.into(), |path| {
+        path.to_string_lossy().trim_start_matches(r"\\?\").into()
+    })
 }
 
 pub fn language() -> Outcome {
@@ -76,14 +82,22 @@ pub fn language() -> Outcome {
     while let Some(message) = server.exit.is_none().then(|| receive(&mut input)).flatten() {
         send(server.handle(&message))?;
     }
-    Ok(if server.exit == Some(false) { Exit::Rejected } else { Exit::Success })
+    Ok(if server.exit == Some(false) {
+        Exit::Rejected
+    } else {
+        Exit::Success
+    })
 }
 
 pub fn debugging() -> Outcome {
     let (sender, messages) = mpsc::channel();
-    let listen =
-        move || std::iter::from_fn(|| receive(&mut io::stdin().lock())).try_for_each(|message| sender.send(message));
-    std::thread::Builder::new().spawn(listen).map_err(Failure::usage)?;
+    let listen = move || {
+        std::iter::from_fn(|| receive(&mut io::stdin().lock()))
+            .try_for_each(|message| sender.send(message))
+    };
+    std::thread::Builder::new()
+        .spawn(listen)
+        .map_err(Failure::usage)?;
     let mut adapter = DebugAdapter::new(disk());
     adapter.locate = locate;
     while !adapter.is_disconnected {

@@ -20,16 +20,31 @@ pub struct Sink {
 
 impl Sink {
     pub fn create(output: &Output, binary: bool) -> Outcome<Self> {
-        let file = output.open().map_err(|error| Failure::writing(output.path(), &error))?;
-        Ok(Self { file, path: output.path().into(), binary, is_mid_line: false })
+        let file = output
+            .open()
+            .map_err(|error| Failure::writing(output.path(), &error))?;
+        Ok(Self {
+            file,
+            path: output.path().into(),
+            binary,
+            is_mid_line: false,
+        })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
-        let Some(&last) = bytes.last() else { return Ok(()) };
+        let Some(&last) = bytes.last() else {
+            return Ok(());
+        };
         self.is_mid_line = last != b'\n';
-        let bytes = if self.binary { bytes.into() } else { latin1_to_utf8(bytes) };
+        let bytes = if self.binary {
+            bytes.into()
+        } else {
+            latin1_to_utf8(bytes)
+        };
         match &mut self.file {
-            Some(file) => file.write_all(&bytes).map_err(|error| Failure::writing(&self.path, &error)),
+            Some(file) => file
+                .write_all(&bytes)
+                .map_err(|error| Failure::writing(&self.path, &error)),
             None => terminal::write(&bytes),
         }
     }
@@ -38,7 +53,8 @@ impl Sink {
     pub fn end_line(&mut self) {
         let is_shared = || {
             io::stdout().is_terminal() && io::stderr().is_terminal()
-                || Handle::stdout().is_ok_and(|stdout| Handle::stderr().is_ok_and(|stderr| stdout == stderr))
+                || Handle::stdout()
+                    .is_ok_and(|stdout| Handle::stderr().is_ok_and(|stderr| stdout == stderr))
         };
         if std::mem::take(&mut self.is_mid_line) && self.file.is_none() && is_shared() {
             terminal::tell("");

@@ -9,7 +9,10 @@ use crate::diagnostic::Report;
 /// Writes bytes to standard output exactly as they are.
 pub fn write(bytes: &[u8]) -> Outcome<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(Failure::stdout)
+    stdout
+        .write_all(bytes)
+        .and_then(|()| stdout.flush())
+        .map_err(Failure::stdout)
 }
 
 /// Writes text of our own, which may have colour, to standard output.
@@ -19,7 +22,10 @@ pub fn show(text: &str) -> Outcome<()> {
         .then(|| anstream::adapter::strip_str(text).to_string());
     match plain {
         Some(plain) => write(plain.as_bytes()),
-        None => stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(Failure::stdout),
+        None => stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+            .map_err(Failure::stdout),
     }
 }
 

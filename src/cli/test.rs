@@ -62,10 +62,18 @@ pub fn main(args: &Args) -> Outcome {
         .as_ref()
         .ok()
         .filter(|_| paths.is_empty())
-        .map(|spec| spec.own_program(&|name| spec_files.read(name)).map_err(bad_spec))
+        .map(|spec| {
+            spec.own_program(&|name| spec_files.read(name))
+                .map_err(bad_spec)
+        })
         .transpose();
-    let found = spec.as_ref().map_or(Ok(Vec::new()), |spec| find_submissions(&paths, spec, args.gradescope.is_some()));
-    let inputs = paths.iter().chain(found.iter().flatten().map(|found| &found.path)).chain(&args.machine.assembly.os);
+    let found = spec.as_ref().map_or(Ok(Vec::new()), |spec| {
+        find_submissions(&paths, spec, args.gradescope.is_some())
+    });
+    let inputs = paths
+        .iter()
+        .chain(found.iter().flatten().map(|found| &found.path))
+        .chain(&args.machine.assembly.os);
     let mut gate = Gate::reading(inputs.cloned().chain(spec_files.paths()));
     let csv = gate.allow_any(args.csv.as_ref(), Content::Report)?;
     let junit = gate.allow_any(args.junit.as_ref(), Content::Report)?;
@@ -74,12 +82,28 @@ pub fn main(args: &Args) -> Outcome {
     // Gradescope shows the student nothing unless its file exists.
     let give_up = |spec: Option<&Spec>, failure: Failure| {
         // A quote from the specification or the reference is not for the student.
-        let is_private = failure.report.shown.iter().any(|it| it.code == "bad-specification");
-        let details = if is_private { Default::default() } else { failure.report.clone() };
-        let rejection = Rejection { details, ..Rejection::because(&failure.summary()) };
+        let is_private = failure
+            .report
+            .shown
+            .iter()
+            .any(|it| it.code == "bad-specification");
+        let details = if is_private {
+            Default::default()
+        } else {
+            failure.report.clone()
+        };
+        let rejection = Rejection {
+            details,
+            ..Rejection::because(&failure.summary())
+        };
         gradescope
             .iter()
-            .try_for_each(|file| file.write(&report::gradescope(spec, &Graded::rejected("", rejection.clone()))))
+            .try_for_each(|file| {
+                file.write(&report::gradescope(
+                    spec,
+                    &Graded::rejected("", rejection.clone()),
+                ))
+            })
             .and(Err(failure))
     };
     let spec = match spec {
@@ -98,29 +122,57 @@ pub fn main(args: &Args) -> Outcome {
         findings: false,
     };
     let grade_file = |Found { path, problem }: &Found| {
-        let source = problem.clone().map_or_else(|| files::read_source(path).map_err(|failure| failure.summary()), Err);
+        let source = problem.clone().map_or_else(
+            || files::read_source(path).map_err(|failure| failure.summary()),
+            Err,
+        );
         source.map_or_else(
             |why| Graded::rejected(&files::name_of(path), Rejection::because(&why)),
             |source| grade::grade(&spec, &source, recording),
         )
     };
     let class = match own {
-        Some((name, bytes)) => vec![grade::grade(&spec, &Source::decode(&name, &bytes), recording)],
+        Some((name, bytes)) => vec![grade::grade(
+            &spec,
+            &Source::decode(&name, &bytes),
+            recording,
+        )],
         None => on_every_core(&found, args.jobs, grade_file)?,
     };
 
     let exported = [
-        csv.as_ref().map(|file| file.write(&report::csv(&spec, &class))),
+        csv.as_ref()
+            .map(|file| file.write(&report::csv(&spec, &class))),
         junit.as_ref().map(|file| {
-            file.write(&report::junit(&spec, &class).map_err(|error| Failure::writing(file.path(), &error))?)
+            file.write(
+                &report::junit(&spec, &class)
+                    .map_err(|error| Failure::writing(file.path(), &error))?,
+            )
         }),
-        gradescope.as_ref().map(|file| file.write(&report::gradescope(Some(&spec), &class[0]))),
+        gradescope
+            .as_ref()
+            .map(|file| file.write(&report::gradescope(Some(&spec), &class[0]))),
     ];
-    let mut text = if is_single { report::single_report(&spec, &class[0]) } else { report::class_table(&spec, &class) };
-    text.extend(class.iter().filter_map(|graded| Some(report::coverage(&graded.name, graded.coverage.as_ref()?))));
-    let is_stdout_taken = [csv, junit, gradescope].iter().flatten().any(|file| files::is_standard(file.path()));
+    let mut text = if is_single {
+        report::single_report(&spec, &class[0])
+    } else {
+        report::class_table(&spec, &class)
+    };
+    text.extend(
+        class
+            .iter()
+            .filter_map(|graded| Some(report::coverage(&graded.name, graded.coverage.as_ref()?))),
+    );
+    let is_stdout_taken = [csv, junit, gradescope]
+        .iter()
+        .flatten()
+        .any(|file| files::is_standard(file.path()));
     let shown = (!is_stdout_taken).then(|| terminal::show(&text));
-    let verdict = if class.iter().all(|graded| graded.passed(&spec)) { Exit::Success } else { Exit::Rejected };
+    let verdict = if class.iter().all(|graded| graded.passed(&spec)) {
+        Exit::Success
+    } else {
+        Exit::Rejected
+    };
     Ok(exported
         .into_iter()
         .chain([shown])
@@ -131,46 +183,74 @@ pub fn main(args: &Args) -> Outcome {
 
 /// The programs to grade: in the order given, and by name within a folder.
 fn find_submissions(paths: &[PathBuf], spec: &Spec, wants_one: bool) -> Outcome<Vec<Found>> {
-    let (mut found, ending) =
-        (Vec::new(), if spec.submission == Some(SubmissionKind::Object) { "pepo" } else { "pep" });
+    let (mut found, ending) = (
+        Vec::new(),
+        if spec.submission == Some(SubmissionKind::Object) {
+            "pepo"
+        } else {
+            "pep"
+        },
+    );
     for path in paths {
         if path.is_dir() {
             search(path, ending, &mut found);
         } else {
             if !files::is_standard(path) {
-                path.metadata().map_err(|error| Failure::reading(path, &error))?;
+                path.metadata()
+                    .map_err(|error| Failure::reading(path, &error))?;
             }
-            found.push(Found { path: path.clone(), problem: None });
+            found.push(Found {
+                path: path.clone(),
+                problem: None,
+            });
         }
     }
     let mut seen = std::collections::HashSet::new();
     found.retain(|found| seen.insert(found.path.clone()));
     match (found.len(), paths.first()) {
-        (0, Some(folder)) => Err(Failure::usage(format!("there is no .{ending} file in {}", folder.display()))),
-        (several @ 2.., _) if wants_one => {
-            Err(Failure::usage(format!("--gradescope takes one submission, but there are {several} .{ending} files")))
-        }
+        (0, Some(folder)) => Err(Failure::usage(format!(
+            "there is no .{ending} file in {}",
+            folder.display()
+        ))),
+        (several @ 2.., _) if wants_one => Err(Failure::usage(format!(
+            "--gradescope takes one submission, but there are {several} .{ending} files"
+        ))),
         _ => Ok(found),
     }
 }
 
 fn search(folder: &Path, ending: &str, found: &mut Vec<Found>) {
-    let skip = |path: &Path, why: &str| terminal::tell(visible_line(&format!("skipped {}: {why}", path.display())));
+    let skip = |path: &Path, why: &str| {
+        terminal::tell(visible_line(&format!("skipped {}: {why}", path.display())))
+    };
     for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
         match entry {
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
-                found.push(Found { problem: Some(Failure::reading(&path, &files::cause(error)).summary()), path });
+                found.push(Found {
+                    problem: Some(Failure::reading(&path, &files::cause(error)).summary()),
+                    path,
+                });
             }
             Ok(entry) if entry.file_type().is_dir() => {}
             // A student's link could lead to the reference solution.
             Ok(entry) if entry.path_is_symlink() => skip(entry.path(), "it is a link"),
-            Ok(entry) if !entry.file_type().is_file() => skip(entry.path(), "it is not an ordinary file"),
+            Ok(entry) if !entry.file_type().is_file() => {
+                skip(entry.path(), "it is not an ordinary file")
+            }
             Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b"._") => {
                 skip(entry.path(), "it is macOS metadata")
             }
-            Ok(entry) if entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)) => {
-                found.push(Found { path: entry.into_path(), problem: None })
+            Ok(entry)
+                if entry
+                    .path()
+                    .extension()
+                    .is_some_and(|it| it.eq_ignore_ascii_case(ending)) =>
+            {
+                found.push(Found {
+                    path: entry.into_path(),
+                    problem: None,
+                })
             }
             Ok(entry) => skip(entry.path(), &format!("its name does not end in .{ending}")),
         }

@@ -77,17 +77,27 @@ impl<'i> Watcher<'i> {
         let mut see = |step: Option<&Step>, state: &State, finding: Option<Finding>| {
             self.finding = finding;
             step.inspect(|step| self.statistics.observe(step));
-            let is_trace_due =
-                self.options.trace && step.is_some_and(|step| add_to_trace(&mut self.trace, self.image, step, state));
-            if is_trace_due || finding.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let is_trace_due = self.options.trace
+                && step.is_some_and(|step| add_to_trace(&mut self.trace, self.image, step, state));
+            if is_trace_due || finding.is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         let stop = match &mut self.checker {
-            Some(checker) => {
-                checker.run(machine, budget, &Attention { every_step, ..Attention::default() }, &mut |sight| {
-                    see(sight.step, sight.scope.state, sight.finding)
-                })
+            Some(checker) => checker.run(
+                machine,
+                budget,
+                &Attention {
+                    every_step,
+                    ..Attention::default()
+                },
+                &mut |sight| see(sight.step, sight.scope.state, sight.finding),
+            ),
+            None if every_step => {
+                machine.run_observed(budget, |step, state| see(Some(step), state, None))
             }
-            None if every_step => machine.run_observed(budget, |step, state| see(Some(step), state, None)),
             None => machine.run(budget),
         };
         self.running += started.elapsed();
@@ -105,10 +115,16 @@ impl<'i> Watcher<'i> {
     }
 
     pub fn statistics(&self) -> Option<String> {
-        let rows = self.options.stats.then(|| self.statistics.by_mnemonic(&self.image.setup.mnemonics))?;
+        let rows = self
+            .options
+            .stats
+            .then(|| self.statistics.by_mnemonic(&self.image.setup.mnemonics))?;
         let total: u64 = rows.iter().map(|&(_, count)| count).sum();
         let row = |(name, count): (&str, u64)| {
-            format!("\n  {name:8} {count:12} {:5.1}%", 100.0 * count as f64 / total as f64)
+            format!(
+                "\n  {name:8} {count:12} {:5.1}%",
+                100.0 * count as f64 / total as f64
+            )
         };
         Some(format!(
             "instructions: {total}\ntime: {:.3?}{}",

@@ -49,8 +49,18 @@ pub struct Command {
     summary: &'static str,
 }
 
-const fn command(verb: Verb, usage: &'static str, short: &'static [&'static str], summary: &'static str) -> Command {
-    Command { verb, usage, short, summary }
+const fn command(
+    verb: Verb,
+    usage: &'static str,
+    short: &'static [&'static str],
+    summary: &'static str,
+) -> Command {
+    Command {
+        verb,
+        usage,
+        short,
+        summary,
+    }
 }
 
 #[rustfmt::skip]
@@ -90,8 +100,14 @@ pub static COMMANDS: [Command; 31] = [
 
 /// The words in capitals, and what they stand for.
 const TERMS: [(&str, &str); 3] = [
-    ("WHERE", "WHERE is a line number, FILE:LINE, a label, or *ADDRESS."),
-    ("LVALUE", "LVALUE is a variable, v[2], s.field, *ADDRESS (a word), byte ADDRESS, or a register."),
+    (
+        "WHERE",
+        "WHERE is a line number, FILE:LINE, a label, or *ADDRESS.",
+    ),
+    (
+        "LVALUE",
+        "LVALUE is a variable, v[2], s.field, *ADDRESS (a word), byte ADDRESS, or a register.",
+    ),
     (
         "EXPR",
         "EXPR has numbers, 'c', $a $x $sp $pc $n $z $v $c, variables, v[2], s.field,\n\
@@ -147,8 +163,13 @@ impl Command {
     /// A command is known by its name, a short form, or any start of its name that no other has.
     pub fn find(word: &str) -> Result<&'static Self, CommandError> {
         let lower = word.to_ascii_lowercase();
-        let exact = COMMANDS.iter().find(|command| command.name() == lower || command.short.contains(&lower.as_str()));
-        let begun: Vec<&Self> = COMMANDS.iter().filter(|command| command.name().starts_with(&lower)).collect();
+        let exact = COMMANDS
+            .iter()
+            .find(|command| command.name() == lower || command.short.contains(&lower.as_str()));
+        let begun: Vec<&Self> = COMMANDS
+            .iter()
+            .filter(|command| command.name().starts_with(&lower))
+            .collect();
         let word = excerpt(word);
         let message = match (exact, &begun[..]) {
             (Some(command), _) | (None, &[command]) => return Ok(command),
@@ -157,7 +178,14 @@ impl Command {
                 None => format!("unknown command `{word}`; `help` lists the commands"),
             },
             (None, several) => {
-                format!("`{word}` could be {}", several.iter().map(|it| it.name()).collect::<Vec<_>>().join(", "))
+                format!(
+                    "`{word}` could be {}",
+                    several
+                        .iter()
+                        .map(|it| it.name())
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             }
         };
         Err(CommandError::NotUnderstood(message))
@@ -169,7 +197,10 @@ impl Command {
 
     pub fn help(&self) -> String {
         let short = (!self.short.is_empty()).then(|| format!("Also: {}", self.short.join(", ")));
-        let terms = TERMS.iter().filter(|(term, _)| self.usage.contains(term)).map(|(_, meaning)| meaning.to_string());
+        let terms = TERMS
+            .iter()
+            .filter(|(term, _)| self.usage.contains(term))
+            .map(|(_, meaning)| meaning.to_string());
         [format!("{}: {}.", self.usage, self.summary)]
             .into_iter()
             .chain(short)
@@ -179,7 +210,15 @@ impl Command {
     }
 
     pub fn overview() -> String {
-        let line = |it: &Self| format!("{:25}{:4}{}\n", it.usage, it.short.first().unwrap_or(&""), it.summary);
-        COMMANDS.iter().map(line).collect::<String>() + "An empty line repeats the last command that moved."
+        let line = |it: &Self| {
+            format!(
+                "{:25}{:4}{}\n",
+                it.usage,
+                it.short.first().unwrap_or(&""),
+                it.summary
+            )
+        };
+        COMMANDS.iter().map(line).collect::<String>()
+            + "An empty line repeats the last command that moved."
     }
 }

@@ -61,9 +61,9 @@ impl Console {
     /// Starts a motion, which an empty line then repeats.
     pub fn start(&mut self, session: &mut Session, motion: Motion) -> Result<Reply, CommandError> {
         session.start(motion).map_err(|error| match error {
-            MotionError::Ended => {
-                CommandError::NotNow(format!("{error}; `reverse-step` goes back and `restart` starts over"))
-            }
+            MotionError::Ended => CommandError::NotNow(format!(
+                "{error}; `reverse-step` goes back and `restart` starts over"
+            )),
             MotionError::NoCall => CommandError::NotNow(error.to_string()),
         })?;
         (self.repeat, self.listed, self.frame) = (Some(Repeat::Motion(motion)), None, 0);

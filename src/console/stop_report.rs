@@ -23,15 +23,25 @@ pub fn greeting(session: &Session) -> String {
 
 impl Console {
     pub fn report(&self, session: &Session, arrival: &Arrival) -> StopReport {
-        let (image, state, is_forward) = (session.image(), session.state(), arrival.motion.is_forward());
-        let finding = arrival
-            .finding
-            .map(|finding| finding.explain(image).note("`reverse-step` goes back to before it happened"));
+        let (image, state, is_forward) = (
+            session.image(),
+            session.state(),
+            arrival.motion.is_forward(),
+        );
+        let finding = arrival.finding.map(|finding| {
+            finding
+                .explain(image)
+                .note("`reverse-step` goes back to before it happened")
+        });
         let fault = match &arrival.cause {
             Some(Cause::Ended(ending @ Ending::Fault(_))) => ending.explain(image, state),
             _ => None,
         };
-        let mut lines: Vec<String> = arrival.watches.iter().map(|hit| watch_line(session, hit, is_forward)).collect();
+        let mut lines: Vec<String> = arrival
+            .watches
+            .iter()
+            .map(|hit| watch_line(session, hit, is_forward))
+            .collect();
         let why = match (&arrival.cause, arrival.breakpoint, arrival.motion) {
             (Some(Cause::Ended(Ending::Halted)), ..) => "Halted".into(),
             (Some(Cause::Ended(Ending::StepLimit)), ..) => "Step limit reached".into(),
@@ -46,8 +56,11 @@ impl Console {
             (Some(Cause::Arrived), ..) if is_forward => "Stepped".into(),
             (Some(Cause::Arrived), ..) if state.steps > 0 => "Stepped back".into(),
             (Some(Cause::Arrived | Cause::NoMoreHistory), ..) => {
-                let earlier =
-                    if state.steps == 0 { "the start of the program" } else { "earlier steps are no longer kept" };
+                let earlier = if state.steps == 0 {
+                    "the start of the program"
+                } else {
+                    "earlier steps are no longer kept"
+                };
                 lines.push(format!("Reached the start of history: {earlier}."));
                 "Stopped".into()
             }
@@ -57,19 +70,40 @@ impl Console {
         lines.extend(position_lines(session, &why));
         lines.extend(changes(session));
         lines.extend(self.display_lines(session));
-        StopReport { diagnostics: finding.into_iter().chain(fault).collect(), text: visible(&lines.join("\n")) }
+        StopReport {
+            diagnostics: finding.into_iter().chain(fault).collect(),
+            text: visible(&lines.join("\n")),
+        }
     }
 }
 
 fn position_lines(session: &Session, why: &str) -> [String; 2] {
     let (image, state, address) = (session.image(), session.state(), session.state().location());
-    let line = match session.place().filter(|place| place.statement.address() == address) {
+    let line = match session
+        .place()
+        .filter(|place| place.statement.address() == address)
+    {
         Some(place) => {
-            format!("{:5}  {}", place.statement.line, place.program.source.line(place.statement.line).trim_end())
+            format!(
+                "{:5}  {}",
+                place.statement.line,
+                place.program.source.line(place.statement.line).trim_end()
+            )
         }
-        None => format!("{address}  {}", image.instruction_at(&state.memory, address)),
+        None => format!(
+            "{address}  {}",
+            image.instruction_at(&state.memory, address)
+        ),
     };
-    [format!("{why} in {} at {} (step {})", image.routine_name(state, 0), image.position(address), state.steps), line]
+    [
+        format!(
+            "{why} in {} at {} (step {})",
+            image.routine_name(state, 0),
+            image.position(address),
+            state.steps
+        ),
+        line,
+    ]
 }
 
 fn condition_problem(session: &Session, number: u32) -> Option<String> {
@@ -81,19 +115,42 @@ fn condition_problem(session: &Session, number: u32) -> Option<String> {
     ))
 }
 
-fn watch_line(session: &Session, WatchHit { number, old, new }: &WatchHit, is_forward: bool) -> String {
-    let text = session.breakpoints.watches.iter().find(|watch| watch.number == *number).map_or("", |watch| &watch.text);
+fn watch_line(
+    session: &Session,
+    WatchHit { number, old, new }: &WatchHit,
+    is_forward: bool,
+) -> String {
+    let text = session
+        .breakpoints
+        .watches
+        .iter()
+        .find(|watch| watch.number == *number)
+        .map_or("", |watch| &watch.text);
     format!(
         "Watchpoint {number}: {text}{}\n  old = {old}\n  new = {new}",
-        if is_forward { "" } else { ", with this write undone" }
+        if is_forward {
+            ""
+        } else {
+            ", with this write undone"
+        }
     )
 }
 
 fn changes(session: &Session) -> Option<String> {
-    let (now, then) = (session.scope(), Scope { state: session.previous(), ..session.scope() });
+    let (now, then) = (
+        session.scope(),
+        Scope {
+            state: session.previous(),
+            ..session.scope()
+        },
+    );
     let both = [&then.state.cpu, &now.state.cpu];
     let word = |word: u16| {
-        if now.state.memory.map.is_port(Address(word)) { Address(word).to_string() } else { (word as i16).to_string() }
+        if now.state.memory.map.is_port(Address(word)) {
+            Address(word).to_string()
+        } else {
+            (word as i16).to_string()
+        }
     };
     let registers = [
         ("A", both.map(|cpu| word(cpu.a))),
@@ -102,9 +159,15 @@ fn changes(session: &Session) -> Option<String> {
         ("NZVC", both.map(|cpu| format!("{:04b}", cpu.flags.bits()))),
     ];
     let changed = registers.into_iter().filter(|(_, [old, new])| old != new);
-    let mut changes: Vec<String> = changed.map(|(name, [old, new])| format!("{name} {old} -> {new}")).collect();
+    let mut changes: Vec<String> = changed
+        .map(|(name, [old, new])| format!("{name} {old} -> {new}"))
+        .collect();
     let cells = now.changed_cells(then.state, MOST_CHANGES + 1 - changes.len());
-    changes.extend(cells.iter().map(|(name, cell)| format!("{name} {} -> {}", then.brief(cell), now.brief(cell))));
+    changes.extend(
+        cells
+            .iter()
+            .map(|(name, cell)| format!("{name} {} -> {}", then.brief(cell), now.brief(cell))),
+    );
     if changes.len() > MOST_CHANGES {
         changes[MOST_CHANGES] = "...".into();
     }

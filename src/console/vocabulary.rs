@@ -11,7 +11,13 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn of(image: &Image) -> Self {
-        Self { symbols: image.programs().flat_map(|program| program.symbols.keys()).cloned().collect() }
+        Self {
+            symbols: image
+                .programs()
+                .flat_map(|program| program.symbols.keys())
+                .cloned()
+                .collect(),
+        }
     }
 
     /// Where the last word of `line` starts, and the ways to finish it.
@@ -22,12 +28,31 @@ impl Vocabulary {
             None => (line.len() - line.trim_start().len(), commands()),
             Some((word, rest)) => match Command::find(word).map(|command| command.verb) {
                 Ok(Verb::Help) => (line.len() - rest.trim_start().len(), commands()),
-                Ok(Verb::Info) => (start, vec!["breakpoints", "display", "registers", "locals", "args", "frame"]),
+                Ok(Verb::Info) => (
+                    start,
+                    vec![
+                        "breakpoints",
+                        "display",
+                        "registers",
+                        "locals",
+                        "args",
+                        "frame",
+                    ],
+                ),
                 Ok(Verb::Check | Verb::Addresses) => (start, vec!["on", "off"]),
-                _ if line[..start].ends_with('$') => (start, CpuPart::NAMES.map(|(name, _)| name).into()),
+                _ if line[..start].ends_with('$') => {
+                    (start, CpuPart::NAMES.map(|(name, _)| name).into())
+                }
                 _ => (start, self.symbols.iter().map(String::as_str).collect()),
             },
         };
-        (start, words.into_iter().filter(|word| word.starts_with(&line[start..])).map(String::from).collect())
+        (
+            start,
+            words
+                .into_iter()
+                .filter(|word| word.starts_with(&line[start..]))
+                .map(String::from)
+                .collect(),
+        )
     }
 }

@@ -24,7 +24,9 @@ impl Origin {
         match self {
             Self::Memory(extent) => step.written.is_some_and(|written| written.overlaps(extent)),
             Self::Cpu(CpuPart::A) => writes.meets(Parts::whole(Register::A)),
-            Self::Cpu(CpuPart::X) => writes.meets(Parts::whole(Register::X)) || step.before.x != after.cpu.x,
+            Self::Cpu(CpuPart::X) => {
+                writes.meets(Parts::whole(Register::X)) || step.before.x != after.cpu.x
+            }
             Self::Cpu(CpuPart::Flag(bit)) => writes.bits() & bit != 0,
             Self::Cpu(CpuPart::Sp) => step.before.sp != after.cpu.sp,
             Self::Cpu(CpuPart::Pc) | Self::Output(_) => true,
@@ -39,10 +41,18 @@ impl Session {
         match motion {
             Motion::Seek(target) => {
                 self.jump(target);
-                return stopped(if self.timeline.now() == target { Cause::Arrived } else { Cause::NoMoreHistory });
+                return stopped(if self.timeline.now() == target {
+                    Cause::Arrived
+                } else {
+                    Cause::NoMoreHistory
+                });
             }
             Motion::BackToWrite(Origin::Output(index)) => {
-                return stopped(if self.timeline.seek_printing(index) { Cause::Arrived } else { Cause::NeverWritten });
+                return stopped(if self.timeline.seek_printing(index) {
+                    Cause::Arrived
+                } else {
+                    Cause::NeverWritten
+                });
             }
             _ => {}
         }
@@ -57,7 +67,9 @@ impl Session {
             Motion::BackToWrite(_) => {
                 match self.before_search.take() {
                     Some(timeline) => self.timeline = timeline,
-                    None => self.timeline.seek(journey.from.min(self.timeline.furthest())),
+                    None => self
+                        .timeline
+                        .seek(journey.from.min(self.timeline.furthest())),
                 }
                 stopped(Cause::NeverWritten)
             }
@@ -68,16 +80,33 @@ impl Session {
     /// Lands on the last moment to stop at in the stretch before the present, or else on its first.
     fn search_stretch(&mut self, journey: &mut Journey) -> Option<Arrival> {
         let (end, motion) = (self.timeline.now(), journey.motion);
-        let target = if let Motion::Back(steps) = motion { journey.from.checked_sub(steps) } else { None };
-        let start =
-            self.timeline.checkpoint_before(end).max(end.saturating_sub(journey.stride)).max(target.unwrap_or(0));
+        let target = if let Motion::Back(steps) = motion {
+            journey.from.checked_sub(steps)
+        } else {
+            None
+        };
+        let start = self
+            .timeline
+            .checkpoint_before(end)
+            .max(end.saturating_sub(journey.stride))
+            .max(target.unwrap_or(0));
         journey.stride = journey.stride.saturating_mul(16);
         self.timeline.seek(start);
 
-        let origin = if let Motion::BackToWrite(origin) = motion { Some(origin) } else { None };
+        let origin = if let Motion::BackToWrite(origin) = motion {
+            Some(origin)
+        } else {
+            None
+        };
         let mut attention = match origin {
-            Some(Origin::Memory(extent)) => Attention { written: vec![extent], ..Attention::default() },
-            Some(_) => Attention { every_step: true, ..Attention::default() },
+            Some(Origin::Memory(extent)) => Attention {
+                written: vec![extent],
+                ..Attention::default()
+            },
+            Some(_) => Attention {
+                every_step: true,
+                ..Attention::default()
+            },
             None => self.breakpoints.attention(),
         };
         let is_over_calls = matches!(motion, Motion::BackOver(_));
@@ -85,21 +114,44 @@ impl Session {
         let (points, mut depths, mut found) = (&self.breakpoints, Vec::new(), None::<Found>);
         let mut look = |Sight { step, scope, .. }: Sight| {
             let moment = scope.state.steps;
-            let watches =
-                step.filter(|_| origin.is_none()).map(|step| points.triggered(step, scope)).unwrap_or_default();
+            let watches = step
+                .filter(|_| origin.is_none())
+                .map(|step| points.triggered(step, scope))
+                .unwrap_or_default();
             if !watches.is_empty()
-                || origin.zip(step).is_some_and(|(origin, step)| origin.is_written_by(step, scope.state))
+                || origin
+                    .zip(step)
+                    .is_some_and(|(origin, step)| origin.is_written_by(step, scope.state))
             {
-                let earlier = found.take().filter(|earlier| earlier.moment == moment - 1).unwrap_or_default();
-                found = Some(Found { moment: moment - 1, watches, ..earlier });
+                let earlier = found
+                    .take()
+                    .filter(|earlier| earlier.moment == moment - 1)
+                    .unwrap_or_default();
+                found = Some(Found {
+                    moment: moment - 1,
+                    watches,
+                    ..earlier
+                });
             }
-            if let Some(number) = points.passed(scope).filter(|_| moment < end && origin.is_none()) {
-                found = Some(Found { moment, breakpoint: Some(number), watches: Vec::new() });
+            if let Some(number) = points
+                .passed(scope)
+                .filter(|_| moment < end && origin.is_none())
+            {
+                found = Some(Found {
+                    moment,
+                    breakpoint: Some(number),
+                    watches: Vec::new(),
+                });
             }
             depths.extend((is_over_calls && moment < end).then_some(scope.state.calls.depth()));
         };
-        look(Sight { step: None, scope: self.timeline.scope(), finding: None });
-        if attention.every_step || !attention.addresses.is_empty() || !attention.written.is_empty() {
+        look(Sight {
+            step: None,
+            scope: self.timeline.scope(),
+            finding: None,
+        });
+        if attention.every_step || !attention.addresses.is_empty() || !attention.written.is_empty()
+        {
             self.timeline.replay(end, &attention, &mut look);
         }
 
@@ -109,12 +161,24 @@ impl Session {
             }
             journey.left == 0
         });
-        let goal = over_calls.map(|index| start + index as u64).or(target.filter(|&target| target == start));
+        let goal = over_calls
+            .map(|index| start + index as u64)
+            .or(target.filter(|&target| target == start));
         let goal = goal.or(origin.and(found.as_ref()).map(|found| found.moment));
         let moment = goal.max(found.as_ref().map(|found| found.moment));
         self.timeline.seek(moment.unwrap_or(start));
-        let Found { breakpoint, watches, .. } = found.filter(|found| Some(found.moment) == moment).unwrap_or_default();
+        let Found {
+            breakpoint,
+            watches,
+            ..
+        } = found
+            .filter(|found| Some(found.moment) == moment)
+            .unwrap_or_default();
         let watches = self.watch_hits(&watches, moment?);
-        Some(Arrival { breakpoint, watches, ..Arrival::by(motion, (goal == moment).then_some(Cause::Arrived)) })
+        Some(Arrival {
+            breakpoint,
+            watches,
+            ..Arrival::by(motion, (goal == moment).then_some(Cause::Arrived))
+        })
     }
 }

@@ -33,7 +33,8 @@ impl FromStr for HitCount {
     type Err = BadHitCount;
 
     fn from_str(text: &str) -> Result<Self, BadHitCount> {
-        let (operator, digits) = text.split_at(text.find(|c: char| c.is_ascii_digit()).ok_or(BadHitCount)?);
+        let (operator, digits) =
+            text.split_at(text.find(|c: char| c.is_ascii_digit()).ok_or(BadHitCount)?);
         let count: u64 = digits.trim().parse().map_err(|_| BadHitCount)?;
         Ok(match (operator.trim(), count) {
             ("" | "=" | "==", 1..) => Self::Exactly(count),
@@ -73,12 +74,18 @@ impl Breakpoint {
     /// A condition with no value counts as met, so that it gets noticed.
     fn is_reached(&self, scope: Scope) -> bool {
         let is_met = |condition: &Condition| !matches!(scope.number(&condition.expression), Ok(0));
-        self.address == scope.state.cpu.pc && scope.state.ending.is_none() && self.condition.as_ref().is_none_or(is_met)
+        self.address == scope.state.cpu.pc
+            && scope.state.ending.is_none()
+            && self.condition.as_ref().is_none_or(is_met)
     }
 
     fn stops_at(&self, moment: u64) -> bool {
-        let hit = self.hits.binary_search(&moment).map(|index| self.earlier_hits + index as u64 + 1);
-        self.hit_count.is_none_or(|count| hit.is_ok_and(|hit| count.includes(hit)))
+        let hit = self
+            .hits
+            .binary_search(&moment)
+            .map(|index| self.earlier_hits + index as u64 + 1);
+        self.hit_count
+            .is_none_or(|count| hit.is_ok_and(|hit| count.includes(hit)))
     }
 }
 
@@ -99,7 +106,12 @@ pub struct Breakpoints {
 }
 
 impl Breakpoints {
-    pub fn add(&mut self, address: Address, condition: Option<Condition>, hit_count: Option<HitCount>) -> u32 {
+    pub fn add(
+        &mut self,
+        address: Address,
+        condition: Option<Condition>,
+        hit_count: Option<HitCount>,
+    ) -> u32 {
         self.last_number += 1;
         self.breaks.push(Breakpoint {
             number: self.last_number,
@@ -114,7 +126,12 @@ impl Breakpoints {
 
     pub(super) fn watch(&mut self, text: &str, target: Value, slot: Option<Slot>) -> u32 {
         self.last_number += 1;
-        self.watches.push(Watchpoint { number: self.last_number, text: text.into(), target, slot });
+        self.watches.push(Watchpoint {
+            number: self.last_number,
+            text: text.into(),
+            target,
+            slot,
+        });
         self.last_number
     }
 
@@ -123,7 +140,10 @@ impl Breakpoints {
     }
 
     pub fn number_at(&self, address: Address) -> Option<u32> {
-        self.breaks.iter().find(|point| point.address == address).map(|point| point.number)
+        self.breaks
+            .iter()
+            .find(|point| point.address == address)
+            .map(|point| point.number)
     }
 
     pub fn has(&self, number: u32) -> bool {
@@ -136,8 +156,10 @@ impl Breakpoints {
     }
 
     pub(super) fn attention(&self) -> Attention {
-        let mut attention =
-            Attention { addresses: self.breaks.iter().map(|point| point.address).collect(), ..Attention::default() };
+        let mut attention = Attention {
+            addresses: self.breaks.iter().map(|point| point.address).collect(),
+            ..Attention::default()
+        };
         for watch in &self.watches {
             match &watch.target {
                 Value::Variable(variable) => attention.written.push(variable.extent()),
@@ -150,7 +172,11 @@ impl Breakpoints {
     /// Counts an arrival going forward, and gives the breakpoint that stops there.
     pub(super) fn hit(&mut self, scope: Scope) -> Option<u32> {
         let (moment, mut first) = (scope.state.steps, None);
-        for point in self.breaks.iter_mut().filter(|point| point.is_reached(scope)) {
+        for point in self
+            .breaks
+            .iter_mut()
+            .filter(|point| point.is_reached(scope))
+        {
             point.hits.extend(point.hit_count.map(|_| moment));
             first = first.or(point.stops_at(moment).then_some(point.number));
         }
@@ -167,15 +193,19 @@ impl Breakpoints {
 
     pub(super) fn forget_hits_after(&mut self, now: u64) {
         for point in &mut self.breaks {
-            point.hits.truncate(point.hits.partition_point(|&moment| moment <= now));
+            point
+                .hits
+                .truncate(point.hits.partition_point(|&moment| moment <= now));
             point.earlier_hits = if now == 0 { 0 } else { point.earlier_hits };
         }
     }
 
     pub(super) fn forget_hits_before(&mut self, earliest: u64) {
         for point in &mut self.breaks {
-            point.earlier_hits +=
-                point.hits.drain(..point.hits.partition_point(|&moment| moment < earliest)).len() as u64;
+            point.earlier_hits += point
+                .hits
+                .drain(..point.hits.partition_point(|&moment| moment < earliest))
+                .len() as u64;
         }
     }
 
@@ -183,13 +213,22 @@ impl Breakpoints {
     pub(super) fn triggered(&self, step: &Step, scope: Scope) -> Vec<u32> {
         let is_triggered = |point: &&Watchpoint| match &point.target {
             Value::Variable(variable) => {
-                let is_live =
-                    || point.slot.is_none_or(|slot| scope.allocations.slot_at(slot.extent.start) == Some(slot));
-                step.written.is_some_and(|written| written.overlaps(variable.extent())) && is_live()
+                let is_live = || {
+                    point.slot.is_none_or(|slot| {
+                        scope.allocations.slot_at(slot.extent.start) == Some(slot)
+                    })
+                };
+                step.written
+                    .is_some_and(|written| written.overlaps(variable.extent()))
+                    && is_live()
             }
             Value::Cpu(part) => part.read(&step.before) != part.read(&scope.state.cpu),
             Value::Number(_) => false,
         };
-        self.watches.iter().filter(is_triggered).map(|point| point.number).collect()
+        self.watches
+            .iter()
+            .filter(is_triggered)
+            .map(|point| point.number)
+            .collect()
     }
 }

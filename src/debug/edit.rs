@@ -27,7 +27,10 @@ impl Session {
     pub fn condition(&self, text: &str) -> Result<Condition, EditError> {
         let expression: Expression = text.parse()?;
         self.scope().check_names(&expression)?;
-        Ok(Condition { text: text.into(), expression })
+        Ok(Condition {
+            text: text.into(),
+            expression,
+        })
     }
 
     /// The variable or register that `text` names in a frame.
@@ -41,7 +44,9 @@ impl Session {
     /// `text` is how the target is shown. If it starts with `*`, the bytes are watched whichever frame has them.
     pub fn watch(&mut self, text: &str, target: Value) -> u32 {
         let slot = match &target {
-            Value::Variable(variable) if !text.starts_with('*') => self.scope().allocations.slot_at(variable.address),
+            Value::Variable(variable) if !text.starts_with('*') => {
+                self.scope().allocations.slot_at(variable.address)
+            }
             _ => None,
         };
         self.breakpoints.watch(text, target, slot)
@@ -59,11 +64,16 @@ impl Session {
             Value::Variable(variable) if variable.extent().addresses().any(|at| at >= ram_end) => {
                 return Err(EditError::NotRam(excerpt(name)));
             }
-            Value::Cpu(CpuPart::Flag(_)) if !(0..=1).contains(&value) => return Err(EditError::NotABit),
+            Value::Cpu(CpuPart::Flag(_)) if !(0..=1).contains(&value) => {
+                return Err(EditError::NotABit);
+            }
             _ => {}
         }
         self.timeline.alter(|state, checker| {
-            target.assign(state, value as u16).into_iter().for_each(|written| checker.count_as_written(written));
+            target
+                .assign(state, value as u16)
+                .into_iter()
+                .for_each(|written| checker.count_as_written(written));
         });
         Ok(())
     }

@@ -18,7 +18,8 @@ impl Journey {
             Motion::Step(steps) => state.steps - self.from == steps,
             // A CALL may take the place of a call that was abandoned, and so not add to the depth.
             Motion::Over(_) => {
-                state.calls.depth() <= self.depth && step.is_some_and(|step| step.operation != Operation::Call)
+                state.calls.depth() <= self.depth
+                    && step.is_some_and(|step| step.operation != Operation::Call)
             }
             Motion::Out => state.calls.depth() < self.depth,
             Motion::Until(address) => state.cpu.pc == address,
@@ -47,16 +48,25 @@ impl Session {
                 arrival.finding = sight.finding.filter(|_| stops_at_findings);
                 arrival.breakpoint = points.hit(sight.scope);
                 arrival.cause = journey.is_at_goal(sight).then_some(Cause::Arrived);
-                watches = sight.step.map(|step| points.triggered(step, sight.scope)).unwrap_or_default();
+                watches = sight
+                    .step
+                    .map(|step| points.triggered(step, sight.scope))
+                    .unwrap_or_default();
                 let stops = arrival.cause.is_some()
                     || arrival.finding.is_some()
                     || arrival.breakpoint.is_some()
                     || !watches.is_empty();
-                if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if stops {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             });
             self.fresh_output.extend(printed);
-            self.breakpoints.forget_hits_before(self.timeline.earliest());
-            let is_only_goal = arrival.finding.is_none() && arrival.breakpoint.is_none() && watches.is_empty();
+            self.breakpoints
+                .forget_hits_before(self.timeline.earliest());
+            let is_only_goal =
+                arrival.finding.is_none() && arrival.breakpoint.is_none() && watches.is_empty();
             match progress {
                 Progress::Paused => continue,
                 Progress::NeedsInput => return Event::NeedsInput,

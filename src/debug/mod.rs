@@ -81,7 +81,10 @@ impl Session {
     }
 
     pub fn scope_in(&self, frame: usize) -> Scope<'_> {
-        Scope { frame, ..self.scope() }
+        Scope {
+            frame,
+            ..self.scope()
+        }
     }
 
     pub fn place(&self) -> Option<Place<'_>> {

@@ -35,7 +35,10 @@ pub enum Origin {
 
 impl Motion {
     pub fn is_forward(self) -> bool {
-        matches!(self, Self::Step(_) | Self::Over(_) | Self::Out | Self::Continue | Self::Until(_))
+        matches!(
+            self,
+            Self::Step(_) | Self::Over(_) | Self::Out | Self::Continue | Self::Until(_)
+        )
     }
 }
 
@@ -102,7 +105,13 @@ pub(super) struct Journey {
 
 impl Arrival {
     pub fn by(motion: Motion, cause: impl Into<Option<Cause>>) -> Self {
-        Self { motion, cause: cause.into(), breakpoint: None, watches: Vec::new(), finding: None }
+        Self {
+            motion,
+            cause: cause.into(),
+            breakpoint: None,
+            watches: Vec::new(),
+            finding: None,
+        }
     }
 }
 
@@ -111,21 +120,35 @@ impl Session {
     pub fn start(&mut self, motion: Motion) -> Result<(), MotionError> {
         let (from, depth) = (self.state().steps, self.state().calls.depth());
         match motion {
-            _ if motion.is_forward() && self.state().ending.is_some() => return Err(MotionError::Ended),
+            _ if motion.is_forward() && self.state().ending.is_some() => {
+                return Err(MotionError::Ended);
+            }
             Motion::Out if depth == 0 => return Err(MotionError::NoCall),
             _ => {}
         }
-        let left = if let Motion::Over(times) | Motion::BackOver(times) = motion { times.max(1) } else { 1 };
+        let left = if let Motion::Over(times) | Motion::BackOver(times) = motion {
+            times.max(1)
+        } else {
+            1
+        };
         self.previous = self.state().clone();
         let may_undo = matches!(motion, Motion::BackToWrite(_)) && self.timeline.is_altered();
         self.before_search = may_undo.then(|| self.timeline.clone());
-        self.journey = Some(Journey { motion, from, left, depth, stride: super::backward::FIRST_STRIDE });
+        self.journey = Some(Journey {
+            motion,
+            from,
+            left,
+            depth,
+            stride: super::backward::FIRST_STRIDE,
+        });
         Ok(())
     }
 
     /// Does about `budget` steps' worth of the motion, or a few milliseconds' if that is more.
     pub fn poll(&mut self, budget: u64) -> Event {
-        let Some(mut journey) = self.journey.take() else { return Event::Idle };
+        let Some(mut journey) = self.journey.take() else {
+            return Event::Idle;
+        };
         let event = if journey.motion.is_forward() {
             self.advance(&mut journey, budget)
         } else {
@@ -141,7 +164,9 @@ impl Session {
     /// Ends the motion where it has got to.
     pub fn pause(&mut self) -> Option<Arrival> {
         self.breakpoints.forget_hits_after(self.timeline.now());
-        self.journey.take().map(|journey| Arrival::by(journey.motion, Cause::Paused))
+        self.journey
+            .take()
+            .map(|journey| Arrival::by(journey.motion, Cause::Paused))
     }
 
     pub fn is_moving(&self) -> bool {
@@ -156,10 +181,21 @@ impl Session {
         let now = self.timeline.now();
         let [old, new] = [before, before + 1].map(|moment| {
             self.timeline.seek(moment);
-            let watched = self.breakpoints.watches.iter().filter(|watch| numbers.contains(&watch.number));
-            watched.map(|watch| self.scope().show(&watch.target)).collect::<Vec<_>>()
+            let watched = self
+                .breakpoints
+                .watches
+                .iter()
+                .filter(|watch| numbers.contains(&watch.number));
+            watched
+                .map(|watch| self.scope().show(&watch.target))
+                .collect::<Vec<_>>()
         });
         self.timeline.seek(now);
-        numbers.iter().zip(old).zip(new).map(|((&number, old), new)| WatchHit { number, old, new }).collect()
+        numbers
+            .iter()
+            .zip(old)
+            .zip(new)
+            .map(|((&number, old), new)| WatchHit { number, old, new })
+            .collect()
     }
 }

@@ -12,7 +12,12 @@ use crate::isa::Address;
 
 impl Session {
     pub fn restart(&mut self) {
-        let mut input = if self.options.retypes_input { &self.options.input } else { self.timeline.input() }.clone();
+        let mut input = if self.options.retypes_input {
+            &self.options.input
+        } else {
+            self.timeline.input()
+        }
+        .clone();
         input.stop_waiting();
         self.timeline = Timeline::new(&self.image, input, self.options.max_steps);
         (self.previous, self.journey) = (self.state().clone(), None);
@@ -31,8 +36,10 @@ impl Session {
         {
             let moves = moves(before, after);
             for point in &mut self.breakpoints.breaks {
-                point.address =
-                    moves.iter().find(|(from, _)| *from == point.address).map_or(point.address, |&(_, to)| to);
+                point.address = moves
+                    .iter()
+                    .find(|(from, _)| *from == point.address)
+                    .map_or(point.address, |&(_, to)| to);
             }
         }
         for index in 0..self.breakpoints.watches.len() {
@@ -50,15 +57,28 @@ impl Session {
 /// The old and new address of each instruction. One that is gone gives way to the one that took its place.
 fn moves(before: &Program, after: &Program) -> Vec<(Address, Address)> {
     let code = |program: &Program| -> (Vec<Address>, Vec<String>) {
-        let instructions = program.statements.iter().filter(|statement| statement.is_instruction());
+        let instructions = program
+            .statements
+            .iter()
+            .filter(|statement| statement.is_instruction());
         instructions
-            .map(|it| (it.address(), format!("{}:{}", program.label_of(it).unwrap_or_default(), program.text_of(it))))
+            .map(|it| {
+                (
+                    it.address(),
+                    format!(
+                        "{}:{}",
+                        program.label_of(it).unwrap_or_default(),
+                        program.text_of(it)
+                    ),
+                )
+            })
             .unzip()
     };
     let ((old, old_texts), (new, new_texts)) = (code(before), code(after));
     let by_label = |address: Address| after.address_of(before.label_at(address)?);
     // As `&str`, like the grader's lines: each type that is compared adds much to the build.
-    let [old_texts, new_texts] = [&old_texts, &new_texts].map(|it| it.iter().map(String::as_str).collect::<Vec<_>>());
+    let [old_texts, new_texts] =
+        [&old_texts, &new_texts].map(|it| it.iter().map(String::as_str).collect::<Vec<_>>());
     let changes = capture_diff_slices(Algorithm::Patience, &old_texts, &new_texts);
     let pairs = changes.iter().flat_map(|change| {
         let to = change.new_range();
@@ -68,6 +88,11 @@ fn moves(before: &Program, after: &Program) -> Vec<(Address, Address)> {
             .map(move |(offset, from)| (from, to.start + offset.min(to.len().saturating_sub(1))))
     });
     pairs
-        .filter_map(|(from, to)| Some((old[from], by_label(old[from]).or(new.get(to).or(new.last()).copied())?)))
+        .filter_map(|(from, to)| {
+            Some((
+                old[from],
+                by_label(old[from]).or(new.get(to).or(new.last()).copied())?,
+            ))
+        })
         .collect()
 }

@@ -80,7 +80,10 @@ impl Timeline {
     }
 
     pub fn output(&self) -> (u64, &[u8]) {
-        (self.output_start, &self.output[..(self.run.printed - self.output_start) as usize])
+        (
+            self.output_start,
+            &self.output[..(self.run.printed - self.output_start) as usize],
+        )
     }
 
     pub fn input(&self) -> &Input {
@@ -93,15 +96,21 @@ impl Timeline {
 
     /// The index of the last checkpoint at or before `moment`, or else of the first.
     fn index_at(&self, moment: u64) -> usize {
-        self.checkpoints.partition_point(|checkpoint| checkpoint.state.steps <= moment).saturating_sub(1)
+        self.checkpoints
+            .partition_point(|checkpoint| checkpoint.state.steps <= moment)
+            .saturating_sub(1)
     }
 
     pub fn checkpoint_before(&self, moment: u64) -> u64 {
-        self.checkpoints[self.index_at(moment.saturating_sub(1))].state.steps
+        self.checkpoints[self.index_at(moment.saturating_sub(1))]
+            .state
+            .steps
     }
 
     pub fn is_altered(&self) -> bool {
-        self.checkpoints.iter().any(|checkpoint| checkpoint.is_altered)
+        self.checkpoints
+            .iter()
+            .any(|checkpoint| checkpoint.is_altered)
     }
 
     pub fn alter(&mut self, change: impl FnOnce(&mut State, &mut Checker)) {
@@ -118,17 +127,31 @@ impl Timeline {
         attention: &Attention,
         observer: &mut dyn FnMut(Sight) -> ControlFlow<()>,
     ) -> (Progress, Vec<u8>) {
-        let (due, checker) = (self.checkpoints[self.index_at(self.now())].state.steps + INTERVAL, &mut self.checker);
+        let (due, checker) = (
+            self.checkpoints[self.index_at(self.now())].state.steps + INTERVAL,
+            &mut self.checker,
+        );
         let budget = budget.min(due - self.run.machine.state.steps);
-        let progress = self.run.advance(budget, |machine, budget| checker.run(machine, budget, attention, observer));
+        let progress = self.run.advance(budget, |machine, budget| {
+            checker.run(machine, budget, attention, observer)
+        });
         let printed = self.run.take_output();
-        let new = self.run.printed.saturating_sub(self.output_start + self.output.len() as u64) as usize;
-        self.output.extend_from_slice(&printed[printed.len() - new..]);
+        let new =
+            self.run
+                .printed
+                .saturating_sub(self.output_start + self.output.len() as u64) as usize;
+        self.output
+            .extend_from_slice(&printed[printed.len() - new..]);
         if new > 0 && self.output.len() > 2 * KEPT_OUTPUT {
             self.output_start += self.output.drain(..self.output.len() - KEPT_OUTPUT).len() as u64;
         }
         self.furthest = self.furthest.max(self.now());
-        if self.now() == due && self.checkpoints.back().is_some_and(|last| last.state.steps < due) {
+        if self.now() == due
+            && self
+                .checkpoints
+                .back()
+                .is_some_and(|last| last.state.steps < due)
+        {
             self.save(false);
         }
         (progress, printed)
@@ -140,21 +163,27 @@ impl Timeline {
             observer(sight);
             ControlFlow::Continue(())
         };
-        while self.now() < target && self.run(target - self.now(), attention, &mut pass).0 == Progress::Paused {}
+        while self.now() < target
+            && self.run(target - self.now(), attention, &mut pass).0 == Progress::Paused
+        {}
     }
 
     /// Goes to exactly `target`, or as near as history reaches.
     pub fn seek(&mut self, target: u64) {
         let index = self.index_at(target);
-        if let Some(undone) = self.checkpoints.iter().skip(index + 1).find(|it| it.is_altered) {
+        if let Some(undone) = self
+            .checkpoints
+            .iter()
+            .skip(index + 1)
+            .find(|it| it.is_altered)
+        {
             let (moment, printed) = (undone.state.steps, undone.printed);
             self.forget_after(moment - 1, printed);
             self.furthest = moment;
         }
-        let near = self
-            .near
-            .as_ref()
-            .filter(|near| (self.checkpoints[index].state.steps..=target).contains(&near.state.steps));
+        let near = self.near.as_ref().filter(|near| {
+            (self.checkpoints[index].state.steps..=target).contains(&near.state.steps)
+        });
         let base = near.unwrap_or(&self.checkpoints[index]);
         if !(base.state.steps..=target).contains(&self.now()) {
             (self.run.machine.state, self.checker, self.run.printed) =
@@ -175,16 +204,27 @@ impl Timeline {
 
     /// Goes to just before the step that printed byte `index`, if that is past and still in history.
     pub fn seek_printing(&mut self, index: u64) -> bool {
-        let after = self.checkpoints.partition_point(|checkpoint| checkpoint.printed <= index);
-        let Some(before) = after.checked_sub(1).filter(|_| index < self.run.printed) else { return false };
+        let after = self
+            .checkpoints
+            .partition_point(|checkpoint| checkpoint.printed <= index);
+        let Some(before) = after.checked_sub(1).filter(|_| index < self.run.printed) else {
+            return false;
+        };
         let (mut low, mut high) = (
             self.checkpoints[before].state.steps,
-            self.checkpoints.get(after).map_or(u64::MAX, |it| it.state.steps).min(self.now()),
+            self.checkpoints
+                .get(after)
+                .map_or(u64::MAX, |it| it.state.steps)
+                .min(self.now()),
         );
         while high - low > 1 {
             let middle = low.midpoint(high);
             self.seek(middle);
-            *if self.run.printed > index { &mut high } else { &mut low } = middle;
+            *if self.run.printed > index {
+                &mut high
+            } else {
+                &mut low
+            } = middle;
         }
         self.seek(low);
         true
@@ -192,12 +232,18 @@ impl Timeline {
 
     fn forget_after(&mut self, moment: u64, printed: u64) {
         self.checkpoints.truncate(self.index_at(moment) + 1);
-        self.output.truncate(printed.saturating_sub(self.output_start) as usize);
+        self.output
+            .truncate(printed.saturating_sub(self.output_start) as usize);
         (self.near, self.furthest) = (None, moment);
     }
 
     fn checkpoint(&self, is_altered: bool) -> Checkpoint {
-        Checkpoint { state: self.state().clone(), checker: self.checker.clone(), printed: self.run.printed, is_altered }
+        Checkpoint {
+            state: self.state().clone(),
+            checker: self.checker.clone(),
+            printed: self.run.printed,
+            is_altered,
+        }
     }
 
     fn save(&mut self, is_altered: bool) {
@@ -205,7 +251,10 @@ impl Timeline {
         self.checkpoints.pop_back_if(|last| last.state.steps == now);
         self.checkpoints.push_back(self.checkpoint(is_altered));
         while self.checkpoints.len() > MOST_CHECKPOINTS
-            || self.checkpoints.get(1).is_some_and(|next| now - next.state.steps >= REACH)
+            || self
+                .checkpoints
+                .get(1)
+                .is_some_and(|next| now - next.state.steps >= REACH)
         {
             self.checkpoints.pop_front();
         }

@@ -34,11 +34,18 @@ pub struct Label {
 
 impl Label {
     pub fn position(&self) -> (u32, u32) {
-        (self.source.line_number(self.span), self.source.column(self.span))
+        (
+            self.source.line_number(self.span),
+            self.source.column(self.span),
+        )
     }
 
     pub fn new(source: &Arc<Source>, span: Span, text: impl Into<String>) -> Self {
-        Self { source: source.clone(), span, text: text.into() }
+        Self {
+            source: source.clone(),
+            span,
+            text: text.into(),
+        }
     }
 }
 
@@ -57,7 +64,13 @@ pub struct Fix {
 
 impl Fix {
     pub fn replace(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        Self { title: title.into(), edits: vec![Edit { span, text: text.into() }] }
+        Self {
+            title: title.into(),
+            edits: vec![Edit {
+                span,
+                text: text.into(),
+            }],
+        }
     }
 }
 
@@ -78,7 +91,16 @@ pub struct Diagnostic {
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         let (labels, notes, help, fixes) = Default::default();
-        Self { severity, code: "failure", has_lesson: false, message: message.into(), labels, notes, help, fixes }
+        Self {
+            severity,
+            code: "failure",
+            has_lesson: false,
+            message: message.into(),
+            labels,
+            notes,
+            help,
+            fixes,
+        }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
@@ -120,9 +142,20 @@ impl Diagnostic {
 
     /// The message and its place, on one line.
     pub fn summary(&self) -> String {
-        let code = if self.has_lesson { format!("{}: ", self.code) } else { String::new() };
-        let place = self.labels.first().map(|label| format!(" (line {})", label.source.line_number(label.span)));
-        crate::text::visible(&format!("{code}{}{}", self.message, place.unwrap_or_default()))
+        let code = if self.has_lesson {
+            format!("{}: ", self.code)
+        } else {
+            String::new()
+        };
+        let place = self
+            .labels
+            .first()
+            .map(|label| format!(" (line {})", label.source.line_number(label.span)));
+        crate::text::visible(&format!(
+            "{code}{}{}",
+            self.message,
+            place.unwrap_or_default()
+        ))
     }
 }
 
@@ -135,9 +168,15 @@ pub struct Report {
 
 impl Report {
     /// Explains only as many of `problems` as are shown.
-    pub fn of<P>(problems: impl IntoIterator<Item = P>, explain: impl FnMut(P) -> Diagnostic) -> Self {
+    pub fn of<P>(
+        problems: impl IntoIterator<Item = P>,
+        explain: impl FnMut(P) -> Diagnostic,
+    ) -> Self {
         let mut problems = problems.into_iter();
-        Self { shown: problems.by_ref().take(MOST_SHOWN).map(explain).collect(), omitted: problems.count() }
+        Self {
+            shown: problems.by_ref().take(MOST_SHOWN).map(explain).collect(),
+            omitted: problems.count(),
+        }
     }
 }
 
@@ -149,6 +188,9 @@ impl FromIterator<Diagnostic> for Report {
 
 impl From<Diagnostic> for Report {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { shown: vec![diagnostic], omitted: 0 }
+        Self {
+            shown: vec![diagnostic],
+            omitted: 0,
+        }
     }
 }

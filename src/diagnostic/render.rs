@@ -25,12 +25,14 @@ impl Excerpt {
         let number = label.source.line_number(label.span);
         let line = label.source.line(number);
         let line_start = label.source.span_of(line).start;
-        let within = |offset: u32| line.floor_char_boundary(offset.saturating_sub(line_start) as usize);
+        let within =
+            |offset: u32| line.floor_char_boundary(offset.saturating_sub(line_start) as usize);
         let start = within(label.span.start);
         let end = within(label.span.end).clamp(start, line.floor_char_boundary(start + CONTEXT));
         let first = line.floor_char_boundary(start.saturating_sub(CONTEXT));
         let last = line.floor_char_boundary(end + CONTEXT);
-        let [before, marked, after] = [first..start, start..end, end..last].map(|range| visible_line(&line[range]));
+        let [before, marked, after] =
+            [first..start, start..end, end..last].map(|range| visible_line(&line[range]));
         Self {
             mark: before.len()..before.len() + marked.len(),
             text: before + &marked + &after,
@@ -53,18 +55,37 @@ impl Diagnostic {
         }
         let mut group = Group::with_title(title);
         for (index, label) in self.labels.iter().enumerate() {
-            let Excerpt { text, mark, line, column } = Excerpt::of(label);
-            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let Excerpt {
+                text,
+                mark,
+                line,
+                column,
+            } = Excerpt::of(label);
+            let kind = if index == 0 {
+                AnnotationKind::Primary
+            } else {
+                AnnotationKind::Context
+            };
             let words = (!label.text.is_empty()).then(|| visible(&label.text));
-            let snippet = Snippet::source(text).line_start(line).annotation(kind.span(mark).label(words));
+            let snippet = Snippet::source(text)
+                .line_start(line)
+                .annotation(kind.span(mark).label(words));
             let path = label.source.name.as_str();
             group = match column {
                 None => group.element(snippet.path(path)),
-                Some(column) => group.element(Origin::path(path).line(line).char_column(column)).element(snippet),
+                Some(column) => group
+                    .element(Origin::path(path).line(line).char_column(column))
+                    .element(snippet),
             };
         }
-        let notes = self.notes.iter().map(|note| Level::NOTE.message(visible(note)));
-        let help = self.help.iter().map(|help| Level::HELP.message(visible(help)));
+        let notes = self
+            .notes
+            .iter()
+            .map(|note| Level::NOTE.message(visible(note)));
+        let help = self
+            .help
+            .iter()
+            .map(|help| Level::HELP.message(visible(help)));
         renderer.render(&[group.elements(notes.chain(help))])
     }
 }
@@ -72,7 +93,11 @@ impl Diagnostic {
 /// `{}` is plain and `{:#}` has colour.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(&if f.alternate() { Renderer::styled() } else { Renderer::plain() }))
+        f.write_str(&self.render(&if f.alternate() {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        }))
     }
 }
 

@@ -19,17 +19,26 @@ impl Span {
     }
 
     pub fn at(offset: u32) -> Self {
-        Self { start: offset, end: offset }
+        Self {
+            start: offset,
+            end: offset,
+        }
     }
 
     pub fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end }
+        Self {
+            start: self.start,
+            end: last.end,
+        }
     }
 }
 
 impl From<Range<usize>> for Span {
     fn from(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
+        Self {
+            start: range.start as u32,
+            end: range.end as u32,
+        }
     }
 }
 
@@ -58,12 +67,24 @@ impl Source {
         let mut stray_cr = None;
         if text.contains('\r') {
             let has_inner_cr = |line: &str| line.trim_matches('\r').contains('\r');
-            stray_cr = text.split('\n').position(has_inner_cr).filter(|_| text.contains('\n')).map(|at| at as u32 + 1);
+            stray_cr = text
+                .split('\n')
+                .position(has_inner_cr)
+                .filter(|_| text.contains('\n'))
+                .map(|at| at as u32 + 1);
             text = with_line_feeds(&text);
         }
         let later_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-        let line_starts = std::iter::once(0).chain(later_starts.filter(|&at| (at as usize) < text.len())).collect();
-        Arc::new(Self { name: visible_line(name), text, line_starts, not_text, stray_cr })
+        let line_starts = std::iter::once(0)
+            .chain(later_starts.filter(|&at| (at as usize) < text.len()))
+            .collect();
+        Arc::new(Self {
+            name: visible_line(name),
+            text,
+            line_starts,
+            not_text,
+            stray_cr,
+        })
     }
 
     /// The error for a binary or word-processor file.
@@ -92,18 +113,29 @@ impl Source {
 
     /// The line that `span` starts on, counting from 1.
     pub fn line_number(&self, span: Span) -> u32 {
-        self.line_starts.partition_point(|&start| start <= span.start) as u32
+        self.line_starts
+            .partition_point(|&start| start <= span.start) as u32
     }
 
     /// The character that `span` starts at on its line, counting from 1.
     pub fn column(&self, span: Span) -> u32 {
         let start = self.span_of(self.line_at(span)).start;
-        self.slice(Span { start, end: span.start }).chars().count() as u32 + 1
+        self.slice(Span {
+            start,
+            end: span.start,
+        })
+        .chars()
+        .count() as u32
+            + 1
     }
 
     /// A line without its line feed. One that does not exist is empty.
     pub fn line(&self, number: u32) -> &str {
-        let start = |index: u32| self.line_starts.get(index as usize).map_or(self.text.len(), |&at| at as usize);
+        let start = |index: u32| {
+            self.line_starts
+                .get(index as usize)
+                .map_or(self.text.len(), |&at| at as usize)
+        };
         let line = &self.text[start(number.saturating_sub(1))..start(number)];
         line.strip_suffix('\n').unwrap_or(line)
     }

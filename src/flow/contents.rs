@@ -92,14 +92,30 @@ pub struct Contents<'c> {
 
 impl<'c> Contents<'c> {
     pub fn of(program: &'c Program, flow: &'c Flow, values: &'c Values) -> Self {
-        let mut contents = Self { program, flow, values, records: HashMap::new() };
+        let mut contents = Self {
+            program,
+            flow,
+            values,
+            records: HashMap::new(),
+        };
         let mut stores = Vec::new();
         for index in flow.graph.reachable() {
-            let Some(variable) = contents.variable(index) else { continue };
+            let Some(variable) = contents.variable(index) else {
+                continue;
+            };
             let first = contents.first_content(variable);
-            contents.records.entry(variable).or_insert(Record { content: first, ..Record::default() }).uses.push(index);
+            contents
+                .records
+                .entry(variable)
+                .or_insert(Record {
+                    content: first,
+                    ..Record::default()
+                })
+                .uses
+                .push(index);
             let statement = &program.statements[index];
-            if statement.operation().is_some_and(Operation::stores) && !statement.mode.is_deferred() {
+            if statement.operation().is_some_and(Operation::stores) && !statement.mode.is_deferred()
+            {
                 stores.push((variable, index));
             }
         }
@@ -109,7 +125,11 @@ impl<'c> Contents<'c> {
         for round in 0..=MOST_ROUNDS {
             let mut is_settled = true;
             for &(variable, store) in &stores {
-                let stored = if round < MOST_ROUNDS { contents.stored_by(store) } else { Content::ANY };
+                let stored = if round < MOST_ROUNDS {
+                    contents.stored_by(store)
+                } else {
+                    Content::ANY
+                };
                 is_settled &= !contents.add(variable, stored);
             }
             if is_settled {
@@ -121,7 +141,9 @@ impl<'c> Contents<'c> {
 
     /// Gives whether that is news.
     fn add(&mut self, variable: Variable, content: Content) -> bool {
-        let Some(record) = self.records.get_mut(&variable) else { return false };
+        let Some(record) = self.records.get_mut(&variable) else {
+            return false;
+        };
         let joined = record.content | content;
         std::mem::replace(&mut record.content, joined) != joined
     }
@@ -130,7 +152,9 @@ impl<'c> Contents<'c> {
     pub fn variable(&self, index: usize) -> Option<Variable> {
         let statement = &self.program.statements[index];
         match (statement.mode, self.flow.meanings[index]) {
-            (Mode::Direct | Mode::Indirect, Meaning::Global(_)) => statement.definition().map(Variable::Global),
+            (Mode::Direct | Mode::Indirect, Meaning::Global(_)) => {
+                statement.definition().map(Variable::Global)
+            }
             (Mode::StackIndexed, _) => None,
             _ => self.cell_of(index),
         }
@@ -138,7 +162,10 @@ impl<'c> Contents<'c> {
 
     pub fn cell_of(&self, index: usize) -> Option<Variable> {
         let position = access(self.program, &self.flow.depths, index)?.position;
-        Some(Variable::Stack { routine: self.flow.routines.owner(index)?, position })
+        Some(Variable::Stack {
+            routine: self.flow.routines.owner(index)?,
+            position,
+        })
     }
 
     pub fn record(&self, variable: Variable) -> Option<&Record> {
@@ -147,10 +174,21 @@ impl<'c> Contents<'c> {
 
     fn first_content(&self, variable: Variable) -> Content {
         match variable {
-            Variable::Global(label) if self.flow.usage.any(label, &[Use::Taken, Use::WrittenIndexed]) => Content::ANY,
-            Variable::Global(label) if self.program.statements[label].is(Dot::Block) => Content::NOTHING,
+            Variable::Global(label)
+                if self
+                    .flow
+                    .usage
+                    .any(label, &[Use::Taken, Use::WrittenIndexed]) =>
+            {
+                Content::ANY
+            }
+            Variable::Global(label) if self.program.statements[label].is(Dot::Block) => {
+                Content::NOTHING
+            }
             Variable::Global(label) => self.of_constant(label),
-            Variable::Stack { routine, .. } if self.flow.routines.all[routine].is_shared => Content::ANY,
+            Variable::Stack { routine, .. } if self.flow.routines.all[routine].is_shared => {
+                Content::ANY
+            }
             Variable::Stack { .. } => Content::NOTHING,
         }
     }
@@ -158,18 +196,34 @@ impl<'c> Contents<'c> {
     /// A CALL fills the parameters of its routine and gets results back. A cell whose address is taken may get anything.
     fn note_hidden_stores(&mut self, index: usize, stores: &mut Vec<(Variable, usize)>) {
         let flow = self.flow;
-        let (Some(routine), depth) = (flow.routines.owner(index), flow.depths.at(index)) else { return };
+        let (Some(routine), depth) = (flow.routines.owner(index), flow.depths.at(index)) else {
+            return;
+        };
         if let Some((position, _)) = self.address_taken_by(index) {
             self.add(Variable::Stack { routine, position }, Content::ANY);
         }
-        for callee in flow.routines.callees(&flow.graph, index).take(MOST_PARAMETERS) {
-            let parameters = flow.frames.all[callee].parameters.iter().take(MOST_PARAMETERS);
+        for callee in flow
+            .routines
+            .callees(&flow.graph, index)
+            .take(MOST_PARAMETERS)
+        {
+            let parameters = flow.frames.all[callee]
+                .parameters
+                .iter()
+                .take(MOST_PARAMETERS);
             let mut last = None;
             for parameter in parameters {
-                let own = depth.map(|depth| Variable::Stack { routine, position: parameter.position - 2 - depth });
-                let theirs = Variable::Stack { routine: callee, position: parameter.position };
+                let own = depth.map(|depth| Variable::Stack {
+                    routine,
+                    position: parameter.position - 2 - depth,
+                });
+                let theirs = Variable::Stack {
+                    routine: callee,
+                    position: parameter.position,
+                };
                 if parameter.writes {
-                    own.into_iter().for_each(|own| _ = self.add(own, Content::ANY));
+                    own.into_iter()
+                        .for_each(|own| _ = self.add(own, Content::ANY));
                 }
                 if last.replace(theirs) == Some(theirs) {
                     continue;
@@ -179,13 +233,21 @@ impl<'c> Contents<'c> {
                     Some(store) => stores.push((theirs, store)),
                     None => _ = self.add(theirs, Content::ANY),
                 }
-                self.records.entry(theirs).or_default().arguments.push((index, store));
+                self.records
+                    .entry(theirs)
+                    .or_default()
+                    .arguments
+                    .push((index, store));
             }
         }
     }
 
     fn store_before(&self, call: usize, cell: Variable) -> Option<usize> {
-        let before = self.flow.graph.straight_before(call).take(LONGEST_CALL_SEQUENCE);
+        let before = self
+            .flow
+            .graph
+            .straight_before(call)
+            .take(LONGEST_CALL_SEQUENCE);
         let gives_nothing = |&at: &usize| {
             let mut callees = self
                 .flow
@@ -193,7 +255,14 @@ impl<'c> Contents<'c> {
                 .callees(&self.flow.graph, at)
                 .take(MOST_PARAMETERS)
                 .map(|id| &self.flow.frames.all[id]);
-            callees.all(|frame| !frame.is_wild && frame.parameters.iter().take(MOST_PARAMETERS).all(|it| !it.writes))
+            callees.all(|frame| {
+                !frame.is_wild
+                    && frame
+                        .parameters
+                        .iter()
+                        .take(MOST_PARAMETERS)
+                        .all(|it| !it.writes)
+            })
         };
         before.take_while(gives_nothing).find(|&at| {
             let statement = &self.program.statements[at];
@@ -211,7 +280,9 @@ impl<'c> Contents<'c> {
             operation(next) == Some(Operation::Compute(Compute::Add, Register::A))
                 && self.program.statements[next].mode == Mode::Immediate
         });
-        let offset = sum.map_or(0, |sum| super::depth::signed(self.program.statements[sum].value));
+        let offset = sum.map_or(0, |sum| {
+            super::depth::signed(self.program.statements[sum].value)
+        });
         Some((offset - self.flow.depths.at(index)?, sum.unwrap_or(index)))
     }
 
@@ -228,7 +299,11 @@ impl<'c> Contents<'c> {
     }
 
     fn made_before(&self, index: usize, register: Register, patience: u32) -> Content {
-        let writer = self.values.before(index, register).writer.filter(|_| patience > 0);
+        let writer = self
+            .values
+            .before(index, register)
+            .writer
+            .filter(|_| patience > 0);
         let Some((writer, statement)) = writer.map(|at| (at, &self.program.statements[at])) else {
             return Content::ANY;
         };
@@ -236,55 +311,100 @@ impl<'c> Contents<'c> {
         match statement.operation().unwrap_or_default() {
             Operation::Call => {
                 let allocator = self.flow.data.heap.and_then(|heap| heap.allocator);
-                let allocates = register == Register::X && allocator.is_some_and(|it| it.0 == statement.value);
-                if allocates { Content::OF_MANY } else { Content::ANY }
+                let allocates =
+                    register == Register::X && allocator.is_some_and(|it| it.0 == statement.value);
+                if allocates {
+                    Content::OF_MANY
+                } else {
+                    Content::ANY
+                }
             }
             Operation::Compute(Compute::LoadWord, _) => self.of_operand(writer),
-            Operation::Compute(Compute::LoadByte, _) if statement.mode == Mode::Immediate => Content::NUMBER,
+            Operation::Compute(Compute::LoadByte, _) if statement.mode == Mode::Immediate => {
+                Content::NUMBER
+            }
             Operation::Compute(Compute::MoveSpToA, _) => Content::OF_MANY,
-            Operation::Compute(Compute::Add, _) if self.is_address_of_scalar_local(writer) => self.of_scalar(writer),
+            Operation::Compute(Compute::Add, _) if self.is_address_of_scalar_local(writer) => {
+                self.of_scalar(writer)
+            }
             Operation::Compute(Compute::Add, _) => earlier().plus(self.of_operand(writer)),
             Operation::Compute(Compute::Subtract, _) => match self.of_operand(writer) {
                 operand if operand.is_address() => Content::ANY,
                 operand => earlier().plus(operand),
             },
-            Operation::Compute(Compute::ShiftLeft | Compute::ShiftRight | Compute::Negate, _) => match earlier() {
-                Content::NOTHING => Content::NOTHING,
-                earlier if earlier.is_number() => Content::NUMBER,
-                _ => Content::ANY,
-            },
+            Operation::Compute(Compute::ShiftLeft | Compute::ShiftRight | Compute::Negate, _) => {
+                match earlier() {
+                    Content::NOTHING => Content::NOTHING,
+                    earlier if earlier.is_number() => Content::NUMBER,
+                    _ => Content::ANY,
+                }
+            }
             _ => Content::ANY,
         }
     }
 
     fn is_address_of_scalar_local(&self, sum: usize) -> bool {
         let statement = &self.program.statements[sum];
-        let taken = self.values.before(sum, Register::A).writer.and_then(|at| self.address_taken_by(at));
-        let uses = |ways: &[Use]| statement.definition().is_some_and(|equate| self.flow.usage.any(equate, ways));
-        let ty = self.program.operand_name(statement).and_then(|name| self.program.tags.types.get(name));
-        let is_scalar = ty
-            .map_or(uses(&[Use::WordRead, Use::WordWritten]) && !uses(&[Use::WordIndexed, Use::ByteIndexed]), |ty| {
-                matches!(ty.shape, Shape::Scalar(_))
-            });
+        let taken = self
+            .values
+            .before(sum, Register::A)
+            .writer
+            .and_then(|at| self.address_taken_by(at));
+        let uses = |ways: &[Use]| {
+            statement
+                .definition()
+                .is_some_and(|equate| self.flow.usage.any(equate, ways))
+        };
+        let ty = self
+            .program
+            .operand_name(statement)
+            .and_then(|name| self.program.tags.types.get(name));
+        let is_scalar = ty.map_or(
+            uses(&[Use::WordRead, Use::WordWritten])
+                && !uses(&[Use::WordIndexed, Use::ByteIndexed]),
+            |ty| matches!(ty.shape, Shape::Scalar(_)),
+        );
         is_scalar && taken.is_some_and(|(_, end)| end == sum)
     }
 
     /// Whether the operand's name is typed or printed as a number, and is never followed.
     pub fn is_named_as_number(&self, index: usize) -> bool {
         let (statement, tags) = (&self.program.statements[index], &self.program.tags);
-        let uses = |ways: &[Use]| statement.definition().is_some_and(|it| self.flow.usage.any(it, ways));
-        let ty = self.program.operand_name(statement).and_then(|name| tags.globals.get(name).or(tags.types.get(name)));
+        let uses = |ways: &[Use]| {
+            statement
+                .definition()
+                .is_some_and(|it| self.flow.usage.any(it, ways))
+        };
+        let ty = self
+            .program
+            .operand_name(statement)
+            .and_then(|name| tags.globals.get(name).or(tags.types.get(name)));
         // Many tag their pointers as decimals, but a pointer is seldom printed as one.
-        let is_decimal = ty.is_none_or(|ty| matches!(ty.shape, Shape::Scalar(Cell { format: Format::Decimal, .. })));
+        let is_decimal = ty.is_none_or(|ty| {
+            matches!(
+                ty.shape,
+                Shape::Scalar(Cell {
+                    format: Format::Decimal,
+                    ..
+                })
+            )
+        });
         (uses(&[Use::Input]) || is_decimal && uses(&[Use::Output])) && !uses(&[Use::AsPointer])
     }
 
     fn of_scalar(&self, index: usize) -> Content {
-        if self.is_named_as_number(index) { Content::OF_NUMBER } else { Content::OF_OTHER_SCALAR }
+        if self.is_named_as_number(index) {
+            Content::OF_NUMBER
+        } else {
+            Content::OF_OTHER_SCALAR
+        }
     }
 
     pub fn of_operand(&self, index: usize) -> Content {
-        let own = self.variable(index).and_then(|it| self.record(it)).map_or(Content::ANY, |record| record.content);
+        let own = self
+            .variable(index)
+            .and_then(|it| self.record(it))
+            .map_or(Content::ANY, |record| record.content);
         match self.program.statements[index].mode {
             Mode::Immediate => self.of_constant(index),
             Mode::Direct | Mode::Stack => own,
@@ -297,16 +417,28 @@ impl<'c> Contents<'c> {
     /// Of the operand specifier of an instruction, or the value of a dot command.
     fn of_constant(&self, index: usize) -> Content {
         let statement = &self.program.statements[index];
-        let written = match statement.definition().map(|at| (at, &self.program.statements[at])) {
+        let written = match statement
+            .definition()
+            .map(|at| (at, &self.program.statements[at]))
+        {
             Some((_, equate)) if equate.is(Dot::Equate) => equate,
             Some((label, definition)) => {
-                let object = self.flow.data.object_at(definition.address()).filter(|it| it.extent.len <= 2);
+                let object = self
+                    .flow
+                    .data
+                    .object_at(definition.address())
+                    .filter(|it| it.extent.len <= 2);
                 // Separately labelled cells may form a table, but then the first is seldom stored to by name.
                 let is_scalar = object.is_some_and(|object| {
                     !self.program.statements[object.first].is(Dot::Ascii)
-                        && (object.reach == Some(object.extent) || self.flow.usage.any(label, &[Use::WordWritten]))
+                        && (object.reach == Some(object.extent)
+                            || self.flow.usage.any(label, &[Use::WordWritten]))
                 });
-                return if is_scalar { self.of_scalar(index) } else { Content::OF_MANY };
+                return if is_scalar {
+                    self.of_scalar(index)
+                } else {
+                    Content::OF_MANY
+                };
             }
             None => statement,
         };

@@ -21,7 +21,10 @@ pub enum Landing {
 
 impl Landing {
     pub fn at(program: &Program, address: Address) -> Self {
-        match program.index_at(address).map(|index| (index, &program.statements[index])) {
+        match program
+            .index_at(address)
+            .map(|index| (index, &program.statements[index]))
+        {
             None => Self::Outside,
             Some((index, statement)) if !statement.is_instruction() => Self::Data(index),
             Some((index, statement)) if statement.address() == address => Self::Code(index),
@@ -30,7 +33,11 @@ impl Landing {
     }
 
     pub fn code(self) -> Option<usize> {
-        if let Self::Code(index) = self { Some(index) } else { None }
+        if let Self::Code(index) = self {
+            Some(index)
+        } else {
+            None
+        }
     }
 }
 
@@ -65,13 +72,21 @@ pub struct Graph {
 
 /// The `.ADDRSS` and `.WORD` lines from `start` on that point at instructions.
 fn table(program: &Program, start: Address) -> impl Iterator<Item = usize> {
-    let first = program.index_at(start).filter(|&index| program.statements[index].address() == start);
-    let lines = program.statements[first.unwrap_or(program.statements.len())..].iter().filter(|it| it.extent.len > 0);
+    let first = program
+        .index_at(start)
+        .filter(|&index| program.statements[index].address() == start);
+    let lines = program.statements[first.unwrap_or(program.statements.len())..]
+        .iter()
+        .filter(|it| it.extent.len > 0);
     let is_another_table = |statement: &Statement| {
-        program.label_of(statement).and_then(|name| program.symbol(name)).is_some_and(|symbol| symbol.used)
+        program
+            .label_of(statement)
+            .and_then(|name| program.symbol(name))
+            .is_some_and(|symbol| symbol.used)
     };
     let entries = lines.enumerate().take_while(move |(number, it)| {
-        (it.is(Dot::Addrss) || it.is(Dot::Word) && it.value != 0) && (*number == 0 || !is_another_table(it))
+        (it.is(Dot::Addrss) || it.is(Dot::Word) && it.value != 0)
+            && (*number == 0 || !is_another_table(it))
     });
     entries.map_while(|(_, entry)| Landing::at(program, Address(entry.value)).code())
 }
@@ -80,11 +95,16 @@ impl Graph {
     pub fn of(program: &Program) -> Self {
         let len = program.statements.len();
         let entry = match program.bytes[..] {
-            [.., high, low] if program.origin() != Address::ZERO => Address(u16::from_be_bytes([high, low])),
+            [.., high, low] if program.origin() != Address::ZERO => {
+                Address(u16::from_be_bytes([high, low]))
+            }
             _ => Address::ZERO,
         };
-        let mut graph =
-            Self { nodes: vec![Node::default(); len], start: Landing::at(program, entry).code(), ..Self::default() };
+        let mut graph = Self {
+            nodes: vec![Node::default(); len],
+            start: Landing::at(program, entry).code(),
+            ..Self::default()
+        };
         for (index, statement) in program.statements.iter().enumerate() {
             if let Some(operation) = statement.operation() {
                 graph.nodes[index] = graph.node(program, statement, operation);
@@ -100,11 +120,14 @@ impl Graph {
         let (first, target) = (self.targets.len(), Address(statement.value));
         if operation.jumps() && statement.mode == Mode::Immediate {
             self.targets.extend(Landing::at(program, target).code());
-        } else if operation.jumps() && first < 1024 + TABLE_ENTRIES_PER_STATEMENT * self.nodes.len() {
+        } else if operation.jumps() && first < 1024 + TABLE_ENTRIES_PER_STATEMENT * self.nodes.len()
+        {
             self.targets.extend(table(program, target));
         }
         Node {
-            next: Landing::at(program, statement.extent.end()).code().filter(|_| operation.falls_through()),
+            next: Landing::at(program, statement.extent.end())
+                .code()
+                .filter(|_| operation.falls_through()),
             jumps: first..self.targets.len(),
             is_call: operation == Operation::Call,
             is_open: operation.jumps() && first == self.targets.len(),
@@ -113,13 +136,19 @@ impl Graph {
     }
 
     fn index_backward(&mut self) {
-        let edges =
-            |from: usize| self.jumps(from).iter().copied().chain(self.nodes[from].next).map(move |to| (to, from));
+        let edges = |from: usize| {
+            self.jumps(from)
+                .iter()
+                .copied()
+                .chain(self.nodes[from].next)
+                .map(move |to| (to, from))
+        };
         let mut backward: Vec<(usize, usize)> = (0..self.nodes.len()).flat_map(edges).collect();
         backward.sort_unstable();
         backward.dedup();
-        self.first_backward =
-            (0..=self.nodes.len()).map(|index| backward.partition_point(|&(to, _)| to < index)).collect();
+        self.first_backward = (0..=self.nodes.len())
+            .map(|index| backward.partition_point(|&(to, _)| to < index))
+            .collect();
         self.backward = backward;
     }
 
@@ -128,10 +157,18 @@ impl Graph {
         let mut work = Worklist::new(self.nodes.len(), (0..self.nodes.len()).rev());
         while let Some(index) = work.pop() {
             let node = &self.nodes[index];
-            let by_jump = node.is_open || self.jumps(index).iter().any(|&target| self.nodes[target].can_return);
+            let by_jump = node.is_open
+                || self
+                    .jumps(index)
+                    .iter()
+                    .any(|&target| self.nodes[target].can_return);
             let by_next = node.next.is_some_and(|next| self.nodes[next].can_return);
             let returns = program.statements[index].operation() == Some(Operation::Return)
-                || if node.is_call { by_jump && by_next } else { by_jump || by_next };
+                || if node.is_call {
+                    by_jump && by_next
+                } else {
+                    by_jump || by_next
+                };
             if returns && !node.can_return {
                 self.nodes[index].can_return = true;
                 work.extend(self.sources(index));
@@ -145,7 +182,11 @@ impl Graph {
     }
 
     pub fn call_returns(&self, call: usize) -> bool {
-        self.nodes[call].is_open || self.jumps(call).iter().any(|&target| self.nodes[target].can_return)
+        self.nodes[call].is_open
+            || self
+                .jumps(call)
+                .iter()
+                .any(|&target| self.nodes[target].can_return)
     }
 
     fn find_reachable(&mut self, program: &Program) {
@@ -158,7 +199,12 @@ impl Graph {
             let (node, statement) = (self.nodes[index].clone(), &program.statements[index]);
             let goes_on = statement.operation().is_some_and(Operation::falls_through)
                 && (!node.is_call || self.call_returns(index));
-            let runs_data = || program.bytes.get(statement.extent.end().index()).is_some_and(|&byte| byte != 0);
+            let runs_data = || {
+                program
+                    .bytes
+                    .get(statement.extent.end().index())
+                    .is_some_and(|&byte| byte != 0)
+            };
             self.is_incomplete |= node.is_open
                 || statement.operation() == Some(Operation::ReturnFromTrap)
                 || goes_on && node.next.is_none() && runs_data();
@@ -178,18 +224,25 @@ impl Graph {
     /// Where control can go without leaving the routine. The next instruction comes last.
     pub fn successors(&self, index: usize) -> impl Iterator<Item = usize> {
         let node = &self.nodes[index];
-        (if node.is_call { &[] } else { self.jumps(index) }).iter().copied().chain(node.next)
+        (if node.is_call { &[] } else { self.jumps(index) })
+            .iter()
+            .copied()
+            .chain(node.next)
     }
 
     /// The instructions that branch to this one, call it or come before it.
     pub fn sources(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.backward[self.first_backward[index]..self.first_backward[index + 1]].iter().map(|&(_, from)| from)
+        self.backward[self.first_backward[index]..self.first_backward[index + 1]]
+            .iter()
+            .map(|&(_, from)| from)
     }
 
     /// The instructions that must have run just before this one, the nearest first.
     pub fn straight_before(&self, index: usize) -> impl Iterator<Item = usize> {
         let previous = |&at: &usize| {
-            self.sources(at).find(|&from| self.nodes[from].next == Some(at)).filter(|_| !self.nodes[at].is_target)
+            self.sources(at)
+                .find(|&from| self.nodes[from].next == Some(at))
+                .filter(|_| !self.nodes[at].is_target)
         };
         std::iter::successors(Some(index), previous).skip(1)
     }

@@ -89,7 +89,10 @@ impl Kind {
     ];
 
     pub fn diagnostic(self, severity: Severity, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { has_lesson: true, ..Diagnostic::new(severity, message).coded(self.name()) }
+        Diagnostic {
+            has_lesson: true,
+            ..Diagnostic::new(severity, message).coded(self.name())
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -99,7 +102,10 @@ impl Kind {
     /// Markdown: a summary line, an explanation, then a wrong and a right program.
     pub fn lesson(self) -> &'static str {
         let mut sections = LESSONS.split("\n## ");
-        sections.find_map(|section| section.strip_prefix(self.name())).unwrap_or_default().trim()
+        sections
+            .find_map(|section| section.strip_prefix(self.name()))
+            .unwrap_or_default()
+            .trim()
     }
 }
 
@@ -111,6 +117,10 @@ impl FromStr for Kind {
     type Err = UnknownKind;
 
     fn from_str(name: &str) -> Result<Self, UnknownKind> {
-        Self::ALL.into_iter().find(|&(_, known)| known == name).map(|(kind, _)| kind).ok_or(UnknownKind)
+        Self::ALL
+            .into_iter()
+            .find(|&(_, known)| known == name)
+            .map(|(kind, _)| kind)
+            .ok_or(UnknownKind)
     }
 }

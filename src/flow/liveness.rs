@@ -17,10 +17,18 @@ pub struct Effects {
 }
 
 impl Effects {
-    const ANYTHING: Self = Self { reads: Parts::ALL, keeps: Parts::ALL, changes: Parts::ALL };
+    const ANYTHING: Self = Self {
+        reads: Parts::ALL,
+        keeps: Parts::ALL,
+        changes: Parts::ALL,
+    };
 
     fn or(self, other: Self) -> Self {
-        Self { reads: self.reads | other.reads, keeps: self.keeps | other.keeps, changes: self.changes | other.changes }
+        Self {
+            reads: self.reads | other.reads,
+            keeps: self.keeps | other.keeps,
+            changes: self.changes | other.changes,
+        }
     }
 
     fn then(self, later: Self) -> Self {
@@ -39,11 +47,20 @@ impl Liveness {
     pub fn of(program: &Program, graph: &Graph) -> Self {
         let len = graph.nodes.len();
         let mut liveness = Self(vec![Effects::default(); len]);
-        let mut work = Worklist::new(len, (0..len).rev().filter(|&index| program.statements[index].is_instruction()));
+        let mut work = Worklist::new(
+            len,
+            (0..len)
+                .rev()
+                .filter(|&index| program.statements[index].is_instruction()),
+        );
         while let Some(index) = work.pop() {
             let own = liveness.own(program, graph, index);
             let is_return = program.statements[index].operation() == Some(Operation::Return);
-            let effects = if is_return { own } else { own.then(liveness.after(graph, index)) };
+            let effects = if is_return {
+                own
+            } else {
+                own.then(liveness.after(graph, index))
+            };
             if std::mem::replace(&mut liveness.0[index], effects) != effects {
                 work.extend(graph.sources(index));
             }
@@ -54,17 +71,29 @@ impl Liveness {
     /// The effects of one instruction, with all that it calls.
     pub fn own(&self, program: &Program, graph: &Graph, index: usize) -> Effects {
         let (statement, node) = (&program.statements[index], &graph.nodes[index]);
-        let Some(instruction) = statement.instruction().filter(|_| !node.is_open && !is_opaque(program, statement))
+        let Some(instruction) = statement
+            .instruction()
+            .filter(|_| !node.is_open && !is_opaque(program, statement))
         else {
             return Effects::ANYTHING;
         };
         let writes = instruction.writes();
-        let own = Effects { reads: instruction.reads(statement.mode), keeps: !writes, changes: writes };
-        if node.is_call { own.then(self.any_of(graph.jumps(index).iter().copied())) } else { own }
+        let own = Effects {
+            reads: instruction.reads(statement.mode),
+            keeps: !writes,
+            changes: writes,
+        };
+        if node.is_call {
+            own.then(self.any_of(graph.jumps(index).iter().copied()))
+        } else {
+            own
+        }
     }
 
     fn any_of(&self, indices: impl Iterator<Item = usize>) -> Effects {
-        indices.map(|index| self.0[index]).fold(Effects::default(), Effects::or)
+        indices
+            .map(|index| self.0[index])
+            .fold(Effects::default(), Effects::or)
     }
 
     pub fn after(&self, graph: &Graph, index: usize) -> Effects {

@@ -58,6 +58,15 @@ impl Flow {
         let usage = Usage::of(program);
         let data = Data::of(program, &usage);
         let meanings = meaning::classify(program, &data, &usage, map);
-        Self { graph, routines, depths, frames, liveness, usage, data, meanings }
+        Self {
+            graph,
+            routines,
+            depths,
+            frames,
+            liveness,
+            usage,
+            data,
+            meanings,
+        }
     }
 }

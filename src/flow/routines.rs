@@ -30,12 +30,24 @@ pub struct Routines {
 impl Routines {
     /// Code that several routines reach belongs to the one that is fewest calls from the start.
     pub fn of(program: &Program, graph: &Graph) -> Self {
-        let mut routines = Self { owners: vec![None; graph.nodes.len()], ..Self::default() };
+        let mut routines = Self {
+            owners: vec![None; graph.nodes.len()],
+            ..Self::default()
+        };
         let mut is_entry = vec![false; graph.nodes.len()];
-        for call in graph.reachable().filter(|&index| graph.nodes[index].is_call) {
-            graph.jumps(call).iter().for_each(|&entry| is_entry[entry] = true);
+        for call in graph
+            .reachable()
+            .filter(|&index| graph.nodes[index].is_call)
+        {
+            graph
+                .jumps(call)
+                .iter()
+                .for_each(|&entry| is_entry[entry] = true);
         }
-        graph.start.into_iter().for_each(|start| _ = routines.enter(start));
+        graph
+            .start
+            .into_iter()
+            .for_each(|start| _ = routines.enter(start));
         let mut id = 0;
         while id < routines.all.len() {
             routines.claim(id, program, graph, &is_entry);
@@ -52,7 +64,10 @@ impl Routines {
 
     fn enter(&mut self, entry: usize) -> usize {
         *self.owners[entry].get_or_insert_with(|| {
-            self.all.push(Routine { entry, ..Routine::default() });
+            self.all.push(Routine {
+                entry,
+                ..Routine::default()
+            });
             self.all.len() - 1
         })
     }
@@ -92,7 +107,11 @@ impl Routines {
 
     /// The routines that a CALL may enter.
     pub fn callees(&self, graph: &Graph, call: usize) -> impl Iterator<Item = usize> {
-        let entries = if graph.nodes[call].is_call { graph.jumps(call) } else { &[] };
+        let entries = if graph.nodes[call].is_call {
+            graph.jumps(call)
+        } else {
+            &[]
+        };
         entries.iter().filter_map(|&entry| self.owners[entry])
     }
 }

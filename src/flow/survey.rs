@@ -35,7 +35,12 @@ pub struct Survey<'b> {
 
 impl<'b> Survey<'b> {
     pub fn of(bytes: &'b [u8], mnemonics: &'b Mnemonics) -> Self {
-        let mut survey = Self { bytes, mnemonics, roles: vec![ByteRole::Data; bytes.len()], uses: BTreeMap::new() };
+        let mut survey = Self {
+            bytes,
+            mnemonics,
+            roles: vec![ByteRole::Data; bytes.len()],
+            uses: BTreeMap::new(),
+        };
         let mut entries = vec![0];
         while let Some(entry) = entries.pop() {
             survey.follow(entry, &mut entries);
@@ -48,22 +53,31 @@ impl<'b> Survey<'b> {
     /// Marks the straight run of instructions from `at`, and adds the places it jumps to to `entries`.
     fn follow(&mut self, mut at: usize, entries: &mut Vec<usize>) {
         while let Some(Decoded { instruction, mode }) = self.bytes.get(at).copied().map(decode) {
-            let is_legal = instruction.is_unary() || self.mnemonics.modes(instruction).contains(mode);
+            let is_legal =
+                instruction.is_unary() || self.mnemonics.modes(instruction).contains(mode);
             if !is_legal || !self.claim(at, instruction.size().into(), ByteRole::Opcode) {
                 return;
             }
             let operation = instruction.operation;
             let target = usize::from(self.word(at + 1));
-            let jump = if operation == Operation::Call { Purpose::Call } else { Purpose::Branch };
+            let jump = if operation == Operation::Call {
+                Purpose::Call
+            } else {
+                Purpose::Branch
+            };
             match mode {
                 // With a small specifier, X holds the address.
                 Mode::Indexed if target < 3 && !operation.jumps() => {}
                 Mode::Immediate if operation.jumps() => self.jump(target, jump, entries),
                 Mode::Indexed if operation.jumps() => self.table(target, jump, entries),
-                Mode::Direct | Mode::Indexed if operation == Operation::Trap(Trap::StringOutput) => {
+                Mode::Direct | Mode::Indexed
+                    if operation == Operation::Trap(Trap::StringOutput) =>
+                {
                     self.note(target, Purpose::Text)
                 }
-                Mode::Direct | Mode::Indexed if operation.width() == Width::Byte => self.note(target, Purpose::Byte),
+                Mode::Direct | Mode::Indexed if operation.width() == Width::Byte => {
+                    self.note(target, Purpose::Byte)
+                }
                 Mode::Direct | Mode::Indexed | Mode::Indirect => self.note(target, Purpose::Word),
                 _ => {}
             }
@@ -85,7 +99,11 @@ impl<'b> Survey<'b> {
         for at in (start..).step_by(2) {
             let target = usize::from(self.word(at));
             let is_other_thing = at > start && self.uses.contains_key(&at);
-            if is_other_thing || target == 0 || target >= self.bytes.len() || !self.claim(at, 2, ByteRole::TableEntry) {
+            if is_other_thing
+                || target == 0
+                || target >= self.bytes.len()
+                || !self.claim(at, 2, ByteRole::TableEntry)
+            {
                 return;
             }
             self.jump(target, kind, entries);
@@ -93,7 +111,10 @@ impl<'b> Survey<'b> {
     }
 
     fn claim(&mut self, at: usize, len: usize, role: ByteRole) -> bool {
-        let free = self.roles.get_mut(at..at + len).filter(|roles| roles.iter().all(|&role| role == ByteRole::Data));
+        let free = self
+            .roles
+            .get_mut(at..at + len)
+            .filter(|roles| roles.iter().all(|&role| role == ByteRole::Data));
         let Some(roles) = free else { return false };
         roles.fill(ByteRole::Inside);
         roles[0] = role;

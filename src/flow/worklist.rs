@@ -10,7 +10,10 @@ pub struct Worklist {
 
 impl Worklist {
     pub fn new(len: usize, first: impl IntoIterator<Item = usize>) -> Self {
-        let mut list = Self { queue: VecDeque::new(), is_queued: vec![false; len] };
+        let mut list = Self {
+            queue: VecDeque::new(),
+            is_queued: vec![false; len],
+        };
         list.extend(first);
         list
     }
@@ -24,6 +27,8 @@ impl Worklist {
     }
 
     pub fn pop(&mut self) -> Option<usize> {
-        self.queue.pop_front().inspect(|&index| self.is_queued[index] = false)
+        self.queue
+            .pop_front()
+            .inspect(|&index| self.is_queued[index] = false)
     }
 }

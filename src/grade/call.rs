@@ -42,28 +42,41 @@ fn word(value: &Toml) -> Option<[u8; 2]> {
 impl Datum {
     /// A word, or `{ byte = ... }`.
     pub fn cell(value: &Toml) -> Result<Self, String> {
-        let byte = value.as_table().filter(|table| table.len() == 1).and_then(|table| table.get("byte"));
+        let byte = value
+            .as_table()
+            .filter(|table| table.len() == 1)
+            .and_then(|table| table.get("byte"));
         let bytes = match byte {
             Some(Toml::Integer(number @ -0x80..=0xFF)) => Some(vec![*number as u8]),
-            Some(Toml::String(text)) => {
-                Some(string_to_latin1(text)).filter(|bytes| bytes.len() == 1 && text.chars().all(|c| c <= '\u{FF}'))
-            }
+            Some(Toml::String(text)) => Some(string_to_latin1(text))
+                .filter(|bytes| bytes.len() == 1 && text.chars().all(|c| c <= '\u{FF}')),
             _ => word(value).map(Vec::from),
         };
         let is_text = byte.is_some_and(Toml::is_str);
         Ok(Self {
-            bytes: bytes.ok_or("expected a 16-bit number, `{ byte = \"c\" }`, or for an argument `{ ref = ... }`")?,
+            bytes: bytes.ok_or(
+                "expected a 16-bit number, `{ byte = \"c\" }`, or for an argument `{ ref = ... }`",
+            )?,
             is_text,
         })
     }
 
     fn referenced(value: &Toml) -> Result<Self, String> {
         match value {
-            Toml::String(text) => Ok(Self { bytes: [string_to_latin1(text), vec![0]].concat(), is_text: true }),
+            Toml::String(text) => Ok(Self {
+                bytes: [string_to_latin1(text), vec![0]].concat(),
+                is_text: true,
+            }),
             Toml::Array(items) => {
-                let words =
-                    items.iter().map(word).collect::<Option<Vec<_>>>().ok_or("an array holds 16-bit numbers")?;
-                Ok(Self { bytes: words.concat(), is_text: false })
+                let words = items
+                    .iter()
+                    .map(word)
+                    .collect::<Option<Vec<_>>>()
+                    .ok_or("an array holds 16-bit numbers")?;
+                Ok(Self {
+                    bytes: words.concat(),
+                    is_text: false,
+                })
             }
             _ => Self::cell(value),
         }
@@ -71,17 +84,28 @@ impl Datum {
 
     /// What lies at `address`, read in the way that this is.
     pub fn found_at(&self, state: &State, address: Address) -> Self {
-        let bytes = Extent::new(address, self.bytes.len() as u16).addresses().map(|at| state.memory.byte(at)).collect();
+        let bytes = Extent::new(address, self.bytes.len() as u16)
+            .addresses()
+            .map(|at| state.memory.byte(at))
+            .collect();
         Self { bytes, ..*self }
     }
 }
 
 impl std::fmt::Display for Datum {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let words: Vec<i16> = self.bytes.as_chunks().0.iter().map(|&word| i16::from_be_bytes(word)).collect();
+        let words: Vec<i16> = self
+            .bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| i16::from_be_bytes(word))
+            .collect();
         f.write_str(&excerpt(&match (&self.bytes[..], &words[..]) {
             (&[byte], _) if self.is_text => quote_bytes(&[byte], '\''),
-            (bytes, _) if self.is_text => quote_bytes(bytes.strip_suffix(&[0]).unwrap_or(bytes), '"'),
+            (bytes, _) if self.is_text => {
+                quote_bytes(bytes.strip_suffix(&[0]).unwrap_or(bytes), '"')
+            }
             (&[byte], _) => byte.to_string(),
             (_, &[word]) => word.to_string(),
             _ => format!("{words:?}"),
@@ -95,17 +119,31 @@ impl std::fmt::Display for RoutineCall {
             Argument::Plain(datum) => datum.to_string(),
             Argument::Reference { before, .. } => format!("the address of {before}"),
         });
-        write!(f, "{}({})", excerpt(&self.name), arguments.collect::<Vec<_>>().join(", "))
+        write!(
+            f,
+            "{}({})",
+            excerpt(&self.name),
+            arguments.collect::<Vec<_>>().join(", ")
+        )
     }
 }
 
 impl Argument {
     pub fn read(value: &Toml) -> Result<Self, String> {
-        let Some((table, before)) = value.as_table().and_then(|table| Some((table, table.get("ref")?))) else {
+        let Some((table, before)) = value
+            .as_table()
+            .and_then(|table| Some((table, table.get("ref")?)))
+        else {
             return Datum::cell(value).map(Self::Plain);
         };
-        if let Some(key) = table.keys().find(|key| !["ref", "then"].contains(&key.as_str())) {
-            return Err(format!("unknown key `{}`: expected `ref` and `then`", excerpt(key)));
+        if let Some(key) = table
+            .keys()
+            .find(|key| !["ref", "then"].contains(&key.as_str()))
+        {
+            return Err(format!(
+                "unknown key `{}`: expected `ref` and `then`",
+                excerpt(key)
+            ));
         }
         Ok(Self::Reference {
             before: Datum::referenced(before)?,
@@ -117,9 +155,10 @@ impl Argument {
     fn room(&self) -> usize {
         match self {
             Self::Plain(_) => 0,
-            Self::Reference { before, after } => {
-                before.bytes.len().max(after.as_ref().map_or(0, |after| after.bytes.len()))
-            }
+            Self::Reference { before, after } => before
+                .bytes
+                .len()
+                .max(after.as_ref().map_or(0, |after| after.bytes.len())),
         }
     }
 }
@@ -138,20 +177,39 @@ pub struct Stage {
 
 impl RoutineCall {
     pub fn is_too_large(&self) -> bool {
-        self.arguments.iter().map(|argument| argument.room() + usize::from(GAP) + 2).sum::<usize>() > MOST_BYTES
+        self.arguments
+            .iter()
+            .map(|argument| argument.room() + usize::from(GAP) + 2)
+            .sum::<usize>()
+            > MOST_BYTES
     }
 
     /// Puts a CALL, a STOP and the arguments at the top of the stack, and points PC at the CALL.
-    pub fn stage(&self, image: &Image, state: &mut State, checker: &mut Checker) -> Result<Stage, String> {
-        let entry =
-            image.program.as_ref().and_then(|program| program.definition(&self.name)).filter(|it| it.is_instruction());
-        let entry = entry.ok_or_else(|| format!("the program has no routine `{}`", excerpt(&self.name)))?.address();
-        let opcode = Mnemonics::default().find("CALL").map_or(0, |call| call.encode(Mode::Immediate));
+    pub fn stage(
+        &self,
+        image: &Image,
+        state: &mut State,
+        checker: &mut Checker,
+    ) -> Result<Stage, String> {
+        let entry = image
+            .program
+            .as_ref()
+            .and_then(|program| program.definition(&self.name))
+            .filter(|it| it.is_instruction());
+        let entry = entry
+            .ok_or_else(|| format!("the program has no routine `{}`", excerpt(&self.name)))?
+            .address();
+        let opcode = Mnemonics::default()
+            .find("CALL")
+            .map_or(0, |call| call.encode(Mode::Immediate));
         let mut sp = state.cpu.sp;
         let mut push = |bytes: &[u8], room: usize, has_value: bool| {
             sp = sp - room as u16;
             let extent = Extent::new(sp, room as u16);
-            extent.addresses().zip(bytes).for_each(|(address, &byte)| state.memory.set_byte(address, byte));
+            extent
+                .addresses()
+                .zip(bytes)
+                .for_each(|(address, &byte)| state.memory.set_byte(address, byte));
             has_value.then(|| checker.count_as_written(extent));
             extent
         };
@@ -161,14 +219,23 @@ impl RoutineCall {
         for argument in &self.arguments {
             push(&[], GAP.into(), false);
             referents.push(push(
-                if let Argument::Reference { before, .. } = argument { &before.bytes } else { &[] },
+                if let Argument::Reference { before, .. } = argument {
+                    &before.bytes
+                } else {
+                    &[]
+                },
                 argument.room(),
                 true,
             ));
         }
         let top = push(&[], GAP.into(), false).start;
         // The cell starts with a wrong answer, so that a routine which stores nothing cannot pass.
-        let wrong: Vec<u8> = self.returns.iter().flat_map(|returns| &returns.bytes).map(|byte| byte ^ 0xA5).collect();
+        let wrong: Vec<u8> = self
+            .returns
+            .iter()
+            .flat_map(|returns| &returns.bytes)
+            .map(|byte| byte ^ 0xA5)
+            .collect();
         let result = push(&wrong, wrong.len(), false).start;
         for (argument, referent) in self.arguments.iter().zip(&referents) {
             match argument {
@@ -203,7 +270,12 @@ impl RoutineCall {
             .map(|wanted| (wanted.found_at(state, stage.result), wanted))
             .filter(|(got, wanted)| got != *wanted);
         let result = result.map(|(got, wanted)| {
-            match got.bytes.iter().zip(&wanted.bytes).all(|(got, wanted)| got ^ wanted == 0xA5) {
+            match got
+                .bytes
+                .iter()
+                .zip(&wanted.bytes)
+                .all(|(got, wanted)| got ^ wanted == 0xA5)
+            {
                 true => format!("`{name}` stores no result, but should return {wanted}"),
                 false => format!("`{name}` returns {got}, but should return {wanted}"),
             }
@@ -222,11 +294,14 @@ impl RoutineCall {
 impl Stage {
     /// Whether `step` wrote a cell of the caller's.
     pub fn is_trespass(&self, step: &Step, state: &State) -> bool {
-        let is_forbidden =
-            |address: Address| self.above.contains(address) && !self.referents.iter().any(|it| it.contains(address));
+        let is_forbidden = |address: Address| {
+            self.above.contains(address) && !self.referents.iter().any(|it| it.contains(address))
+        };
         let is_systems = state.calls.in_trap_handler();
         step.written.is_some_and(|written| {
-            written.addresses().any(|at| is_forbidden(at) && !(is_systems && at >= state.memory.user_stack_top()))
+            written
+                .addresses()
+                .any(|at| is_forbidden(at) && !(is_systems && at >= state.memory.user_stack_top()))
         })
     }
 }

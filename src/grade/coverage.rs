@@ -37,19 +37,26 @@ impl Tally {
     }
 
     pub fn observe(&mut self, step: &Step) {
-        let Some(seen) = self.0.get_mut(step.before.pc.index()) else { return };
+        let Some(seen) = self.0.get_mut(step.before.pc.index()) else {
+            return;
+        };
         match step.operation {
-            Operation::Branch(condition) if step.before.flags.satisfy(condition) => seen.taken = true,
+            Operation::Branch(condition) if step.before.flags.satisfy(condition) => {
+                seen.taken = true
+            }
             _ => seen.passed = true,
         }
     }
 
     pub fn coverage(&self, program: &Program) -> Coverage {
         let mut coverage = Coverage::default();
-        for statement in program.statements.iter().filter(|statement| statement.is_instruction()) {
+        for statement in program
+            .statements
+            .iter()
+            .filter(|statement| statement.is_instruction())
+        {
             let Seen { passed, taken } = self.0[statement.address().index()];
-            let is_conditional =
-                matches!(statement.operation(), Some(Operation::Branch(when)) if when != Condition::Always);
+            let is_conditional = matches!(statement.operation(), Some(Operation::Branch(when)) if when != Condition::Always);
             coverage.instructions += 1;
             coverage.ran += usize::from(passed || taken);
             coverage.branches += usize::from(is_conditional);
@@ -60,7 +67,9 @@ impl Tally {
                 (true, false) if is_conditional => Gap::NeverTaken,
                 _ => continue,
             };
-            coverage.gaps.push((gap, statement.line, program.text_of(statement)));
+            coverage
+                .gaps
+                .push((gap, statement.line, program.text_of(statement)));
         }
         coverage
     }

@@ -26,15 +26,28 @@ impl Expectation {
     /// An array or a table stands for one expectation for each of its elements or fields.
     pub fn read(text: &str, value: &Toml) -> Result<Vec<Self>, String> {
         let each = |parts: Vec<(String, &Toml)>| {
-            let read = parts.iter().map(|(suffix, part)| Self::read(&format!("{text}{suffix}"), part));
-            read.collect::<Result<Vec<_>, _>>().map(|parts| parts.concat())
+            let read = parts
+                .iter()
+                .map(|(suffix, part)| Self::read(&format!("{text}{suffix}"), part));
+            read.collect::<Result<Vec<_>, _>>()
+                .map(|parts| parts.concat())
         };
         let wanted = match value {
             Toml::Array(items) if !items.is_empty() => {
-                return each((0..).map(|index: u32| format!("[{index}]")).zip(items).collect());
+                return each(
+                    (0..)
+                        .map(|index: u32| format!("[{index}]"))
+                        .zip(items)
+                        .collect(),
+                );
             }
             Toml::Table(fields) if !fields.is_empty() => {
-                return each(fields.iter().map(|(name, part)| (format!(".{name}"), part)).collect());
+                return each(
+                    fields
+                        .iter()
+                        .map(|(name, part)| (format!(".{name}"), part))
+                        .collect(),
+                );
             }
             Toml::Integer(number @ -0x8000..=0xFFFF) => Wanted::Number(*number as i32),
             Toml::Boolean(flag) => Wanted::Number((*flag).into()),
@@ -46,15 +59,24 @@ impl Expectation {
                 ));
             }
         };
-        let expression = text.parse().map_err(|error| format!("`{}` is not a variable: {error}", excerpt(text)))?;
-        Ok(vec![Self { text: excerpt(text), expression, wanted }])
+        let expression = text
+            .parse()
+            .map_err(|error| format!("`{}` is not a variable: {error}", excerpt(text)))?;
+        Ok(vec![Self {
+            text: excerpt(text),
+            expression,
+            wanted,
+        }])
     }
 
     pub fn target(&self, scope: Scope) -> Result<Value, String> {
         // A register may be named without its `$`, unless the program has a symbol of that name.
         match (scope.evaluate(&self.expression), CpuPart::named(&self.text)) {
             (Ok(Value::Number(_)), _) if matches!(self.expression, Expression::Name(_)) => {
-                Err(format!("`{}` is a constant or an instruction's label, not a variable", self.text))
+                Err(format!(
+                    "`{}` is a constant or an instruction's label, not a variable",
+                    self.text
+                ))
             }
             (Ok(value), _) => Ok(value),
             (Err(EvalError::Unknown(..)), Some(part)) => Ok(Value::Cpu(part)),
@@ -63,11 +85,19 @@ impl Expectation {
     }
 
     /// Makes it true.
-    pub fn establish(&self, target: &Value, image: &Image, state: &mut State) -> Result<(), String> {
-        let is_cell = !matches!(target, Value::Variable(it) if !matches!(it.ty.shape, Shape::Scalar(_)));
+    pub fn establish(
+        &self,
+        target: &Value,
+        image: &Image,
+        state: &mut State,
+    ) -> Result<(), String> {
+        let is_cell =
+            !matches!(target, Value::Variable(it) if !matches!(it.ty.shape, Shape::Scalar(_)));
         let is_byte = matches!(target, Value::Variable(it) if it.ty.size == 1);
         match (&self.wanted, target) {
-            (Wanted::Number(number), _) if is_cell && (!is_byte || (-128..=255).contains(number)) => {
+            (Wanted::Number(number), _)
+                if is_cell && (!is_byte || (-128..=255).contains(number)) =>
+            {
                 _ = target.assign(state, *number as u16)
             }
             (Wanted::Text(text), Value::Variable(string))
@@ -78,8 +108,15 @@ impl Expectation {
                     .zip(text.iter().chain(&[0]))
                     .for_each(|(address, &byte)| state.memory.set_byte(address, byte));
             }
-            (Wanted::Text(text), _) if is_cell && text.len() == 1 => _ = target.assign(state, text[0].into()),
-            _ => return Err(format!("`{}` has no room for the value that this case gives it", self.text)),
+            (Wanted::Text(text), _) if is_cell && text.len() == 1 => {
+                _ = target.assign(state, text[0].into())
+            }
+            _ => {
+                return Err(format!(
+                    "`{}` has no room for the value that this case gives it",
+                    self.text
+                ));
+            }
         }
         Ok(())
     }
@@ -94,11 +131,21 @@ impl Expectation {
             (Wanted::Number(wanted), Value::Variable(byte), Ok(number)) if byte.ty.size == 1 => {
                 number == *wanted || number - 256 == *wanted && number >= 128
             }
-            (Wanted::Number(wanted), _, number) => number.is_ok_and(|number| number as u16 == *wanted as u16),
-            (Wanted::Text(wanted), _, Ok(number)) if wanted.len() == 1 && number == i32::from(wanted[0]) => true,
+            (Wanted::Number(wanted), _, number) => {
+                number.is_ok_and(|number| number as u16 == *wanted as u16)
+            }
+            (Wanted::Text(wanted), _, Ok(number))
+                if wanted.len() == 1 && number == i32::from(wanted[0]) =>
+            {
+                true
+            }
             (Wanted::Text(wanted), Value::Variable(string), _) => {
-                let bytes = room(scope.image, string).addresses().map(|address| scope.state.memory.byte(address));
-                bytes.take_while(|&byte| byte != 0).eq(wanted.iter().copied())
+                let bytes = room(scope.image, string)
+                    .addresses()
+                    .map(|address| scope.state.memory.byte(address));
+                bytes
+                    .take_while(|&byte| byte != 0)
+                    .eq(wanted.iter().copied())
             }
             (Wanted::Text(_), _, _) => false,
         };
@@ -107,7 +154,12 @@ impl Expectation {
             Wanted::Text(bytes) => quote_bytes(bytes, '"'),
         };
         (!is_right).then(|| {
-            format!("{} = {} at STOP, but should be {}", self.text, excerpt(&scope.show(&value)), excerpt(&wanted))
+            format!(
+                "{} = {} at STOP, but should be {}",
+                self.text,
+                excerpt(&scope.show(&value)),
+                excerpt(&wanted)
+            )
         })
     }
 }
@@ -115,7 +167,9 @@ impl Expectation {
 /// The bytes that a string in this variable may take. Without a tag, those are all that its line reserves.
 fn room(image: &Image, string: &Variable) -> Extent {
     match string.ty.shape {
-        Shape::Scalar(_) => image.locate(string.address).map_or(string.extent(), |place| place.statement.extent),
+        Shape::Scalar(_) => image
+            .locate(string.address)
+            .map_or(string.extent(), |place| place.statement.extent),
         _ => string.extent(),
     }
 }

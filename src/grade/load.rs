@@ -25,25 +25,47 @@ pub(super) struct Loader<'l> {
 
 /// What `given` sets is added to the specification, and wins where both speak.
 pub fn load(source: &Arc<Source>, given: Setup, read: ReadFile) -> Result<Spec, Report> {
-    let mut loader = Loader { source, read, warnings: Vec::new() };
+    let mut loader = Loader {
+        source,
+        read,
+        warnings: Vec::new(),
+    };
     let file: SpecFile = toml::from_str(source.text()).map_err(|error| loader.misread(&error))?;
     if file.cases.is_empty() && file.checks.is_empty() {
-        return Err(loader.error(0..0, "this specification has no `[[case]]`, so it tests nothing"));
+        return Err(loader.error(
+            0..0,
+            "this specification has no `[[case]]`, so it tests nothing",
+        ));
     }
     let setup = loader.setup(&file, given)?;
-    let own_system = loader.system(&file, &setup, file.reference.is_some() || setup.system.is_none())?;
+    let own_system = loader.system(
+        &file,
+        &setup,
+        file.reference.is_some() || setup.system.is_none(),
+    )?;
     // A system that is given from outside is on trial, so the reference does not run on it.
-    let reference_setup = Setup { system: own_system.clone().or(setup.system.clone()), ..setup.clone() };
-    let setup = Setup { system: setup.system.clone().or(own_system), ..setup };
+    let reference_setup = Setup {
+        system: own_system.clone().or(setup.system.clone()),
+        ..setup.clone()
+    };
+    let setup = Setup {
+        system: setup.system.clone().or(own_system),
+        ..setup
+    };
     let cases = loader.cases(&file, &reference_setup)?;
     let checks = (1..)
         .zip(&file.checks)
         .map(|(number, check)| loader.check(check, number, &file, &setup))
         .collect::<Result<Vec<_>, _>>()?;
-    let manuals = file
-        .manuals
-        .iter()
-        .map(|it| loader.worth(Some(&it.name), String::new(), Some(&it.points), false, Visibility::Visible));
+    let manuals = file.manuals.iter().map(|it| {
+        loader.worth(
+            Some(&it.name),
+            String::new(),
+            Some(&it.points),
+            false,
+            Visibility::Visible,
+        )
+    });
     let manuals = manuals.collect::<Result<Vec<_>, _>>()?;
 
     let places = file
@@ -54,15 +76,42 @@ pub fn load(source: &Arc<Source>, given: Setup, read: ReadFile) -> Result<Spec, 
     let places = places
         .map(|(name, whole)| name.as_ref().map_or(whole, Spanned::span))
         .chain(file.manuals.iter().map(|it| it.name.span()));
-    let (worths, mut names) =
-        (cases.iter().map(|it| &it.worth).chain(checks.iter().map(|it| &it.worth)).chain(&manuals), HashSet::new());
-    if let Some((worth, place)) = worths.zip(places).find(|(worth, _)| !names.insert(&worth.name)) {
+    let (worths, mut names) = (
+        cases
+            .iter()
+            .map(|it| &it.worth)
+            .chain(checks.iter().map(|it| &it.worth))
+            .chain(&manuals),
+        HashSet::new(),
+    );
+    if let Some((worth, place)) = worths
+        .zip(places)
+        .find(|(worth, _)| !names.insert(&worth.name))
+    {
         return Err(loader.error(place, format!("two cases are named `{}`", worth.name)));
     }
-    let SpecFile { program, require, submission, file, os, traps, defines, quirks, .. } = file;
-    let [traps, defines] =
-        [traps, defines].map(|written| written.map(|it| assignments(it.get_ref())).unwrap_or_default());
-    let machine = MachineKeys { os: os.map(Spanned::into_inner).unwrap_or_default(), traps, defines, quirks };
+    let SpecFile {
+        program,
+        require,
+        submission,
+        file,
+        os,
+        traps,
+        defines,
+        quirks,
+        ..
+    } = file;
+    let [traps, defines] = [traps, defines].map(|written| {
+        written
+            .map(|it| assignments(it.get_ref()))
+            .unwrap_or_default()
+    });
+    let machine = MachineKeys {
+        os: os.map(Spanned::into_inner).unwrap_or_default(),
+        traps,
+        defines,
+        quirks,
+    };
     let submission = submission.map(Spanned::into_inner);
     Ok(Spec {
         source: source.clone(),
@@ -81,9 +130,16 @@ pub fn load(source: &Arc<Source>, given: Setup, read: ReadFile) -> Result<Spec, 
 
 /// `NAME=VALUE` for each item of a list or a table.
 fn assignments(written: &Value) -> Vec<String> {
-    let bare = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let bare = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), String::from)
+    };
     match written {
-        Value::Table(table) => table.iter().map(|(name, value)| format!("{name}={}", bare(value))).collect(),
+        Value::Table(table) => table
+            .iter()
+            .map(|(name, value)| format!("{name}={}", bare(value)))
+            .collect(),
         Value::Array(items) => items.iter().map(bare).collect(),
         single => vec![bare(single)],
     }
@@ -92,35 +148,50 @@ fn assignments(written: &Value) -> Vec<String> {
 impl Spec {
     /// The name and bytes of what the specification tests when it is given nothing.
     pub fn own_program(&self, read: ReadFile) -> Result<(String, Vec<u8>), Report> {
-        let loader = Loader { source: &self.source, read, warnings: Vec::new() };
+        let loader = Loader {
+            source: &self.source,
+            read,
+            warnings: Vec::new(),
+        };
         if self.submission == Some(SubmissionKind::Os) {
-            return Err(loader.error(0..0, "there is nothing to test: give the PATH of an operating system"));
+            return Err(loader.error(
+                0..0,
+                "there is nothing to test: give the PATH of an operating system",
+            ));
         }
-        let missing =
-            || loader.error(0..0, "there is nothing to test: give a PATH, or a `program` in this specification");
+        let missing = || {
+            loader.error(
+                0..0,
+                "there is nothing to test: give a PATH, or a `program` in this specification",
+            )
+        };
         loader.file(self.program.as_ref().ok_or_else(missing)?)
     }
 }
 
 impl Loader<'_> {
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Report {
-        Diagnostic::error(message).coded("bad-specification").at(self.source, span.into(), "").into()
+        Diagnostic::error(message)
+            .coded("bad-specification")
+            .at(self.source, span.into(), "")
+            .into()
     }
 
     pub fn warn(&mut self, span: Range<usize>, message: impl Into<String>) {
-        self.warnings.push(Diagnostic::warning(message).coded("doubtful-specification").at(
-            self.source,
-            span.into(),
-            "",
-        ));
+        self.warnings.push(
+            Diagnostic::warning(message)
+                .coded("doubtful-specification")
+                .at(self.source, span.into(), ""),
+        );
     }
 
     /// An error here, followed by the errors in another file that caused it.
     pub fn because(&self, span: Range<usize>, message: &str, cause: LoadError) -> Report {
         match cause {
-            LoadError::Rejected(cause) => {
-                Report { shown: [self.error(span, message).shown, cause.shown].concat(), ..cause }
-            }
+            LoadError::Rejected(cause) => Report {
+                shown: [self.error(span, message).shown, cause.shown].concat(),
+                ..cause
+            },
             other => self.error(span, format!("{message}: {other}")),
         }
     }
@@ -129,16 +200,26 @@ impl Loader<'_> {
     fn misread(&self, error: &toml::de::Error) -> Report {
         let span = error.span().unwrap_or_default();
         let line = self.source.line_at(span.clone().into());
-        let outside_quotes = line.split('#').next().unwrap_or_default().split(['"', '\'']).step_by(2);
+        let outside_quotes = line
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .split(['"', '\''])
+            .step_by(2);
         let is_unclosed = line.matches('"').count() % 2 == 1;
-        let look_alike =
-            outside_quotes.chain(is_unclosed.then_some(line)).find_map(LookAlike::find).map(|(part, character)| {
+        let look_alike = outside_quotes
+            .chain(is_unclosed.then_some(line))
+            .find_map(LookAlike::find)
+            .map(|(part, character)| {
                 Diagnostic::error(character.message(part))
                     .coded("bad-specification")
                     .at(self.source, self.source.span_of(part), "")
                     .help(character.help())
             });
-        self.source.not_text_error().or(look_alike).map_or_else(|| self.error(span, error.message()), Report::from)
+        self.source
+            .not_text_error()
+            .or(look_alike)
+            .map_or_else(|| self.error(span, error.message()), Report::from)
     }
 
     pub fn file(&self, path: &Text) -> Result<(String, Vec<u8>), Report> {
@@ -146,34 +227,57 @@ impl Loader<'_> {
     }
 
     pub fn source_file(&self, path: &Text) -> Result<Arc<Source>, Report> {
-        self.file(path).map(|(name, bytes)| Source::decode(&name, &bytes))
+        self.file(path)
+            .map(|(name, bytes)| Source::decode(&name, &bytes))
     }
 
     fn setup(&self, file: &SpecFile, mut setup: Setup) -> Result<Setup, Report> {
         let renames: Vec<TrapRename> = self.settings(file.traps.as_ref())?;
         if let Some(traps) = &file.traps {
-            setup.mnemonics =
-                setup.mnemonics.and(&renames).map_err(|error| self.error(traps.span(), error.to_string()))?;
+            setup.mnemonics = setup
+                .mnemonics
+                .and(&renames)
+                .map_err(|error| self.error(traps.span(), error.to_string()))?;
         }
-        setup.defines.splice(..0, self.settings(file.defines.as_ref())?);
+        setup
+            .defines
+            .splice(..0, self.settings(file.defines.as_ref())?);
         setup.quirks |= file.quirks;
         Ok(setup)
     }
 
-    fn system(&self, file: &SpecFile, setup: &Setup, is_needed: bool) -> Result<Option<Arc<System>>, Report> {
-        let Some(path) = file.os.as_ref().filter(|_| is_needed) else { return Ok(None) };
+    fn system(
+        &self,
+        file: &SpecFile,
+        setup: &Setup,
+        is_needed: bool,
+    ) -> Result<Option<Arc<System>>, Report> {
+        let Some(path) = file.os.as_ref().filter(|_| is_needed) else {
+            return Ok(None);
+        };
         let system = System::assemble(&self.source_file(path)?, &setup.mnemonics);
-        Ok(Some(Arc::new(
-            system.map_err(|cause| self.because(path.span(), "the operating system is not usable", cause))?,
-        )))
+        Ok(Some(Arc::new(system.map_err(|cause| {
+            self.because(path.span(), "the operating system is not usable", cause)
+        })?)))
     }
 
-    fn settings<T: FromStr<Err: ToString>>(&self, written: Option<&Spanned<Value>>) -> Result<Vec<T>, Report> {
-        let Some(written) = written else { return Ok(Vec::new()) };
+    fn settings<T: FromStr<Err: ToString>>(
+        &self,
+        written: Option<&Spanned<Value>>,
+    ) -> Result<Vec<T>, Report> {
+        let Some(written) = written else {
+            return Ok(Vec::new());
+        };
         let items = assignments(written.get_ref());
-        let parse =
-            |item: &String| item.parse().map_err(|error: T::Err| format!("`{}`: {}", excerpt(item), error.to_string()));
-        items.iter().map(parse).collect::<Result<_, _>>().map_err(|message| self.error(written.span(), message))
+        let parse = |item: &String| {
+            item.parse()
+                .map_err(|error: T::Err| format!("`{}`: {}", excerpt(item), error.to_string()))
+        };
+        items
+            .iter()
+            .map(parse)
+            .collect::<Result<_, _>>()
+            .map_err(|message| self.error(written.span(), message))
     }
 
     pub fn worth(
@@ -187,9 +291,16 @@ impl Loader<'_> {
         let points = match points {
             None => 1.0,
             Some(points) if (0.0..=1e9).contains(points.get_ref()) => *points.get_ref(),
-            Some(points) => return Err(self.error(points.span(), "`points` must be from 0 to 1,000,000,000")),
+            Some(points) => {
+                return Err(self.error(points.span(), "`points` must be from 0 to 1,000,000,000"));
+            }
         };
-        Ok(Worth { name: name.map_or(default_name, |name| visible_line(name.get_ref())), points, bonus, visibility })
+        Ok(Worth {
+            name: name.map_or(default_name, |name| visible_line(name.get_ref())),
+            points,
+            bonus,
+            visibility,
+        })
     }
 
     fn check(
@@ -204,21 +315,39 @@ impl Loader<'_> {
             let (name, mode) = text
                 .get_ref()
                 .split_once(',')
-                .map_or((text.get_ref().trim(), None), |(name, mode)| (name.trim(), Some(mode.trim())));
-            let (instruction, letters) = (setup.mnemonics.find(name), mode.and_then(Mode::from_letters));
+                .map_or((text.get_ref().trim(), None), |(name, mode)| {
+                    (name.trim(), Some(mode.trim()))
+                });
+            let (instruction, letters) = (
+                setup.mnemonics.find(name),
+                mode.and_then(Mode::from_letters),
+            );
             let is_good = instruction.is_some() != name.is_empty()
                 && letters.is_some() == mode.is_some()
                 && (instruction.is_some() || mode.is_some());
-            let message = format!("`{}` is not a mnemonic, a mode such as `,sfx`, or both", excerpt(text.get_ref()));
+            let message = format!(
+                "`{}` is not a mnemonic, a mode such as `,sfx`, or both",
+                excerpt(text.get_ref())
+            );
             is_good
-                .then(|| Pattern { text: excerpt(text.get_ref()), instruction, mode: letters })
+                .then(|| Pattern {
+                    text: excerpt(text.get_ref()),
+                    instruction,
+                    mode: letters,
+                })
                 .ok_or_else(|| self.error(text.span(), message))
         };
-        let recursion = written.recursive.as_ref().map(|value| match value.get_ref() {
-            Value::Boolean(is_wanted) => Ok(Rule::Recursion(*is_wanted)),
-            Value::String(name) => Ok(Rule::Recursive(name.clone())),
-            _ => Err(self.error(value.span(), "`recursive` is true, false, or the name of a routine")),
-        });
+        let recursion = written
+            .recursive
+            .as_ref()
+            .map(|value| match value.get_ref() {
+                Value::Boolean(is_wanted) => Ok(Rule::Recursion(*is_wanted)),
+                Value::String(name) => Ok(Rule::Recursive(name.clone())),
+                _ => Err(self.error(
+                    value.span(),
+                    "`recursive` is true, false, or the name of a routine",
+                )),
+            });
         let plain = [
             written.max_bytes.map(Rule::MaxBytes),
             written.clean.then_some(Rule::Clean),
@@ -228,17 +357,36 @@ impl Loader<'_> {
         let rules = recursion
             .into_iter()
             .chain(written.calls.iter().cloned().map(Rule::Calls).map(Ok))
-            .chain(written.uses.iter().map(|text| pattern(text).map(Rule::Uses)))
-            .chain(written.forbid.iter().map(|text| pattern(text).map(Rule::Forbids)))
+            .chain(
+                written
+                    .uses
+                    .iter()
+                    .map(|text| pattern(text).map(Rule::Uses)),
+            )
+            .chain(
+                written
+                    .forbid
+                    .iter()
+                    .map(|text| pattern(text).map(Rule::Forbids)),
+            )
             .chain(plain.into_iter().flatten().map(Ok))
             .collect::<Result<Vec<_>, _>>()?;
-        let needs_runs = rules
-            .iter()
-            .any(|rule| !matches!(rule, Rule::Forbids(_) | Rule::MaxBytes(_) | Rule::Lint | Rule::Hanoi(_)));
+        let needs_runs = rules.iter().any(|rule| {
+            !matches!(
+                rule,
+                Rule::Forbids(_) | Rule::MaxBytes(_) | Rule::Lint | Rule::Hanoi(_)
+            )
+        });
         if rules.is_empty() {
-            return Err(self.error(span, "this check has no rule, such as `recursive`, `uses` or `lint`"));
+            return Err(self.error(
+                span,
+                "this check has no rule, such as `recursive`, `uses` or `lint`",
+            ));
         } else if file.cases.is_empty() && needs_runs {
-            return Err(self.error(span, "this check is judged over the cases, but there is no `[[case]]`"));
+            return Err(self.error(
+                span,
+                "this check is judged over the cases, but there is no `[[case]]`",
+            ));
         }
         let visibility = written.visibility.or(file.visibility).unwrap_or_default();
         Ok(Check {

@@ -18,14 +18,17 @@ pub struct Matcher {
 
 /// The whole numbers of `text`, without leading zeros. A `-` is a sign unless it follows a digit or a `-`.
 pub fn numbers(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).map(move |digits| {
-        let before = text[..nom::Offset::offset(text, digits)].strip_suffix('-');
-        let is_negative = before.is_some_and(|before| !before.ends_with(|c: char| c.is_ascii_digit() || c == '-'));
-        match digits.trim_start_matches('0') {
-            "" => "0".into(),
-            digits => format!("{}{digits}", if is_negative { "-" } else { "" }),
-        }
-    })
+    text.split(|c: char| !c.is_ascii_digit())
+        .filter(|digits| !digits.is_empty())
+        .map(move |digits| {
+            let before = text[..nom::Offset::offset(text, digits)].strip_suffix('-');
+            let is_negative = before
+                .is_some_and(|before| !before.ends_with(|c: char| c.is_ascii_digit() || c == '-'));
+            match digits.trim_start_matches('0') {
+                "" => "0".into(),
+                digits => format!("{}{digits}", if is_negative { "-" } else { "" }),
+            }
+        })
 }
 
 impl Matcher {
@@ -36,9 +39,19 @@ impl Matcher {
         ignores_cr: bool,
     ) -> Result<Self, regex_lite::Error> {
         let regex = (matching == Matching::Regex)
-            .then(|| RegexBuilder::new(&expected).case_insensitive(ignores_case).build())
+            .then(|| {
+                RegexBuilder::new(&expected)
+                    .case_insensitive(ignores_case)
+                    .build()
+            })
             .transpose()?;
-        Ok(Self { matching, expected, regex, ignores_case, ignores_cr })
+        Ok(Self {
+            matching,
+            expected,
+            regex,
+            ignores_case,
+            ignores_cr,
+        })
     }
 
     pub fn expected_len(&self) -> usize {
@@ -53,7 +66,11 @@ impl Matcher {
     }
 
     fn folded<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        if self.ignores_case { text.to_lowercase().into() } else { text.into() }
+        if self.ignores_case {
+            text.to_lowercase().into()
+        } else {
+            text.into()
+        }
     }
 
     fn is_alike(&self, wanted: &str, got: &str) -> bool {
@@ -63,7 +80,10 @@ impl Matcher {
             Matching::Words => wanted.split_whitespace().eq(got.split_whitespace()),
             Matching::Numbers => numbers(&wanted).eq(numbers(&got)),
             Matching::Contains => got.contains(&*wanted),
-            Matching::Regex => self.regex.as_ref().is_some_and(|regex| regex.is_match(&got)),
+            Matching::Regex => self
+                .regex
+                .as_ref()
+                .is_some_and(|regex| regex.is_match(&got)),
         }
     }
 
@@ -86,7 +106,9 @@ impl Matcher {
         let listed = |text: &str| numbers(text).collect::<Vec<_>>().join(" ");
         match self.matching {
             Matching::Exact | Matching::Words => {
-                diff::between(&self.expected, output, |wanted, got| self.is_alike(wanted, got))
+                diff::between(&self.expected, output, |wanted, got| {
+                    self.is_alike(wanted, got)
+                })
             }
             Matching::Numbers => {
                 diff::block("expected numbers", &listed(&self.expected))

@@ -97,19 +97,27 @@ pub struct Pattern {
 impl Pattern {
     pub fn matches(&self, instruction: &Instruction, mode: Mode) -> bool {
         self.instruction.is_none_or(|wanted| wanted == instruction)
-            && self.mode.is_none_or(|wanted| wanted == mode && !instruction.is_unary())
+            && self
+                .mode
+                .is_none_or(|wanted| wanted == mode && !instruction.is_unary())
     }
 }
 
 impl Spec {
     /// The cases, then the checks.
     pub fn worths(&self) -> impl Iterator<Item = &Worth> {
-        self.cases.iter().map(|case| &case.worth).chain(self.checks.iter().map(|check| &check.worth))
+        self.cases
+            .iter()
+            .map(|case| &case.worth)
+            .chain(self.checks.iter().map(|check| &check.worth))
     }
 
     /// Without bonuses and manual marks.
     pub fn max_score(&self) -> f64 {
-        self.worths().filter(|worth| !worth.bonus).map(|worth| worth.points).sum()
+        self.worths()
+            .filter(|worth| !worth.bonus)
+            .map(|worth| worth.points)
+            .sum()
     }
 
     pub(super) fn rules(&self) -> impl Iterator<Item = &Rule> {
@@ -120,7 +128,14 @@ impl Spec {
 impl Requirements {
     pub(super) fn rules(&self) -> Vec<Rule> {
         let calls = self.calls.iter().cloned().map(Rule::Calls);
-        let first = self.max_bytes.map(Rule::MaxBytes).into_iter().chain(self.recursion.map(Rule::Recursion));
-        first.chain(calls).chain(self.clean.then_some(Rule::Clean)).collect()
+        let first = self
+            .max_bytes
+            .map(Rule::MaxBytes)
+            .into_iter()
+            .chain(self.recursion.map(Rule::Recursion));
+        first
+            .chain(calls)
+            .chain(self.clean.then_some(Rule::Clean))
+            .collect()
     }
 }

@@ -36,22 +36,42 @@ pub struct Outcome {
 
 impl Subject {
     pub fn new(image: Arc<Image>, attention: Option<Attention>, is_system: bool) -> Self {
-        Self { image, attention, is_system, checker: None }
+        Self {
+            image,
+            attention,
+            is_system,
+            checker: None,
+        }
     }
 
-    pub fn try_out(&mut self, case: &Case, input: &[u8], most_output: u64, mut tally: Option<&mut Tally>) -> Outcome {
+    pub fn try_out(
+        &mut self,
+        case: &Case,
+        input: &[u8],
+        most_output: u64,
+        mut tally: Option<&mut Tally>,
+    ) -> Outcome {
         let image = &self.image;
         let mut run = Run::on_input(
             image.machine(),
             input,
-            Limits { steps: case.max_steps, output: most_output, ..Limits::NONE },
+            Limits {
+                steps: case.max_steps,
+                output: most_output,
+                ..Limits::NONE
+            },
         );
         run.machine.input.marks_reads = case.ignores_prompts;
         let (mut conduct, mut complaint) = (Conduct::default(), None);
-        let is_watched =
-            self.attention.is_some() || case.call.is_some() || !case.expect.is_empty() || !case.scene.is_empty();
+        let is_watched = self.attention.is_some()
+            || case.call.is_some()
+            || !case.expect.is_empty()
+            || !case.scene.is_empty();
         let ending = if is_watched {
-            let mut checker = self.checker.get_or_insert_with(|| Checker::new(image, &[])).clone();
+            let mut checker = self
+                .checker
+                .get_or_insert_with(|| Checker::new(image, &[]))
+                .clone();
             let stage = match set_scene(case, image, &mut run.machine.state, &mut checker) {
                 Ok(stage) => stage,
                 Err(why) => {
@@ -65,7 +85,9 @@ impl Subject {
                 }
             };
             let mut attention = self.attention.clone().unwrap_or_default();
-            attention.written.extend(stage.as_ref().map(|stage| stage.above));
+            attention
+                .written
+                .extend(stage.as_ref().map(|stage| stage.above));
             attention.every_step = tally.is_some();
             let mut trespass = None;
             let ending = run.finish(|machine, budget| {
@@ -83,24 +105,52 @@ impl Subject {
             });
             let state = &run.machine.state;
             complaint = trespass
-                .map(|site| format!("the routine writes above its own cells, at {}", image.position(site)))
-                .or_else(|| {
-                    case.call.as_ref().zip(stage.as_ref()).and_then(|(call, stage)| call.complaint(stage, state))
+                .map(|site| {
+                    format!(
+                        "the routine writes above its own cells, at {}",
+                        image.position(site)
+                    )
                 })
-                .or_else(|| case.expect.iter().find_map(|expectation| expectation.complaint(checker.scope(state))));
+                .or_else(|| {
+                    case.call
+                        .as_ref()
+                        .zip(stage.as_ref())
+                        .and_then(|(call, stage)| call.complaint(stage, state))
+                })
+                .or_else(|| {
+                    case.expect
+                        .iter()
+                        .find_map(|expectation| expectation.complaint(checker.scope(state)))
+                });
             ending
         } else {
             run.finish(Machine::run)
         };
-        let output = run.take_output().split_off(run.printed_at_last_read as usize);
-        Outcome { output, printed: run.printed, crash: ending.explain(image, &run.machine.state), complaint, conduct }
+        let output = run
+            .take_output()
+            .split_off(run.printed_at_last_read as usize);
+        Outcome {
+            output,
+            printed: run.printed,
+            crash: ending.explain(image, &run.machine.state),
+            complaint,
+            conduct,
+        }
     }
 }
 
-fn set_scene(case: &Case, image: &Image, state: &mut State, checker: &mut Checker) -> Result<Option<Stage>, String> {
+fn set_scene(
+    case: &Case,
+    image: &Image,
+    state: &mut State,
+    checker: &mut Checker,
+) -> Result<Option<Stage>, String> {
     for setting in &case.scene {
         let target = setting.target(checker.scope(state))?;
         setting.establish(&target, image, state)?;
     }
-    case.call.as_ref().map(|call| call.stage(image, state, checker)).transpose()
+    case.call
+        .as_ref()
+        .map(|call| call.stage(image, state, checker))
+        .transpose()
 }

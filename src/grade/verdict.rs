@@ -62,7 +62,10 @@ pub struct Item<'i> {
 
 impl Rejection {
     pub fn because(reason: &str) -> Self {
-        Self { reason: visible_line(reason), details: Report::default() }
+        Self {
+            reason: visible_line(reason),
+            details: Report::default(),
+        }
     }
 }
 
@@ -89,15 +92,24 @@ impl Graded {
 
     /// Failing a bonus does not count.
     pub fn passed(&self, spec: &Spec) -> bool {
-        self.rejection.is_none() && self.items(spec).all(|item| item.passed() || item.worth.bonus)
+        self.rejection.is_none()
+            && self
+                .items(spec)
+                .all(|item| item.passed() || item.worth.bonus)
     }
 
     /// One line, which is empty if nothing failed.
     pub fn first_failure(&self, spec: &Spec) -> String {
         let failed = || {
-            self.items(spec).find(|item| !item.passed()).map(|item| format!("{}: {}", item.worth.name, item.reason()))
+            self.items(spec)
+                .find(|item| !item.passed())
+                .map(|item| format!("{}: {}", item.worth.name, item.reason()))
         };
-        self.rejection.as_ref().map(|rejection| rejection.reason.clone()).or_else(failed).unwrap_or_default()
+        self.rejection
+            .as_ref()
+            .map(|rejection| rejection.reason.clone())
+            .or_else(failed)
+            .unwrap_or_default()
     }
 
     pub fn score(&self, spec: &Spec) -> f64 {
@@ -106,8 +118,15 @@ impl Graded {
 
     /// The assembler's errors, or its warnings, as whole lines.
     pub fn assembler_text(&self) -> String {
-        let report = self.rejection.as_ref().map_or(&self.warnings, |rejection| &rejection.details);
-        if report.shown.is_empty() { String::new() } else { format!("{report}\n") }
+        let report = self
+            .rejection
+            .as_ref()
+            .map_or(&self.warnings, |rejection| &rejection.details);
+        if report.shown.is_empty() {
+            String::new()
+        } else {
+            format!("{report}\n")
+        }
     }
 }
 
@@ -117,11 +136,13 @@ impl<'i> Item<'i> {
     }
 
     pub fn passed(&self) -> bool {
-        self.verdict.is_some_and(|verdict| verdict.failure.is_none())
+        self.verdict
+            .is_some_and(|verdict| verdict.failure.is_none())
     }
 
     pub fn points(&self) -> f64 {
-        self.verdict.map_or(0.0, |verdict| verdict.share * self.worth.points)
+        self.verdict
+            .map_or(0.0, |verdict| verdict.share * self.worth.points)
     }
 
     /// The input that it failed on.
@@ -132,30 +153,53 @@ impl<'i> Item<'i> {
     /// One line, which is empty if it passed.
     pub fn reason(&self) -> String {
         let Some(failure) = self.failure() else {
-            return self.graded.rejection.as_ref().map(|rejection| rejection.reason.clone()).unwrap_or_default();
+            return self
+                .graded
+                .rejection
+                .as_ref()
+                .map(|rejection| rejection.reason.clone())
+                .unwrap_or_default();
         };
         let flaws = failure.flaws.iter().map(|flaw| match flaw {
             Flaw::Diagnosed(diagnostic) => diagnostic.summary(),
             Flaw::WrongOutput { complaint, .. } => (*complaint).into(),
             Flaw::WrongValue(complaint) => complaint.clone(),
         });
-        let warning = self.graded.warnings.shown.iter().find(|warning| TELLING_WARNINGS.contains(&warning.code));
+        let warning = self
+            .graded
+            .warnings
+            .shown
+            .iter()
+            .find(|warning| TELLING_WARNINGS.contains(&warning.code));
         let warning = warning.map(|warning| format!("the assembler warns: {}", warning.summary()));
         visible(&flaws.chain(warning).collect::<Vec<_>>().join("; "))
     }
 
     /// Whole lines: the input, the diff, and the diagnostics that have more to say than their message.
     pub fn explanation(&self) -> String {
-        let Some(failure) = self.failure() else { return String::new() };
+        let Some(failure) = self.failure() else {
+            return String::new();
+        };
         let flaws = failure.flaws.iter().map(|flaw| match flaw {
-            Flaw::Diagnosed(it) if !it.labels.is_empty() || !it.notes.is_empty() => format!("{it}\n"),
+            Flaw::Diagnosed(it) if !it.labels.is_empty() || !it.notes.is_empty() => {
+                format!("{it}\n")
+            }
             Flaw::WrongOutput { contrast, .. } => contrast.clone(),
             _ => String::new(),
         });
         let finding = failure.finding.iter().map(|finding| format!("{finding}\n"));
-        let call = self.case.and_then(|case| case.call.as_ref()).map(|call| visible(&format!("call: {call}\n")));
-        let input =
-            self.input().filter(|input| call.is_none() || !input.is_empty()).map(|input| diff::block("input", &input));
-        call.into_iter().chain(input).chain(flaws).chain(finding).collect()
+        let call = self
+            .case
+            .and_then(|case| case.call.as_ref())
+            .map(|call| visible(&format!("call: {call}\n")));
+        let input = self
+            .input()
+            .filter(|input| call.is_none() || !input.is_empty())
+            .map(|input| diff::block("input", &input));
+        call.into_iter()
+            .chain(input)
+            .chain(flaws)
+            .chain(finding)
+            .collect()
     }
 }

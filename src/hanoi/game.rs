@@ -23,7 +23,11 @@ impl Game {
     pub const GOAL: Rod = Rod::Right;
 
     pub fn new(discs: u32) -> Result<Self, Error> {
-        Ok(Self { puzzle: Puzzle::new(discs, Self::START)?, discs, made: Vec::new() })
+        Ok(Self {
+            puzzle: Puzzle::new(discs, Self::START)?,
+            discs,
+            made: Vec::new(),
+        })
     }
 
     pub fn moves_left(&self) -> u64 {
@@ -32,7 +36,9 @@ impl Game {
 
     pub fn standing(&self) -> Standing {
         match self.moves_left() {
-            _ if self.puzzle.is_solved(Self::GOAL) && self.made.len() as u64 <= total_moves(self.discs) => {
+            _ if self.puzzle.is_solved(Self::GOAL)
+                && self.made.len() as u64 <= total_moves(self.discs) =>
+            {
                 Standing::Won
             }
             0 => Standing::Lost,
@@ -42,12 +48,16 @@ impl Game {
 
     /// An illegal move is not counted.
     pub fn play(&mut self, from: Rod, to: Rod) -> Result<Move, Error> {
-        self.puzzle.move_disc(from, to).inspect(|&step| self.made.push(step))
+        self.puzzle
+            .move_disc(from, to)
+            .inspect(|&step| self.made.push(step))
     }
 
     /// Takes the last move back, and gives the move that did so.
     pub fn undo(&mut self) -> Option<Move> {
-        self.made.pop().and_then(|last| self.puzzle.move_disc(last.to, last.from).ok())
+        self.made
+            .pop()
+            .and_then(|last| self.puzzle.move_disc(last.to, last.from).ok())
     }
 
     pub fn hint(&self) -> Option<Move> {

@@ -67,7 +67,11 @@ impl Puzzle {
         let discs = u32::try_from(rods.len()).unwrap_or(u32::MAX);
         let mut puzzle = Self::new(discs, Rod::Left)?;
         for (size, &to) in (1..).zip(rods) {
-            puzzle.apply(Move { disc: Disc(size), from: Rod::Left, to });
+            puzzle.apply(Move {
+                disc: Disc(size),
+                from: Rod::Left,
+                to,
+            });
         }
         Ok(puzzle)
     }
@@ -83,12 +87,16 @@ impl Puzzle {
     /// # Ok::<(), pep9::hanoi::Error>(())
     /// ```
     pub fn discs_on(&self, rod: Rod) -> Vec<Disc> {
-        self.largest_first().filter(|&disc| self.rod_of(disc) == rod).collect()
+        self.largest_first()
+            .filter(|&disc| self.rod_of(disc) == rod)
+            .collect()
     }
 
     /// Whether every disc is on `goal`.
     pub fn is_solved(&self, goal: Rod) -> bool {
-        Rod::ALL.into_iter().all(|rod| rod == goal || self.top(rod).is_none())
+        Rod::ALL
+            .into_iter()
+            .all(|rod| rod == goal || self.top(rod).is_none())
     }
 
     /// Whether the top disc of `from` may go on `to`.
@@ -143,7 +151,11 @@ impl Puzzle {
             return Err(Error::SameRod(if from == to { from } else { via }));
         }
         let pile = self.discs_on(from);
-        let too_few = Error::TooFewDiscs { rod: from, has: pile.len() as u32, wanted: count };
+        let too_few = Error::TooFewDiscs {
+            rod: from,
+            has: pile.len() as u32,
+            wanted: count,
+        };
         let moving = &pile[pile.len().checked_sub(count as usize).ok_or(too_few)?..];
         // The largest goes straight to `to`, and the second largest is the largest to visit `via`.
         // If those two can land, every step is legal, so nothing need ever be undone.
@@ -185,11 +197,16 @@ impl Puzzle {
     }
 
     pub(super) fn rod_of(&self, disc: Disc) -> Rod {
-        Rod::ALL.into_iter().find(|rod| self.rods[rod.index()] & disc.bit() != 0).unwrap_or(Rod::Left)
+        Rod::ALL
+            .into_iter()
+            .find(|rod| self.rods[rod.index()] & disc.bit() != 0)
+            .unwrap_or(Rod::Left)
     }
 
     pub(super) fn largest_first(&self) -> impl Iterator<Item = Disc> + use<> {
-        (1..=self.rods.iter().map(|discs| discs.count_ones()).sum()).rev().map(Disc)
+        (1..=self.rods.iter().map(|discs| discs.count_ones()).sum())
+            .rev()
+            .map(Disc)
     }
 }
 
@@ -197,7 +214,9 @@ impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for rod in Rod::ALL {
             write!(f, "{}rod {rod}:", if rod == Rod::Left { "" } else { "\n" })?;
-            self.discs_on(rod).iter().try_for_each(|disc| write!(f, " {disc}"))?;
+            self.discs_on(rod)
+                .iter()
+                .try_for_each(|disc| write!(f, " {disc}"))?;
         }
         Ok(())
     }

@@ -24,7 +24,10 @@ impl Rod {
 
     /// The six ways to choose a source and a different destination.
     pub(super) fn pairs() -> impl Iterator<Item = (Self, Self)> {
-        Self::ALL.into_iter().flat_map(|from| Self::ALL.map(|to| (from, to))).filter(|(from, to)| from != to)
+        Self::ALL
+            .into_iter()
+            .flat_map(|from| Self::ALL.map(|to| (from, to)))
+            .filter(|(from, to)| from != to)
     }
 
     /// The rod that is neither of two different rods.
@@ -75,6 +78,10 @@ pub struct Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "disc {} moved from rod {} to rod {}", self.disc, self.from, self.to)
+        write!(
+            f,
+            "disc {} moved from rod {} to rod {}",
+            self.disc, self.from, self.to
+        )
     }
 }

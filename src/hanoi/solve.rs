@@ -32,9 +32,17 @@ impl Puzzle {
             return Err(Error::SameRod(from));
         }
         let spare = Rod::spare(from, to);
-        let (first, second) = if discs.is_multiple_of(2) { (spare, to) } else { (to, spare) };
+        let (first, second) = if discs.is_multiple_of(2) {
+            (spare, to)
+        } else {
+            (to, spare)
+        };
         let cycle = Some([(from, first), (from, second), (second, first)]);
-        Ok(Solution { puzzle: Self::new(discs, from)?, goal: to, cycle })
+        Ok(Solution {
+            puzzle: Self::new(discs, from)?,
+            goal: to,
+            cycle,
+        })
     }
 
     /// The fewest moves that bring every disc from this position to `goal`.
@@ -46,7 +54,11 @@ impl Puzzle {
     /// # Ok::<(), pep9::hanoi::Error>(())
     /// ```
     pub fn solve_from_here(&self, goal: Rod) -> Solution {
-        Solution { puzzle: self.clone(), goal, cycle: None }
+        Solution {
+            puzzle: self.clone(),
+            goal,
+            cycle: None,
+        }
     }
 
     /// The first move on the shortest way to `goal`.
@@ -59,7 +71,11 @@ impl Puzzle {
         for disc in self.largest_first() {
             let from = self.rod_of(disc);
             if from != goal {
-                best = Some(Move { disc, from, to: goal });
+                best = Some(Move {
+                    disc,
+                    from,
+                    to: goal,
+                });
                 goal = Rod::spare(from, goal);
             }
         }
@@ -97,7 +113,10 @@ impl Iterator for Solution {
             Some(cycle) => {
                 let [(one, other), second, third] = *cycle;
                 *cycle = [second, third, (one, other)];
-                self.puzzle.legal_move(one, other).or_else(|_| self.puzzle.legal_move(other, one)).ok()?
+                self.puzzle
+                    .legal_move(one, other)
+                    .or_else(|_| self.puzzle.legal_move(other, one))
+                    .ok()?
             }
         };
         self.puzzle.apply(step);

@@ -49,15 +49,31 @@ pub struct Difference {
 impl std::fmt::Display for Reason {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let quoted = |line: &Option<String>| {
-            let latin1 = |line: &String| line.chars().take(LONGEST_LINE).map(|c| c as u8).collect::<Vec<u8>>();
-            line.as_ref().map_or("(the end of the output)".into(), |line| quote_bytes(&latin1(line), '"'))
+            let latin1 = |line: &String| {
+                line.chars()
+                    .take(LONGEST_LINE)
+                    .map(|c| c as u8)
+                    .collect::<Vec<u8>>()
+            };
+            line.as_ref()
+                .map_or("(the end of the output)".into(), |line| {
+                    quote_bytes(&latin1(line), '"')
+                })
         };
         match self {
             Self::Crashed(diagnostic) => diagnostic.fmt(f),
             Self::StoppedEarly(read) => {
-                write!(f, "the program stopped after reading {} of the 5", count(read, "answer"))
+                write!(
+                    f,
+                    "the program stopped after reading {} of the 5",
+                    count(read, "answer")
+                )
             }
-            Self::Differs(Difference { line, expected, actual }) => {
+            Self::Differs(Difference {
+                line,
+                expected,
+                actual,
+            }) => {
                 write!(
                     f,
                     "line {line} after the last answer differs:\n  expected: {}\n  actual:   {}",
@@ -92,7 +108,13 @@ pub fn cases() -> Vec<Answers> {
         afters.dedup();
         for (from, to) in Rod::pairs() {
             for show_moves in [false, true] {
-                cases.extend(afters.iter().map(|&after| Answers { discs, from, to, show_moves, after }));
+                cases.extend(afters.iter().map(|&after| Answers {
+                    discs,
+                    from,
+                    to,
+                    show_moves,
+                    after,
+                }));
             }
         }
     }
@@ -118,22 +140,42 @@ impl Transcript {
         let against = |layout: Layout| {
             let mut expected = Vec::with_capacity(self.output.len());
             answers.write_result(layout, &mut expected).ok()?;
-            (expected != self.output).then(|| first_difference(&latin1_to_string(&expected), &actual, exact))?
+            (expected != self.output)
+                .then(|| first_difference(&latin1_to_string(&expected), &actual, exact))?
         };
         let is_horizontal = || {
-            actual.lines().filter(|line| line.to_lowercase().trim_start().starts_with("rod")).nth(1).is_some()
+            actual
+                .lines()
+                .filter(|line| line.to_lowercase().trim_start().starts_with("rod"))
+                .nth(1)
+                .is_some()
                 || actual.contains("Rod:")
         };
-        let difference =
-            against(layout.unwrap_or_else(|| if is_horizontal() { Layout::Horizontal } else { Layout::Vertical }));
+        let difference = against(layout.unwrap_or_else(|| {
+            if is_horizontal() {
+                Layout::Horizontal
+            } else {
+                Layout::Vertical
+            }
+        }));
         // Words may be spread over lines in any way, which can make one layout look like the other.
-        let difference = difference.filter(|_| layout.is_some() || against(Layout::Vertical).is_some());
-        difference.map_or(Ok(()), |difference| Err(Failure { answers, reason: Reason::Differs(difference) }))
+        let difference =
+            difference.filter(|_| layout.is_some() || against(Layout::Vertical).is_some());
+        difference.map_or(Ok(()), |difference| {
+            Err(Failure {
+                answers,
+                reason: Reason::Differs(difference),
+            })
+        })
     }
 }
 
 /// Types each answer when the program asks for it, and returns what is printed after the last.
-fn run(image: &Image, answers: Answers, mut engine: impl FnMut(&mut Machine, u64) -> Stop) -> Result<Vec<u8>, Reason> {
+fn run(
+    image: &Image,
+    answers: Answers,
+    mut engine: impl FnMut(&mut Machine, u64) -> Stop,
+) -> Result<Vec<u8>, Reason> {
     let moves = total_moves(answers.discs);
     let limits = Limits {
         steps: SPARE_STEPS + STEPS_PER_MOVE * moves,
@@ -147,7 +189,9 @@ fn run(image: &Image, answers: Answers, mut engine: impl FnMut(&mut Machine, u64
             match run.advance(u64::MAX, &mut engine) {
                 Progress::NeedsInput => break,
                 Progress::Ended(ending) => {
-                    return Err(ending.explain(image, &run.machine.state).map_or(Reason::StoppedEarly(given), crashed));
+                    return Err(ending
+                        .explain(image, &run.machine.state)
+                        .map_or(Reason::StoppedEarly(given), crashed));
                 }
                 Progress::Paused | Progress::Observed => {}
             }
@@ -157,22 +201,40 @@ fn run(image: &Image, answers: Answers, mut engine: impl FnMut(&mut Machine, u64
     }
     run.finish(engine)
         .explain(image, &run.machine.state)
-        .map_or_else(|| Ok(run.take_output()), |diagnostic| Err(crashed(diagnostic)))
+        .map_or_else(
+            || Ok(run.take_output()),
+            |diagnostic| Err(crashed(diagnostic)),
+        )
 }
 
 /// The first pair of lines that are not alike, if the texts as a whole are not.
 fn first_difference(expected: &str, actual: &str, exact: bool) -> Option<Difference> {
     let alike = |one: &str, other: &str| {
-        if exact { one == other } else { one.split_ascii_whitespace().eq(other.split_ascii_whitespace()) }
+        if exact {
+            one == other
+        } else {
+            one.split_ascii_whitespace()
+                .eq(other.split_ascii_whitespace())
+        }
     };
     if alike(expected, actual) {
         return None;
     }
     let mut wanted = expected.split_inclusive('\n');
-    let mut got = (1..).zip(actual.split_inclusive('\n')).filter(|(_, line)| exact || !line.trim().is_empty());
-    let mut pairs = std::iter::repeat_with(|| (wanted.next(), got.next())).take_while(|pair| *pair != (None, None));
-    let (wanted, got) =
-        pairs.find(|(wanted, got)| !wanted.zip(*got).is_some_and(|(wanted, (_, got))| alike(wanted, got)))?;
+    let mut got = (1..)
+        .zip(actual.split_inclusive('\n'))
+        .filter(|(_, line)| exact || !line.trim().is_empty());
+    let mut pairs = std::iter::repeat_with(|| (wanted.next(), got.next()))
+        .take_while(|pair| *pair != (None, None));
+    let (wanted, got) = pairs.find(|(wanted, got)| {
+        !wanted
+            .zip(*got)
+            .is_some_and(|(wanted, (_, got))| alike(wanted, got))
+    })?;
     let line = got.map_or(actual.lines().count() + 1, |(number, _)| number);
-    Some(Difference { line, expected: wanted.map(String::from), actual: got.map(|(_, line)| line.into()) })
+    Some(Difference {
+        line,
+        expected: wanted.map(String::from),
+        actual: got.map(|(_, line)| line.into()),
+    })
 }

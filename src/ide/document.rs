@@ -21,11 +21,21 @@ impl Document {
     pub fn open(source: &Arc<Source>, setup: &Setup) -> Result<Self, UnknownDefine> {
         let mut options = setup.options();
         let mut assembly = asm::assemble(source, &options)?;
-        if assembly.program.statements.iter().any(|statement| statement.is(Dot::Burn)) {
+        if assembly
+            .program
+            .statements
+            .iter()
+            .any(|statement| statement.is(Dot::Burn))
+        {
             options.target = Target::System;
             assembly = asm::assemble(source, &options)?;
         }
-        Ok(Self { flow: Flow::of(&assembly.program, setup.map()), assembly, map: setup.map(), options })
+        Ok(Self {
+            flow: Flow::of(&assembly.program, setup.map()),
+            assembly,
+            map: setup.map(),
+            options,
+        })
     }
 
     pub fn program(&self) -> &Program {
@@ -59,6 +69,9 @@ impl Document {
         if self.has_errors() || !matches!(self.options.target, Target::Program(_)) {
             return report;
         }
-        with_mistakes(report, find_mistakes(self.program(), &self.flow, self.map, allowed))
+        with_mistakes(
+            report,
+            find_mistakes(self.program(), &self.flow, self.map, allowed),
+        )
     }
 }

@@ -33,18 +33,22 @@ pub struct Margin {
 
 impl Document {
     pub fn kind_of(&self, name: &str) -> SymbolKind {
-        let Some(statement) = self.program().definition(name) else { return SymbolKind::Variable };
+        let Some(statement) = self.program().definition(name) else {
+            return SymbolKind::Variable;
+        };
         let index = self.program().index_on(statement.line).unwrap_or_default();
-        let is_called = self
-            .flow
-            .graph
-            .sources(index)
-            .take(64)
-            .any(|from| self.flow.graph.nodes[from].is_call && self.flow.graph.jumps(from).contains(&index));
+        let is_called = self.flow.graph.sources(index).take(64).any(|from| {
+            self.flow.graph.nodes[from].is_call && self.flow.graph.jumps(from).contains(&index)
+        });
         match statement.is_instruction() {
             true if is_called
                 || name == "main"
-                || self.flow.routines.all.get(MAIN).is_some_and(|main| main.entry == index) =>
+                || self
+                    .flow
+                    .routines
+                    .all
+                    .get(MAIN)
+                    .is_some_and(|main| main.entry == index) =>
             {
                 SymbolKind::Routine
             }
@@ -63,7 +67,10 @@ impl Document {
             } else {
                 vec![(Class::Comment, line)]
             };
-            found.into_iter().filter(|(_, text)| !text.is_empty()).map(move |(class, text)| (number, class, text))
+            found
+                .into_iter()
+                .filter(|(_, text)| !text.is_empty())
+                .map(move |(class, text)| (number, class, text))
         })
     }
 
@@ -75,16 +82,27 @@ impl Document {
                 kind == SymbolKind::Routine
                     && !it.is(Dot::Equate)
                     && (it.is_instruction() || it.is(Dot::Addrss))
-                    && program.label_of(it).is_none_or(|name| self.kind_of(name) != SymbolKind::Routine)
+                    && program
+                        .label_of(it)
+                        .is_none_or(|name| self.kind_of(name) != SymbolKind::Routine)
             });
             let detail = program
                 .statement_on(line)
                 .filter(|it| !it.is_instruction())
                 .map(|it| program.text_of(it))
                 .unwrap_or_default();
-            OutlineEntry { name, kind, detail, lines: (line, body.last().map_or(line, |last| last.line)) }
+            OutlineEntry {
+                name,
+                kind,
+                detail,
+                lines: (line, body.last().map_or(line, |last| last.line)),
+            }
         };
-        program.occurrences().filter(|it| it.class == Class::Label).map(|it| entry(it.span)).collect()
+        program
+            .occurrences()
+            .filter(|it| it.class == Class::Label)
+            .map(|it| entry(it.span))
+            .collect()
     }
 
     /// The first and last line of each routine and of each block of comments, and whether it is the latter.
@@ -92,7 +110,9 @@ impl Document {
         let comments: Vec<u32> = (1..=self.source().line_count())
             .filter(|&line| self.source().line(line).trim_start().starts_with(';'))
             .collect();
-        let blocks = comments.chunk_by(|one, next| one + 1 == *next).map(|run| (run[0], run[run.len() - 1], true));
+        let blocks = comments
+            .chunk_by(|one, next| one + 1 == *next)
+            .map(|run| (run[0], run[run.len() - 1], true));
         let mut folds: Vec<_> = self
             .outline()
             .into_iter()
@@ -108,15 +128,25 @@ impl Document {
     pub fn margins(&self) -> Vec<Margin> {
         let program = self.program();
         let (bad_line, has_errors) = (self.first_bad_line(), self.has_errors());
-        let statements =
-            program.statements.iter().enumerate().take_while(|(_, it)| bad_line.is_none_or(|bad| it.line < bad));
+        let statements = program
+            .statements
+            .iter()
+            .enumerate()
+            .take_while(|(_, it)| bad_line.is_none_or(|bad| it.line < bad));
         let margin = |(index, it): (usize, &asm::Statement)| Margin {
             line: it.line,
             address: it.address(),
-            code: if has_errors && it.symbol().is_some() { String::new() } else { program.code_of(it) },
+            code: if has_errors && it.symbol().is_some() {
+                String::new()
+            } else {
+                program.code_of(it)
+            },
             depth: self.flow.depths.at(index),
         };
-        statements.filter(|(_, it)| it.extent.len > 0).map(margin).collect()
+        statements
+            .filter(|(_, it)| it.extent.len > 0)
+            .map(margin)
+            .collect()
     }
 
     /// An edit for each line that is not in the canonical columns. A line with an error is left as it is.
@@ -126,9 +156,14 @@ impl Document {
             let line = source.line(number);
             let text = match program.statement_on(number) {
                 Some(statement) => program.canonical(statement),
-                None => Some(line.trim()).filter(|text| text.is_empty() || text.starts_with(';'))?.into(),
+                None => Some(line.trim())
+                    .filter(|text| text.is_empty() || text.starts_with(';'))?
+                    .into(),
             };
-            (text != line).then(|| Edit { span: source.span_of(line), text })
+            (text != line).then(|| Edit {
+                span: source.span_of(line),
+                text,
+            })
         };
         (1..=program.last_line()).filter_map(edit).collect()
     }

@@ -36,7 +36,9 @@ pub enum LoadError {
 
 impl Setup {
     pub fn map(&self) -> MemoryMap {
-        self.system.as_ref().map_or(MemoryMap::STANDARD, |system| system.map)
+        self.system
+            .as_ref()
+            .map_or(MemoryMap::STANDARD, |system| system.map)
     }
 
     pub fn options(&self) -> asm::Options {
@@ -51,14 +53,26 @@ impl Setup {
 
     /// Assembles `source`, and gives its warnings too.
     pub fn assemble(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
-        let (program, warnings) = asm::assemble(source, &self.options())?.finish().map_err(LoadError::Rejected)?;
+        let (program, warnings) = asm::assemble(source, &self.options())?
+            .finish()
+            .map_err(LoadError::Rejected)?;
         let bytes = program.bytes.clone();
-        Ok((Image { program: Some(program), ..self.object(bytes) }, warnings))
+        Ok((
+            Image {
+                program: Some(program),
+                ..self.object(bytes)
+            },
+            warnings,
+        ))
     }
 
     /// Takes source or object code.
     pub fn load(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
-        if is_object(source) { self.read_object(source) } else { self.assemble(source) }
+        if is_object(source) {
+            self.read_object(source)
+        } else {
+            self.assemble(source)
+        }
     }
 
     pub fn read_object(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
@@ -67,8 +81,12 @@ impl Setup {
         }
         let bytes = asm::object::read(source).map_err(LoadError::Rejected)?;
         let ram_end = self.map().ram_end();
-        let message = format!("{}: the program does not fit in RAM, which ends before {ram_end}", source.name);
-        let warning = (bytes.len() > ram_end.index()).then(|| Diagnostic::warning(message).coded("reaches-rom").into());
+        let message = format!(
+            "{}: the program does not fit in RAM, which ends before {ram_end}",
+            source.name
+        );
+        let warning = (bytes.len() > ram_end.index())
+            .then(|| Diagnostic::warning(message).coded("reaches-rom").into());
         Ok((self.object(bytes), warning.unwrap_or_default()))
     }
 
@@ -140,52 +158,85 @@ impl Image {
 
     /// Gives object code lines and labels to show.
     pub fn with_disassembly(self, name: &str) -> Self {
-        Self { shown_as: Some(name.into()), ..self }
+        Self {
+            shown_as: Some(name.into()),
+            ..self
+        }
     }
 
     fn source_or_disassembly(&self) -> Option<&Program> {
-        let assembled =
-            || self.setup.assemble(&Source::new(self.shown_as.as_deref().unwrap_or_default(), &self.disassemble()));
-        self.program.as_ref().or_else(|| self.disassembly.get_or_init(|| assembled().ok()?.0.program).as_ref())
+        let assembled = || {
+            self.setup.assemble(&Source::new(
+                self.shown_as.as_deref().unwrap_or_default(),
+                &self.disassemble(),
+            ))
+        };
+        self.program.as_ref().or_else(|| {
+            self.disassembly
+                .get_or_init(|| assembled().ok()?.0.program)
+                .as_ref()
+        })
     }
 
     /// The user's program as it is shown: its source, or else its disassembly.
     pub fn shown(&self) -> Option<&Program> {
-        self.program.as_ref().or_else(|| self.shown_as.as_ref().and_then(|_| self.source_or_disassembly()))
+        self.program.as_ref().or_else(|| {
+            self.shown_as
+                .as_ref()
+                .and_then(|_| self.source_or_disassembly())
+        })
     }
 
     pub fn model(&self) -> Option<Model<'_>> {
         let program = self.source_or_disassembly()?;
-        Some(Model { program, flow: self.flow.get_or_init(|| Flow::of(program, self.setup.map())) })
+        Some(Model {
+            program,
+            flow: self
+                .flow
+                .get_or_init(|| Flow::of(program, self.setup.map())),
+        })
     }
 
     /// The model that has a statement at `address`, and that statement's index.
     pub fn model_at(&self, address: Address) -> Option<(Model<'_>, usize)> {
-        let mut models = self.model().into_iter().chain(self.setup.system.iter().map(|system| system.model()));
+        let mut models = self
+            .model()
+            .into_iter()
+            .chain(self.setup.system.iter().map(|system| system.model()));
         models.find_map(|model| Some((model, model.program.index_at(address)?)))
     }
 
     /// The user's program, then the operating system.
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.shown().into_iter().chain(self.setup.system.as_ref().map(|system| &system.program))
+        self.shown()
+            .into_iter()
+            .chain(self.setup.system.as_ref().map(|system| &system.program))
     }
 
     pub fn locate(&self, address: Address) -> Option<Place<'_>> {
-        self.programs().find_map(|program| Some(Place { program, statement: program.statement_at(address)? }))
+        self.programs().find_map(|program| {
+            Some(Place {
+                program,
+                statement: program.statement_at(address)?,
+            })
+        })
     }
 
     /// Marks the statement at `address`.
     pub fn label(&self, address: Address, text: impl Into<String>) -> Option<Label> {
-        self.locate(address).map(|place| Label::new(&place.program.source, place.statement.span, text))
+        self.locate(address)
+            .map(|place| Label::new(&place.program.source, place.statement.span, text))
     }
 
     pub fn name_at(&self, address: Address) -> Option<&str> {
-        self.programs().find_map(|program| program.label_at(address))
+        self.programs()
+            .find_map(|program| program.label_at(address))
     }
 
     /// `file:line`, or the address where there is no source.
     pub fn position(&self, address: Address) -> String {
-        self.locate(address).map_or_else(|| address.to_string(), |place| place.to_string())
+        self.locate(address)
+            .map_or_else(|| address.to_string(), |place| place.to_string())
     }
 
     /// An instruction that was found at `address`: as the source has it, unless it has been changed.
@@ -197,7 +248,12 @@ impl Image {
         };
         match self.locate(address).filter(is_unchanged) {
             Some(place) => crate::text::visible(&place.program.text_of(place.statement)),
-            None => disassemble::instruction_text(opcode, specifier, &self.setup.mnemonics, self.setup.map()),
+            None => disassemble::instruction_text(
+                opcode,
+                specifier,
+                &self.setup.mnemonics,
+                self.setup.map(),
+            ),
         }
     }
 

@@ -19,15 +19,28 @@ pub struct System {
 
 impl System {
     pub fn assemble(source: &Arc<Source>, mnemonics: &Mnemonics) -> Result<Self, LoadError> {
-        let options = asm::Options { mnemonics: mnemonics.clone(), target: Target::System, ..asm::Options::default() };
-        let (program, _) = asm::assemble(source, &options)?.finish().map_err(LoadError::Rejected)?;
+        let options = asm::Options {
+            mnemonics: mnemonics.clone(),
+            target: Target::System,
+            ..asm::Options::default()
+        };
+        let (program, _) = asm::assemble(source, &options)?
+            .finish()
+            .map_err(LoadError::Rejected)?;
         let reject = |message: String, help: &str| {
-            let error = Diagnostic::error(message).at(source, Span::default(), "in the system that starts here");
+            let error = Diagnostic::error(message).at(
+                source,
+                Span::default(),
+                "in the system that starts here",
+            );
             LoadError::Rejected(error.help(help).into())
         };
         if program.bytes.len() < VECTOR_BYTES {
             let message = format!("the ROM has no room for the {VECTOR_BYTES} bytes of vectors");
-            return Err(reject(message, "`pep9 example os` prints a complete system"));
+            return Err(reject(
+                message,
+                "`pep9 example os` prints a complete system",
+            ));
         }
         let port = |name: &str| {
             let missing = || {
@@ -36,7 +49,10 @@ impl System {
                     "give each port a `.BLOCK 1` above .BURN",
                 )
             };
-            program.symbol(name).map(|symbol| Address(symbol.value)).ok_or_else(missing)
+            program
+                .symbol(name)
+                .map(|symbol| Address(symbol.value))
+                .ok_or_else(missing)
         };
         let (rom_start, rom_len) = (program.origin(), program.bytes.len() as u16);
         let map = MemoryMap {
@@ -45,10 +61,17 @@ impl System {
             rom_start,
             top: rom_start + (rom_len - 1),
         };
-        Ok(Self { program, map, flow: OnceLock::new() })
+        Ok(Self {
+            program,
+            map,
+            flow: OnceLock::new(),
+        })
     }
 
     pub fn model(&self) -> Model<'_> {
-        Model { program: &self.program, flow: self.flow.get_or_init(|| Flow::of(&self.program, self.map)) }
+        Model {
+            program: &self.program,
+            flow: self.flow.get_or_init(|| Flow::of(&self.program, self.map)),
+        }
     }
 }

@@ -26,7 +26,10 @@ impl CpuPart {
     ];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::NAMES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, part)| part)
+        Self::NAMES
+            .into_iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, part)| part)
     }
 
     /// A and X are signed; the addresses are not.
@@ -46,7 +49,10 @@ impl CpuPart {
             Self::X => cpu.x = value,
             Self::Sp => cpu.sp = Address(value),
             Self::Pc => cpu.pc = Address(value),
-            Self::Flag(bit) => cpu.flags = Flags::from_bits(cpu.flags.bits() & !bit | if value == 0 { 0 } else { bit }),
+            Self::Flag(bit) => {
+                cpu.flags =
+                    Flags::from_bits(cpu.flags.bits() & !bit | if value == 0 { 0 } else { bit })
+            }
         }
     }
 }

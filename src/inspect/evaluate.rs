@@ -28,7 +28,10 @@ impl Value {
                 None
             }
             Self::Variable(variable) => {
-                let bytes = value.to_be_bytes().into_iter().skip(usize::from(variable.ty.size == 1));
+                let bytes = value
+                    .to_be_bytes()
+                    .into_iter()
+                    .skip(usize::from(variable.ty.size == 1));
                 variable
                     .extent()
                     .addresses()
@@ -77,7 +80,9 @@ impl Scope<'_> {
             Expression::Index(array, index) => {
                 Value::Variable(self.element(self.evaluate(array)?, self.number(index)?)?)
             }
-            Expression::Field(whole, name) => Value::Variable(self.field(self.evaluate(whole)?, name)?),
+            Expression::Field(whole, name) => {
+                Value::Variable(self.field(self.evaluate(whole)?, name)?)
+            }
             Expression::AddressOf(inner) => match (self.evaluate(inner)?, &**inner) {
                 (Value::Variable(variable), _) => Value::Number(variable.address.0.into()),
                 (Value::Number(address), Expression::Name(_)) => Value::Number(address),
@@ -91,7 +96,9 @@ impl Scope<'_> {
                 Expression::Name(name) => self.operand(Some(name), self.symbol_value(name)?, *mode),
                 number => self.operand(None, self.number(number)? as u16, *mode),
             },
-            Expression::Binary(left, operator, right) => Value::Number(self.calculate(left, *operator, right)?),
+            Expression::Binary(left, operator, right) => {
+                Value::Number(self.calculate(left, *operator, right)?)
+            }
         })
     }
 
@@ -116,9 +123,15 @@ impl Scope<'_> {
         Ok(match value {
             Value::Number(number) => *number,
             Value::Cpu(part) => part.read(&self.state.cpu),
-            Value::Variable(Variable { address, ty: Type { shape: Shape::Scalar(cell), .. }, .. }) => {
-                self.read(*address, *cell)
-            }
+            Value::Variable(Variable {
+                address,
+                ty:
+                    Type {
+                        shape: Shape::Scalar(cell),
+                        ..
+                    },
+                ..
+            }) => self.read(*address, *cell),
             Value::Variable(_) => return Err(EvalError::NotANumber),
         })
     }
@@ -126,30 +139,60 @@ impl Scope<'_> {
     /// Only a decimal word is signed.
     pub fn read(&self, address: Address, cell: Cell) -> i32 {
         let value = self.state.memory.value(address, cell.width);
-        if cell.format == Format::Decimal { (value as i16).into() } else { value.into() }
+        if cell.format == Format::Decimal {
+            (value as i16).into()
+        } else {
+            value.into()
+        }
     }
 
     /// Fails if `expression` uses a symbol that does not exist, whether or not it has a value now.
     pub fn check_names(&self, expression: &Expression) -> Result<(), EvalError> {
-        let unknown = |name: &str| self.look_up(name).err().filter(|error| matches!(error, EvalError::Unknown(..)));
-        expression.names().into_iter().find_map(unknown).map_or(Ok(()), Err)
+        let unknown = |name: &str| {
+            self.look_up(name)
+                .err()
+                .filter(|error| matches!(error, EvalError::Unknown(..)))
+        };
+        expression
+            .names()
+            .into_iter()
+            .find_map(unknown)
+            .map_or(Ok(()), Err)
     }
 
     fn element(&self, array: Value, index: i32) -> Result<Variable, EvalError> {
         let (start, cell) = match array {
-            Value::Variable(Variable { address, ty: Type { shape: Shape::Array(cell), size }, .. }) => {
+            Value::Variable(Variable {
+                address,
+                ty:
+                    Type {
+                        shape: Shape::Array(cell),
+                        size,
+                    },
+                ..
+            }) => {
                 let len = size / u32::from(cell.width.bytes());
                 if !u32::try_from(index).is_ok_and(|index| index < len) {
                     return Err(EvalError::Outside(index, count(len, "element")));
                 }
                 (address, cell)
             }
-            Value::Variable(Variable { address, ty: Type { shape: Shape::Scalar(cell), .. }, is_tagged: false }) => {
-                (address, cell)
-            }
-            pointer => {
-                (Address(self.as_number(&pointer)? as u16), Cell { width: Width::Word, format: Format::Decimal })
-            }
+            Value::Variable(Variable {
+                address,
+                ty:
+                    Type {
+                        shape: Shape::Scalar(cell),
+                        ..
+                    },
+                is_tagged: false,
+            }) => (address, cell),
+            pointer => (
+                Address(self.as_number(&pointer)? as u16),
+                Cell {
+                    width: Width::Word,
+                    format: Format::Decimal,
+                },
+            ),
         };
         Ok(Variable::new(
             start + (index as u16).wrapping_mul(cell.width.bytes()),
@@ -160,13 +203,24 @@ impl Scope<'_> {
     /// A struct's field. Anything else is taken as a pointer, and the field's `.EQUATE` as its offset.
     fn field(&self, whole: Value, name: &str) -> Result<Variable, EvalError> {
         let found = match &whole {
-            Value::Variable(variable @ Variable { ty: Type { shape: Shape::Struct(_), .. }, .. }) => {
-                self.members(variable).find(|(field, _)| *field == name).map(|(_, member)| member)
-            }
+            Value::Variable(
+                variable @ Variable {
+                    ty:
+                        Type {
+                            shape: Shape::Struct(_),
+                            ..
+                        },
+                    ..
+                },
+            ) => self
+                .members(variable)
+                .find(|(field, _)| *field == name)
+                .map(|(_, member)| member),
             pointer => {
                 let base = Address(self.as_number(pointer)? as u16);
                 let program = self.image.program.as_ref();
-                let typed = program.and_then(|program| program.symbol(name).zip(program.tags.types.get(name)));
+                let typed = program
+                    .and_then(|program| program.symbol(name).zip(program.tags.types.get(name)));
                 typed.map(|(offset, ty)| Variable::new(base + offset.value, ty.clone()))
             }
         };
@@ -175,10 +229,18 @@ impl Scope<'_> {
 
     /// The fields of a struct, lowest address first. Any other variable has none.
     pub fn members(&self, variable: &Variable) -> impl Iterator<Item = (&str, Variable)> + use<'_> {
-        let members = self.image.program.iter().flat_map(|program| program.tags.members(&variable.ty));
+        let members = self
+            .image
+            .program
+            .iter()
+            .flat_map(|program| program.tags.members(&variable.ty));
         let mut members: Vec<_> = members
             .map(|(offset, field)| {
-                (offset, field.name.as_str(), Variable::new(variable.address + offset, field.ty.clone()))
+                (
+                    offset,
+                    field.name.as_str(),
+                    Variable::new(variable.address + offset, field.ty.clone()),
+                )
             })
             .collect();
         members.sort_by_key(|&(offset, ..)| offset);
@@ -187,20 +249,36 @@ impl Scope<'_> {
 
     /// The elements of an array or the fields of a struct, each with what follows the name: `[2]` or `.next`.
     pub fn parts(&self, variable: &Variable) -> impl Iterator<Item = (String, Variable)> + use<'_> {
-        let whole = (matches!(variable.ty.shape, Shape::Array(_))).then(|| Value::Variable(variable.clone()));
-        let elements = (0..=i32::from(u16::MAX))
-            .map_while(move |index| Some((format!("[{index}]"), self.element(whole.clone()?, index).ok()?)));
-        elements.chain(self.members(variable).map(|(name, member)| (format!(".{name}"), member)))
+        let whole = (matches!(variable.ty.shape, Shape::Array(_)))
+            .then(|| Value::Variable(variable.clone()));
+        let elements = (0..=i32::from(u16::MAX)).map_while(move |index| {
+            Some((
+                format!("[{index}]"),
+                self.element(whole.clone()?, index).ok()?,
+            ))
+        });
+        elements.chain(
+            self.members(variable)
+                .map(|(name, member)| (format!(".{name}"), member)),
+        )
     }
 
-    fn calculate(&self, left: &Expression, operator: Operator, right: &Expression) -> Result<i32, EvalError> {
+    fn calculate(
+        &self,
+        left: &Expression,
+        operator: Operator,
+        right: &Expression,
+    ) -> Result<i32, EvalError> {
         let is_from_sp = matches!(left, Expression::Cpu(CpuPart::Sp)) && operator == Operator::Add;
         let left = i64::from(self.number(left)?);
         let right = match operator {
             // What is added to SP is an offset, though its name may also be that of an untagged cell.
             _ if is_from_sp
                 && let Expression::Name(name) = right
-                && matches!(self.look_up_reading(name)?.1, Some(super::Reading::UntaggedCell { .. })) =>
+                && matches!(
+                    self.look_up_reading(name)?.1,
+                    Some(super::Reading::UntaggedCell { .. })
+                ) =>
             {
                 (self.symbol_value(name)? as i16).into()
             }
@@ -225,6 +303,10 @@ impl Scope<'_> {
             Operator::Divide => left.checked_div(right).ok_or(EvalError::DivisionByZero)?,
             Operator::Remainder => left.checked_rem(right).ok_or(EvalError::DivisionByZero)?,
         };
-        Ok(if (-0x8000..=0xFFFF).contains(&exact) { exact as i32 } else { (exact as i16).into() })
+        Ok(if (-0x8000..=0xFFFF).contains(&exact) {
+            exact as i32
+        } else {
+            (exact as i16).into()
+        })
     }
 }

@@ -89,9 +89,15 @@ impl FromStr for Expression {
         if text.len() > LONGEST {
             return Err(SyntaxError::TooLong);
         }
-        let mut reader = Reader { unread: text.trim() };
+        let mut reader = Reader {
+            unread: text.trim(),
+        };
         let expression = reader.binary(0, 0)?;
-        if reader.unread.is_empty() { Ok(expression) } else { Err(reader.expected("an operator")) }
+        if reader.unread.is_empty() {
+            Ok(expression)
+        } else {
+            Err(reader.expected("an operator"))
+        }
     }
 }
 
@@ -101,10 +107,13 @@ impl Expression {
         match self {
             Self::Number(_) | Self::Cpu(_) => Vec::new(),
             Self::Name(name) => vec![name],
-            Self::Field(inner, _) | Self::AddressOf(inner) | Self::At(_, inner) | Self::Operand(inner, _) => {
-                inner.names()
+            Self::Field(inner, _)
+            | Self::AddressOf(inner)
+            | Self::At(_, inner)
+            | Self::Operand(inner, _) => inner.names(),
+            Self::Index(left, right) | Self::Binary(left, _, right) => {
+                [left.names(), right.names()].concat()
             }
-            Self::Index(left, right) | Self::Binary(left, _, right) => [left.names(), right.names()].concat(),
         }
     }
 }
@@ -120,12 +129,20 @@ impl<'t> Reader<'t> {
     fn binary(&mut self, loosest: u8, depth: usize) -> Parsed {
         let mut left = self.unary(depth)?;
         loop {
-            let next = OPERATORS.into_iter().find(|(spelling, ..)| self.unread.starts_with(spelling));
-            let Some((spelling, operator, binding)) = next.filter(|&(.., binding)| binding > loosest) else {
+            let next = OPERATORS
+                .into_iter()
+                .find(|(spelling, ..)| self.unread.starts_with(spelling));
+            let Some((spelling, operator, binding)) =
+                next.filter(|&(.., binding)| binding > loosest)
+            else {
                 return Ok(left);
             };
             self.accept(spelling);
-            left = Expression::Binary(left.into(), operator, self.binary(binding, depth + 1)?.into());
+            left = Expression::Binary(
+                left.into(),
+                operator,
+                self.binary(binding, depth + 1)?.into(),
+            );
         }
     }
 
@@ -147,8 +164,13 @@ impl<'t> Reader<'t> {
         } else if self.accept("&") {
             Expression::AddressOf(self.unary(depth + 1)?.into())
         } else if self.accept("*") {
-            let is_byte = ["(char*)", "(char *)", "(byte*)", "(byte *)"].into_iter().any(|cast| self.accept(cast));
-            Expression::At(if is_byte { Width::Byte } else { Width::Word }, self.unary(depth + 1)?.into())
+            let is_byte = ["(char*)", "(char *)", "(byte*)", "(byte *)"]
+                .into_iter()
+                .any(|cast| self.accept(cast));
+            Expression::At(
+                if is_byte { Width::Byte } else { Width::Word },
+                self.unary(depth + 1)?.into(),
+            )
         } else {
             self.postfix(depth)?
         })
@@ -157,7 +179,10 @@ impl<'t> Reader<'t> {
     fn postfix(&mut self, depth: usize) -> Parsed {
         let mut expression = self.primary(depth)?;
         if let Ok((after, Token::Mode(mode))) = token(self.unread) {
-            (expression, self.unread) = (Expression::Operand(expression.into(), mode), after.trim_start());
+            (expression, self.unread) = (
+                Expression::Operand(expression.into(), mode),
+                after.trim_start(),
+            );
         }
         loop {
             expression = if self.accept("[") {
@@ -176,23 +201,35 @@ impl<'t> Reader<'t> {
         }
         if self.accept("$") {
             let name = self.name("a register's name")?;
-            return CpuPart::named(name).map(Expression::Cpu).ok_or_else(|| SyntaxError::NoRegister(excerpt(name)));
+            return CpuPart::named(name)
+                .map(Expression::Cpu)
+                .ok_or_else(|| SyntaxError::NoRegister(excerpt(name)));
         }
-        let Ok((after, Token::Value(value))) = token(self.unread) else { return Err(self.expected("a value")) };
+        let Ok((after, Token::Value(value))) = token(self.unread) else {
+            return Err(self.expected("a value"));
+        };
         let text = &self.unread[..self.unread.len() - after.len()];
         self.unread = after.trim_start();
         match value {
             Literal::Symbol => Ok(Expression::Name(text.into())),
-            Literal::Decimal(number @ ..=0xFFFF) | Literal::Hex(number @ ..=0xFFFF) => Ok(Expression::Number(number)),
+            Literal::Decimal(number @ ..=0xFFFF) | Literal::Hex(number @ ..=0xFFFF) => {
+                Ok(Expression::Number(number))
+            }
             Literal::Character(byte) => Ok(Expression::Number(byte.into())),
-            Literal::String(ref bytes) if bytes.len() <= 2 => Ok(Expression::Number(value.word().unwrap_or(0).into())),
+            Literal::String(ref bytes) if bytes.len() <= 2 => {
+                Ok(Expression::Number(value.word().unwrap_or(0).into()))
+            }
             _ => Err(SyntaxError::TooLarge(excerpt(text))),
         }
     }
 
     fn enclosed(&mut self, close: &str, described: &'static str, depth: usize) -> Parsed {
         let inner = self.binary(0, depth + 1)?;
-        if self.accept(close) { Ok(inner) } else { Err(self.expected(described)) }
+        if self.accept(close) {
+            Ok(inner)
+        } else {
+            Err(self.expected(described))
+        }
     }
 
     fn name(&mut self, described: &'static str) -> Result<&'t str, SyntaxError> {

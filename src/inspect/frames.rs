@@ -48,33 +48,53 @@ impl<'s> Scope<'s> {
     /// Innermost first.
     pub fn frames(&self) -> impl Iterator<Item = Frame> + use<'s> {
         let (image, state) = (self.image, self.state);
-        let calls = state.calls.live().iter().rev().copied().map(Some).chain([None]);
-        calls.enumerate().scan((state.cpu.sp, state.location()), move |(low, location), (index, call)| {
-            let mut frame = Frame {
-                index,
-                location: *location,
-                call,
-                low: *low,
-                base: state.memory.user_stack_top(),
-                parameter_bytes: 0,
-            };
-            match call {
-                Some(call) if call.is_trap() => {
-                    frame.base = state.memory.trap_frame();
-                    (*low, *location) = (Address(state.memory.word(frame.base + 7)), call.site);
+        let calls = state
+            .calls
+            .live()
+            .iter()
+            .rev()
+            .copied()
+            .map(Some)
+            .chain([None]);
+        calls.enumerate().scan(
+            (state.cpu.sp, state.location()),
+            move |(low, location), (index, call)| {
+                let mut frame = Frame {
+                    index,
+                    location: *location,
+                    call,
+                    low: *low,
+                    base: state.memory.user_stack_top(),
+                    parameter_bytes: 0,
+                };
+                match call {
+                    Some(call) if call.is_trap() => {
+                        frame.base = state.memory.trap_frame();
+                        (*low, *location) = (Address(state.memory.word(frame.base + 7)), call.site);
+                    }
+                    Some(call) => {
+                        let outer = state
+                            .calls
+                            .live()
+                            .iter()
+                            .rev()
+                            .nth(index + 1)
+                            .filter(|outer| !outer.is_trap());
+                        let room = outer
+                            .map_or(frame.base, |outer| outer.slot)
+                            .0
+                            .saturating_sub((call.slot + 2).0);
+                        let pushed = image
+                            .model_at(call.site)
+                            .map_or(0, |(model, at)| model.flow.frames.parameter_bytes(at));
+                        (frame.base, frame.parameter_bytes) = (call.slot, room.min(pushed as u16));
+                        (*low, *location) = (call.slot + 2 + frame.parameter_bytes, call.site);
+                    }
+                    None => {}
                 }
-                Some(call) => {
-                    let outer = state.calls.live().iter().rev().nth(index + 1).filter(|outer| !outer.is_trap());
-                    let room = outer.map_or(frame.base, |outer| outer.slot).0.saturating_sub((call.slot + 2).0);
-                    let pushed =
-                        image.model_at(call.site).map_or(0, |(model, at)| model.flow.frames.parameter_bytes(at));
-                    (frame.base, frame.parameter_bytes) = (call.slot, room.min(pushed as u16));
-                    (*low, *location) = (call.slot + 2 + frame.parameter_bytes, call.site);
-                }
-                None => {}
-            }
-            Some(frame)
-        })
+                Some(frame)
+            },
+        )
     }
 
     /// The cells that the code of `frame` calls by name, with their addresses.
@@ -84,24 +104,38 @@ impl<'s> Scope<'s> {
     ) -> impl Iterator<Item = (Address, &'s str, &'s NamedCell)> + use<'s> {
         let base = frame.base;
         let model = match frame.call {
-            Some(call) => {
-                self.image.model_at(call.routine).and_then(|(model, at)| Some((model, model.flow.routines.owner(at)?)))
-            }
+            Some(call) => self
+                .image
+                .model_at(call.routine)
+                .and_then(|(model, at)| Some((model, model.flow.routines.owner(at)?))),
             None => self.image.model().map(|model| (model, MAIN)),
         };
-        model.into_iter().flat_map(move |(Model { program, flow }, id)| {
-            flow.frames.all.get(id).into_iter().flat_map(|frame| &frame.names).map(move |cell| {
-                (
-                    base + cell.position as u16,
-                    program.label_of(&program.statements[cell.equate]).unwrap_or_default(),
-                    cell,
-                )
+        model
+            .into_iter()
+            .flat_map(move |(Model { program, flow }, id)| {
+                flow.frames
+                    .all
+                    .get(id)
+                    .into_iter()
+                    .flat_map(|frame| &frame.names)
+                    .map(move |cell| {
+                        (
+                            base + cell.position as u16,
+                            program
+                                .label_of(&program.statements[cell.equate])
+                                .unwrap_or_default(),
+                            cell,
+                        )
+                    })
             })
-        })
     }
 
     pub(super) fn cell_variable(&self, address: Address, name: &str, cell: &NamedCell) -> Variable {
-        match self.image.programs().find_map(|program| program.tags.types.get(name)) {
+        match self
+            .image
+            .programs()
+            .find_map(|program| program.tags.types.get(name))
+        {
             Some(ty) => Variable::new(address, ty.clone()),
             None => Variable::guessed(address, Type::scalar(cell.width, Format::Decimal)),
         }
@@ -116,9 +150,11 @@ impl<'s> Scope<'s> {
             storage,
         };
         match frame.call {
-            Some(call) if call.is_trap() => cells.extend(
-                SAVED_REGISTERS.map(|(name, offset, len)| raw(format!("({name})"), offset, len, Storage::Saved)),
-            ),
+            Some(call) if call.is_trap() => {
+                cells.extend(SAVED_REGISTERS.map(|(name, offset, len)| {
+                    raw(format!("({name})"), offset, len, Storage::Saved)
+                }))
+            }
             Some(_) => {
                 cells.push(raw("(return)".into(), 0, 2, Storage::ReturnAddress));
                 cells.extend(self.stack_cells(
@@ -134,15 +170,28 @@ impl<'s> Scope<'s> {
     }
 
     /// Trace tags name a cell. Failing those, the routine's own instructions do.
-    fn stack_cells(&self, frame: &Frame, mut low: Address, high: Address, storage: Storage) -> Vec<Named> {
-        let named: Vec<_> = self.named_cells(frame).filter(|&(address, ..)| (low..high).contains(&address)).collect();
+    fn stack_cells(
+        &self,
+        frame: &Frame,
+        mut low: Address,
+        high: Address,
+        storage: Storage,
+    ) -> Vec<Named> {
+        let named: Vec<_> = self
+            .named_cells(frame)
+            .filter(|&(address, ..)| (low..high).contains(&address))
+            .collect();
         let mut cells = Vec::new();
         while low < high {
             let slot = self.allocations.slot_at(low);
             let later = &named[named.partition_point(|&(address, ..)| address <= low)..];
             let next_name = later.first().map_or(high, |&(address, ..)| address);
-            let room = slot.map_or(2, |slot| slot.extent.end().above(low)).min(high.above(low));
-            let tagged = slot.filter(|slot| slot.extent.start == low).and_then(|slot| self.allocations.field_of(&slot));
+            let room = slot
+                .map_or(2, |slot| slot.extent.end().above(low))
+                .min(high.above(low));
+            let tagged = slot
+                .filter(|slot| slot.extent.start == low)
+                .and_then(|slot| self.allocations.field_of(&slot));
             let len = match (tagged, named.iter().find(|&&(address, ..)| address == low)) {
                 (Some(field), _) => {
                     cells.push(Named {
@@ -158,7 +207,11 @@ impl<'s> Scope<'s> {
                         variable = variable.repeated(room.min(next_name.above(low)));
                     }
                     let len = variable.ty.len().clamp(1, high.above(low));
-                    cells.push(Named { name: name.into(), variable, storage });
+                    cells.push(Named {
+                        name: name.into(),
+                        variable,
+                        storage,
+                    });
                     len
                 }
                 (None, None) => {
@@ -177,8 +230,11 @@ impl<'s> Scope<'s> {
         self.image.shown().into_iter().flat_map(move |program| {
             program.statements.iter().filter_map(move |statement| {
                 let name = program.label_of(statement)?;
-                let is_variable = [Dot::Block, Dot::Word, Dot::Byte].into_iter().any(|dot| statement.is(dot));
-                let is_shown = is_variable && statement.extent.len > 0 || program.tags.globals.contains_key(name);
+                let is_variable = [Dot::Block, Dot::Word, Dot::Byte]
+                    .into_iter()
+                    .any(|dot| statement.is(dot));
+                let is_shown = is_variable && statement.extent.len > 0
+                    || program.tags.globals.contains_key(name);
                 is_shown.then(|| Named {
                     name: name.into(),
                     variable: Variable::global(program, statement),
@@ -191,29 +247,50 @@ impl<'s> Scope<'s> {
     /// What the tags on its `CALL malloc` describe, then any bytes that are left.
     pub fn heap_cells(&self, object: &Block) -> Vec<Named> {
         let Extent { start, len } = object.extent;
-        let ty = self.allocations.type_of(object).filter(|ty| ty.size <= len.into());
+        let ty = self
+            .allocations
+            .type_of(object)
+            .filter(|ty| ty.size <= len.into());
         let typed = ty.map(|ty| Named {
             name: String::new(),
             variable: Variable::new(start, ty.clone()),
             storage: Storage::Heap,
         });
         let used = ty.map_or(0, Type::len);
-        typed.into_iter().chain(nameless(Extent::new(start + used, len - used), Storage::Heap)).collect()
+        typed
+            .into_iter()
+            .chain(nameless(
+                Extent::new(start + used, len - used),
+                Storage::Heap,
+            ))
+            .collect()
     }
 
     /// Where a word points, if it is not tagged as a mere number and leads to the heap, the stack or a variable.
     pub fn pointee(&self, word: &Variable) -> Option<Address> {
-        let Shape::Scalar(Cell { width: Width::Word, format }) = word.ty.shape else { return None };
+        let Shape::Scalar(Cell {
+            width: Width::Word,
+            format,
+        }) = word.ty.shape
+        else {
+            return None;
+        };
         let target = Address(self.state.memory.word(word.address));
         let is_on_stack = (self.state.cpu.sp..self.state.memory.user_stack_top()).contains(&target);
-        let is_allocated = self.allocations.object_at(target).is_some_and(|object| object.extent.start == target);
+        let is_allocated = self
+            .allocations
+            .object_at(target)
+            .is_some_and(|object| object.extent.start == target);
         // A small number is easily taken for the address of a global, so that needs a tag.
         let is_global = || {
             word.is_tagged
-                && self
-                    .image
-                    .model()
-                    .is_some_and(|model| model.flow.data.object_at(target).is_some_and(|it| it.extent.start == target))
+                && self.image.model().is_some_and(|model| {
+                    model
+                        .flow
+                        .data
+                        .object_at(target)
+                        .is_some_and(|it| it.extent.start == target)
+                })
         };
         let may_point = format == Format::Hex || !word.is_tagged;
         (may_point && (is_on_stack || is_allocated || is_global())).then_some(target)
@@ -245,12 +322,22 @@ impl<'s> Scope<'s> {
 }
 
 fn nameless(extent: Extent, storage: Storage) -> Vec<Named> {
-    let named = |variable: Variable| Named { name: String::new(), variable, storage };
+    let named = |variable: Variable| Named {
+        name: String::new(),
+        variable,
+        storage,
+    };
     if extent.len > LONGEST_NAMELESS {
         return vec![named(
-            Variable::guessed(extent.start, Type::scalar(Width::Byte, Format::Hex)).repeated(extent.len),
+            Variable::guessed(extent.start, Type::scalar(Width::Byte, Format::Hex))
+                .repeated(extent.len),
         )];
     }
-    let word = |offset: u16| Variable::raw(Extent::new(extent.start + offset, (extent.len - offset).min(2)));
+    let word = |offset: u16| {
+        Variable::raw(Extent::new(
+            extent.start + offset,
+            (extent.len - offset).min(2),
+        ))
+    };
     (0..extent.len).step_by(2).map(word).map(named).collect()
 }

@@ -20,7 +20,9 @@ pub enum Reading {
 
 impl Scope<'_> {
     pub(super) fn definition(&self, name: &str) -> Option<(&Program, &Statement)> {
-        self.image.programs().find_map(|program| Some((program, program.definition(name)?)))
+        self.image
+            .programs()
+            .find_map(|program| Some((program, program.definition(name)?)))
     }
 
     pub(super) fn look_up(&self, name: &str) -> Result<Value, EvalError> {
@@ -28,17 +30,27 @@ impl Scope<'_> {
     }
 
     pub fn look_up_reading(&self, name: &str) -> Result<(Value, Option<Reading>), EvalError> {
-        let Some((program, statement)) = self.definition(name) else { return Ok((self.port(name)?, None)) };
+        let Some((program, statement)) = self.definition(name) else {
+            return Ok((self.port(name)?, None));
+        };
         if statement.is_instruction() {
             return Ok((Value::Number(statement.address().0.into()), None));
         } else if !statement.is(Dot::Equate) {
             return Ok((Value::Variable(Variable::global(program, statement)), None));
         }
         let is_tagged = program.tags.stack_names().any(|pushed| pushed == name);
-        let is_offset = self.image.model().zip(program.index_on(statement.line)).is_some_and(|(model, equate)| {
-            std::ptr::eq(model.program, program) && model.flow.usage.any(equate, &[Use::AsOffset])
-        });
-        if let Some((variable, reading)) = (is_tagged || is_offset).then(|| self.on_stack(name)).flatten() {
+        let is_offset = self
+            .image
+            .model()
+            .zip(program.index_on(statement.line))
+            .is_some_and(|(model, equate)| {
+                std::ptr::eq(model.program, program)
+                    && model.flow.usage.any(equate, &[Use::AsOffset])
+            });
+        if let Some((variable, reading)) = (is_tagged || is_offset)
+            .then(|| self.on_stack(name))
+            .flatten()
+        {
             return Ok((Value::Variable(variable), reading));
         }
         let number = match statement.operand {
@@ -46,7 +58,10 @@ impl Scope<'_> {
             Some((Literal::Decimal(number), _)) => number,
             _ => statement.value.into(),
         };
-        Ok((Value::Number(number), is_offset.then_some(Reading::BareOffset)))
+        Ok((
+            Value::Number(number),
+            is_offset.then_some(Reading::BareOffset),
+        ))
     }
 
     /// The innermost live cell of that name, from this scope's frame outward.
@@ -55,13 +70,21 @@ impl Scope<'_> {
         let own = frames().next()?;
         let offset = |address: Address| address.above(self.state.cpu.sp) as i16;
         let in_code = |frame: &Frame| {
-            let (address, _, cell) = self.named_cells(frame).find(|&(_, known, _)| known == name)?;
+            let (address, _, cell) = self
+                .named_cells(frame)
+                .find(|&(_, known, _)| known == name)?;
             (address >= frame.low).then(|| self.cell_variable(address, name, cell))
         };
-        let lowest = if self.frame == 0 { Address::ZERO } else { own.low };
+        let lowest = if self.frame == 0 {
+            Address::ZERO
+        } else {
+            own.low
+        };
         let Some(slot) = self.allocations.slot_named(name, lowest) else {
             let variable = frames().find_map(|frame| in_code(&frame))?;
-            let reading = Reading::UntaggedCell { offset: offset(variable.address) };
+            let reading = Reading::UntaggedCell {
+                offset: offset(variable.address),
+            };
             return Some((variable, Some(reading)));
         };
         // Arguments that are being pushed for a recursive call rightly have the names of the routine's own.
@@ -72,36 +95,58 @@ impl Scope<'_> {
                 .is_some_and(|(model, at)| model.flow.frames.call_prepared_by(at).is_some());
         match in_code(&own).filter(|read| read.address != slot.extent.start && !is_argument) {
             Some(read) => {
-                let reading =
-                    Reading::AgainstTags { offset: offset(read.address), tagged_offset: offset(slot.extent.start) };
+                let reading = Reading::AgainstTags {
+                    offset: offset(read.address),
+                    tagged_offset: offset(slot.extent.start),
+                };
                 Some((read, Some(reading)))
             }
-            None => Some((Variable::new(slot.extent.start, self.allocations.field_of(&slot)?.ty.clone()), None)),
+            None => Some((
+                Variable::new(
+                    slot.extent.start,
+                    self.allocations.field_of(&slot)?.ty.clone(),
+                ),
+                None,
+            )),
         }
     }
 
     /// The operand that an instruction of this frame would have with this specifier and mode.
     pub(super) fn operand(&self, name: Option<&str>, specifier: u16, mode: Mode) -> Value {
         let mut cpu = self.state.cpu;
-        cpu.sp = self.frames().nth(self.frame).map_or(cpu.sp, |frame| frame.low);
+        cpu.sp = self
+            .frames()
+            .nth(self.frame)
+            .map_or(cpu.sp, |frame| frame.low);
         let address = Operand { mode, specifier }.address_in(&cpu, &self.state.memory);
         let ty = name.and_then(|name| match mode {
             Mode::Direct => self
                 .definition(name)
                 .filter(|(_, it)| !it.is(Dot::Equate))
                 .map(|(program, it)| Variable::global(program, it).ty),
-            Mode::Stack => self.image.programs().find_map(|program| program.tags.types.get(name)).cloned(),
+            Mode::Stack => self
+                .image
+                .programs()
+                .find_map(|program| program.tags.types.get(name))
+                .cloned(),
             _ => None,
         });
         match mode {
             Mode::Immediate => Value::Number(specifier.into()),
-            _ => Value::Variable(Variable::new(address, ty.unwrap_or(Type::scalar(Width::Word, Format::Decimal)))),
+            _ => Value::Variable(Variable::new(
+                address,
+                ty.unwrap_or(Type::scalar(Width::Word, Format::Decimal)),
+            )),
         }
     }
 
     /// What the assembler puts in the place of `name`.
     pub(super) fn symbol_value(&self, name: &str) -> Result<u16, EvalError> {
-        match self.image.programs().find_map(|program| program.symbol(name)) {
+        match self
+            .image
+            .programs()
+            .find_map(|program| program.symbol(name))
+        {
             Some(symbol) => Ok(symbol.value),
             None => self.port_address(name).map(|address| address.0),
         }
@@ -116,12 +161,21 @@ impl Scope<'_> {
     }
 
     fn port(&self, name: &str) -> Result<Value, EvalError> {
-        Ok(Value::Variable(Variable::new(self.port_address(name)?, Type::scalar(Width::Byte, Format::Character))))
+        Ok(Value::Variable(Variable::new(
+            self.port_address(name)?,
+            Type::scalar(Width::Byte, Format::Character),
+        )))
     }
 
     pub fn unknown(&self, name: &str) -> EvalError {
-        let symbols = self.image.programs().flat_map(|program| program.symbols.keys().map(String::as_str));
+        let symbols = self
+            .image
+            .programs()
+            .flat_map(|program| program.symbols.keys().map(String::as_str));
         let register = CpuPart::named(name).map(|_| format!("${}", name.to_lowercase()));
-        EvalError::Unknown(excerpt(name), suggestion(register.as_deref().or_else(|| nearest(name, symbols))))
+        EvalError::Unknown(
+            excerpt(name),
+            suggestion(register.as_deref().or_else(|| nearest(name, symbols))),
+        )
     }
 }

@@ -14,9 +14,18 @@ impl Scope<'_> {
         let number = self.as_number(value);
         match (value, number) {
             (Value::Variable(Variable { ty, .. }), Ok(number)) if ty.size == 1 => {
-                let is_character = matches!(ty.shape, Shape::Scalar(Cell { format: Format::Character, .. }));
-                let character =
-                    if is_character { format!(" {}", quote_bytes(&[number as u8], '\'')) } else { String::new() };
+                let is_character = matches!(
+                    ty.shape,
+                    Shape::Scalar(Cell {
+                        format: Format::Character,
+                        ..
+                    })
+                );
+                let character = if is_character {
+                    format!(" {}", quote_bytes(&[number as u8], '\''))
+                } else {
+                    String::new()
+                };
                 format!("{number} (0x{number:02X}){character}")
             }
             (_, Ok(number)) => format!("{number} (0x{:04X})", number as u16),
@@ -33,14 +42,35 @@ impl Scope<'_> {
     fn brief_within(&self, variable: &Variable, fields_left: &mut usize) -> String {
         match variable.ty.shape {
             Shape::Scalar(cell) => self.cell_text(variable.address, cell),
-            Shape::Array(Cell { format: Format::Character, .. }) => {
-                let bytes: Vec<u8> =
-                    variable.extent().addresses().map(|address| self.state.memory.byte(address)).collect();
-                quote_bytes(&bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)], '"')
+            Shape::Array(Cell {
+                format: Format::Character,
+                ..
+            }) => {
+                let bytes: Vec<u8> = variable
+                    .extent()
+                    .addresses()
+                    .map(|address| self.state.memory.byte(address))
+                    .collect();
+                quote_bytes(
+                    &bytes[..bytes
+                        .iter()
+                        .rposition(|&byte| byte != 0)
+                        .map_or(0, |last| last + 1)],
+                    '"',
+                )
             }
             Shape::Array(cell) => {
-                let cells = variable.extent().addresses().step_by(cell.width.bytes().into());
-                format!("[{}]", cells.map(|address| self.cell_text(address, cell)).collect::<Vec<_>>().join(", "))
+                let cells = variable
+                    .extent()
+                    .addresses()
+                    .step_by(cell.width.bytes().into());
+                format!(
+                    "[{}]",
+                    cells
+                        .map(|address| self.cell_text(address, cell))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             }
             Shape::Struct(_) => {
                 let mut texts = Vec::new();
@@ -50,7 +80,10 @@ impl Scope<'_> {
                         break;
                     };
                     *fields_left = left;
-                    texts.push(format!("{name} = {}", self.brief_within(&member, fields_left)));
+                    texts.push(format!(
+                        "{name} = {}",
+                        self.brief_within(&member, fields_left)
+                    ));
                 }
                 format!("{{{}}}", texts.join(", "))
             }

@@ -14,26 +14,48 @@ pub struct Variable {
 
 impl Variable {
     pub fn new(address: Address, ty: Type) -> Self {
-        Self { address, ty, is_tagged: true }
+        Self {
+            address,
+            ty,
+            is_tagged: true,
+        }
     }
 
     pub(super) fn guessed(address: Address, ty: Type) -> Self {
-        Self { address, ty, is_tagged: false }
+        Self {
+            address,
+            ty,
+            is_tagged: false,
+        }
     }
 
     /// An array of as many of this one cell as fit in `len` bytes.
     pub fn repeated(self, len: u16) -> Self {
         match self.ty.shape {
-            Shape::Scalar(cell) if len >= 2 * cell.width.bytes() => {
-                Self { ty: Type { shape: Shape::Array(cell), size: (len - len % cell.width.bytes()).into() }, ..self }
-            }
+            Shape::Scalar(cell) if len >= 2 * cell.width.bytes() => Self {
+                ty: Type {
+                    shape: Shape::Array(cell),
+                    size: (len - len % cell.width.bytes()).into(),
+                },
+                ..self
+            },
             _ => self,
         }
     }
 
     /// One or two bytes of no known type.
     pub fn raw(extent: Extent) -> Self {
-        Self::guessed(extent.start, Type::scalar(if extent.len == 1 { Width::Byte } else { Width::Word }, Format::Hex))
+        Self::guessed(
+            extent.start,
+            Type::scalar(
+                if extent.len == 1 {
+                    Width::Byte
+                } else {
+                    Width::Word
+                },
+                Format::Hex,
+            ),
+        )
     }
 
     pub fn extent(&self) -> Extent {
@@ -43,21 +65,37 @@ impl Variable {
     /// What the dot command `statement` holds: by its tag, or else a string, a byte or a word.
     pub fn global(program: &Program, statement: &Statement) -> Self {
         let address = statement.address();
-        if let Some(ty) = program.label_of(statement).and_then(|name| program.tags.globals.get(name)) {
+        if let Some(ty) = program
+            .label_of(statement)
+            .and_then(|name| program.tags.globals.get(name))
+        {
             return Self::new(address, ty.clone());
         }
-        let rest = program.statements_from(statement.line + 1).iter().take_while(|it| it.label.is_none());
+        let rest = program
+            .statements_from(statement.line + 1)
+            .iter()
+            .take_while(|it| it.label.is_none());
         let ty = match statement.extent.len {
             len if statement.is(Dot::Ascii) => {
-                let more: u32 = rest.take_while(|it| it.is(Dot::Ascii)).map(|it| u32::from(it.extent.len)).sum();
+                let more: u32 = rest
+                    .take_while(|it| it.is(Dot::Ascii))
+                    .map(|it| u32::from(it.extent.len))
+                    .sum();
                 Type {
-                    shape: Shape::Array(Cell { width: Width::Byte, format: Format::Character }),
+                    shape: Shape::Array(Cell {
+                        width: Width::Byte,
+                        format: Format::Character,
+                    }),
                     size: u32::from(len) + more,
                 }
             }
             1 => Type::scalar(Width::Byte, Format::Decimal),
             _ => Type::scalar(Width::Word, Format::Decimal),
         };
-        Self { address, ty, is_tagged: false }
+        Self {
+            address,
+            ty,
+            is_tagged: false,
+        }
     }
 }

@@ -13,8 +13,12 @@ pub struct MemoryMap {
 }
 
 impl MemoryMap {
-    pub const STANDARD: Self =
-        Self { char_in: Address(0xFC15), char_out: Address(0xFC16), rom_start: Address(0xFC17), top: Address::MAX };
+    pub const STANDARD: Self = Self {
+        char_in: Address(0xFC15),
+        char_out: Address(0xFC16),
+        rom_start: Address(0xFC17),
+        top: Address::MAX,
+    };
 
     pub fn is_port(&self, address: Address) -> bool {
         address == self.char_in || address == self.char_out

@@ -39,21 +39,33 @@ impl FromStr for TrapRename {
         let (old, new) = text.split_once('=').ok_or(RenameError::Shape)?;
         let trap = INSTRUCTIONS
             .iter()
-            .find(|row| matches!(row.operation, Operation::Trap(_)) && row.mnemonic.eq_ignore_ascii_case(old))
+            .find(|row| {
+                matches!(row.operation, Operation::Trap(_))
+                    && row.mnemonic.eq_ignore_ascii_case(old)
+            })
             .ok_or_else(|| RenameError::NotATrap(old.into()))?;
         let (name, modes) = match new.split_once(':') {
             None => (new, trap.modes),
             Some(_) if trap.is_unary() => return Err(RenameError::Unary(trap.mnemonic)),
             Some((name, list)) => {
-                let parse = |word: &str| Mode::from_letters(word.trim()).ok_or(RenameError::BadMode(word.into()));
-                (name, ModeSet::of(&list.split(',').map(parse).collect::<Result<Vec<_>, _>>()?))
+                let parse = |word: &str| {
+                    Mode::from_letters(word.trim()).ok_or(RenameError::BadMode(word.into()))
+                };
+                (
+                    name,
+                    ModeSet::of(&list.split(',').map(parse).collect::<Result<Vec<_>, _>>()?),
+                )
             }
         };
         let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic());
         if !starts_well || name.len() > 8 || !name.chars().all(|c| c.is_ascii_alphanumeric()) {
             return Err(RenameError::BadName(name.into()));
         }
-        Ok(Self { trap, name: name.to_ascii_uppercase(), modes })
+        Ok(Self {
+            trap,
+            name: name.to_ascii_uppercase(),
+            modes,
+        })
     }
 }
 
@@ -67,12 +79,24 @@ impl Mnemonics {
     /// These names with some more traps renamed. A trap that is renamed here already stays so.
     pub fn and(&self, more: &[TrapRename]) -> Result<Self, RenameError> {
         let new = more.iter().filter(|rename| !self.is_renamed(rename.trap));
-        let mnemonics = Self { renames: self.renames.iter().chain(new).cloned().collect() };
+        let mnemonics = Self {
+            renames: self.renames.iter().chain(new).cloned().collect(),
+        };
         for rename in &mnemonics.renames {
-            if more.iter().filter(|other| other.trap == rename.trap).count() > 1 {
+            if more
+                .iter()
+                .filter(|other| other.trap == rename.trap)
+                .count()
+                > 1
+            {
                 return Err(RenameError::Twice(rename.trap.mnemonic));
             }
-            if mnemonics.names().filter(|&name| name == rename.name).count() > 1 {
+            if mnemonics
+                .names()
+                .filter(|&name| name == rename.name)
+                .count()
+                > 1
+            {
                 return Err(RenameError::Clash(rename.name.clone()));
             }
         }
@@ -80,21 +104,28 @@ impl Mnemonics {
     }
 
     pub fn find(&self, name: &str) -> Option<&'static Instruction> {
-        let renamed = self.renames.iter().find(|rename| rename.name.eq_ignore_ascii_case(name));
+        let renamed = self
+            .renames
+            .iter()
+            .find(|rename| rename.name.eq_ignore_ascii_case(name));
         let standard = || {
             // Loads and stores, which come last, are the commonest.
-            let row = INSTRUCTIONS.iter().rfind(|row| row.mnemonic.eq_ignore_ascii_case(name))?;
+            let row = INSTRUCTIONS
+                .iter()
+                .rfind(|row| row.mnemonic.eq_ignore_ascii_case(name))?;
             (!self.is_renamed(row)).then_some(row)
         };
         renamed.map(|rename| rename.trap).or_else(standard)
     }
 
     pub fn name(&self, instruction: &Instruction) -> &str {
-        self.rename(instruction).map_or(instruction.mnemonic, |rename| &rename.name)
+        self.rename(instruction)
+            .map_or(instruction.mnemonic, |rename| &rename.name)
     }
 
     pub fn modes(&self, instruction: &Instruction) -> ModeSet {
-        self.rename(instruction).map_or(instruction.modes, |rename| rename.modes)
+        self.rename(instruction)
+            .map_or(instruction.modes, |rename| rename.modes)
     }
 
     pub fn is_renamed(&self, instruction: &Instruction) -> bool {
@@ -115,6 +146,8 @@ impl Mnemonics {
     }
 
     fn rename(&self, instruction: &Instruction) -> Option<&TrapRename> {
-        self.renames.iter().find(|rename| rename.trap.opcode == instruction.opcode)
+        self.renames
+            .iter()
+            .find(|rename| rename.trap.opcode == instruction.opcode)
     }
 }

@@ -33,22 +33,33 @@ impl Mode {
     }
 
     pub fn from_letters(letters: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|mode| mode.letters().eq_ignore_ascii_case(letters))
+        Self::ALL
+            .into_iter()
+            .find(|mode| mode.letters().eq_ignore_ascii_case(letters))
     }
 
     pub const fn uses_index(self) -> bool {
-        matches!(self, Self::Indexed | Self::StackIndexed | Self::StackDeferredIndexed)
+        matches!(
+            self,
+            Self::Indexed | Self::StackIndexed | Self::StackDeferredIndexed
+        )
     }
 
     /// Whether the operand is reached through a pointer in memory.
     pub const fn is_deferred(self) -> bool {
-        matches!(self, Self::Indirect | Self::StackDeferred | Self::StackDeferredIndexed)
+        matches!(
+            self,
+            Self::Indirect | Self::StackDeferred | Self::StackDeferredIndexed
+        )
     }
 
     /// Whether the operand specifier is an offset from SP.
     #[inline(always)]
     pub const fn uses_stack(self) -> bool {
-        !matches!(self, Self::Immediate | Self::Direct | Self::Indirect | Self::Indexed)
+        !matches!(
+            self,
+            Self::Immediate | Self::Direct | Self::Indirect | Self::Indexed
+        )
     }
 }
 
@@ -86,12 +97,20 @@ impl ModeSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Mode> {
-        Mode::ALL.into_iter().filter(move |&mode| self.contains(mode))
+        Mode::ALL
+            .into_iter()
+            .filter(move |&mode| self.contains(mode))
     }
 }
 
 impl fmt::Display for ModeSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.iter().map(Mode::letters).collect::<Vec<_>>().join(", "))
+        f.write_str(
+            &self
+                .iter()
+                .map(Mode::letters)
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
     }
 }

@@ -102,6 +102,9 @@ impl Operation {
 
     /// Whether control can go on to the instruction that follows in memory.
     pub const fn falls_through(self) -> bool {
-        !matches!(self, Self::Stop | Self::Return | Self::ReturnFromTrap | Self::Branch(Condition::Always))
+        !matches!(
+            self,
+            Self::Stop | Self::Return | Self::ReturnFromTrap | Self::Branch(Condition::Always)
+        )
     }
 }

@@ -83,8 +83,16 @@ impl Sub for Parts {
 /// The letters of the flags in the set.
 impl fmt::Display for Parts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let flags = [(Self::N, "N"), (Self::Z, "Z"), (Self::V, "V"), (Self::C, "C")];
-        flags.into_iter().filter(|&(flag, _)| self.meets(flag)).try_for_each(|(_, letter)| f.write_str(letter))
+        let flags = [
+            (Self::N, "N"),
+            (Self::Z, "Z"),
+            (Self::V, "V"),
+            (Self::C, "C"),
+        ];
+        flags
+            .into_iter()
+            .filter(|&(flag, _)| self.meets(flag))
+            .try_for_each(|(_, letter)| f.write_str(letter))
     }
 }
 
@@ -92,7 +100,11 @@ impl Instruction {
     /// What it takes from the flags, A and X when it is in `mode`. A trap is taken to be the standard one.
     pub fn reads(&self, mode: Mode) -> Parts {
         use Compute::*;
-        let index = if mode.uses_index() { Parts::whole(Register::X) } else { Parts::NONE };
+        let index = if mode.uses_index() {
+            Parts::whole(Register::X)
+        } else {
+            Parts::NONE
+        };
         index
             | match self.operation {
                 Operation::Branch(Condition::LessOrEqual | Condition::Greater) => Parts::NZ,
@@ -100,13 +112,18 @@ impl Instruction {
                 Operation::Branch(Condition::Equal | Condition::NotEqual) => Parts::Z,
                 Operation::Branch(Condition::Overflow) => Parts::V,
                 Operation::Branch(Condition::Carry) => Parts::C,
-                Operation::Compute(MoveSpToA | AddSp | SubtractSp | LoadWord | LoadByte, _) => Parts::NONE,
-                Operation::Compute(MoveFlagsToA, _) => Parts::NZVC,
-                Operation::Compute(RotateLeft | RotateRight, register) => Parts::whole(register) | Parts::C,
-                Operation::Compute(MoveAToFlags | CompareByte, register) | Operation::Store(register, Width::Byte) => {
-                    Parts::low(register)
+                Operation::Compute(MoveSpToA | AddSp | SubtractSp | LoadWord | LoadByte, _) => {
+                    Parts::NONE
                 }
-                Operation::Compute(_, register) | Operation::Store(register, _) => Parts::whole(register),
+                Operation::Compute(MoveFlagsToA, _) => Parts::NZVC,
+                Operation::Compute(RotateLeft | RotateRight, register) => {
+                    Parts::whole(register) | Parts::C
+                }
+                Operation::Compute(MoveAToFlags | CompareByte, register)
+                | Operation::Store(register, Width::Byte) => Parts::low(register),
+                Operation::Compute(_, register) | Operation::Store(register, _) => {
+                    Parts::whole(register)
+                }
                 _ => Parts::NONE,
             }
     }
@@ -117,7 +134,10 @@ impl Instruction {
         self.flags
             | match self.operation {
                 Operation::ReturnFromTrap => Parts::ALL,
-                Operation::Compute(MoveAToFlags | AddSp | SubtractSp | CompareWord | CompareByte, _) => Parts::NONE,
+                Operation::Compute(
+                    MoveAToFlags | AddSp | SubtractSp | CompareWord | CompareByte,
+                    _,
+                ) => Parts::NONE,
                 Operation::Compute(LoadByte | MoveFlagsToA, register) => Parts::low(register),
                 Operation::Compute(_, register) => Parts::whole(register),
                 _ => Parts::NONE,

@@ -67,7 +67,14 @@ const fn row(
     flags: Parts,
     summary: &'static str,
 ) -> Instruction {
-    Instruction { mnemonic, opcode, operation, modes, flags, summary }
+    Instruction {
+        mnemonic,
+        opcode,
+        operation,
+        modes,
+        flags,
+        summary,
+    }
 }
 
 const UNARY: ModeSet = ModeSet::NONE;
@@ -75,7 +82,13 @@ const ALL: ModeSet = ModeSet::ALL;
 const IN_MEMORY: ModeSet = ModeSet::IN_MEMORY;
 const IMMEDIATE: ModeSet = ModeSet::of(&[Mode::Immediate]);
 const JUMP: ModeSet = ModeSet::of(&[Mode::Immediate, Mode::Indexed]);
-const STRING: ModeSet = ModeSet::of(&[Mode::Direct, Mode::Indirect, Mode::Stack, Mode::StackDeferred, Mode::Indexed]);
+const STRING: ModeSet = ModeSet::of(&[
+    Mode::Direct,
+    Mode::Indirect,
+    Mode::Stack,
+    Mode::StackDeferred,
+    Mode::Indexed,
+]);
 
 /// Every instruction, in order of opcode.
 #[rustfmt::skip]

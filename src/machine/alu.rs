@@ -9,7 +9,13 @@ use crate::isa::{Address, Compute, Register};
 const SIGN: u16 = 0x8000;
 
 #[cfg_attr(optimised, inline(always))]
-pub fn compute(cpu: &mut Registers, operation: Compute, register: Register, operand: u16, quirks: bool) {
+pub fn compute(
+    cpu: &mut Registers,
+    operation: Compute,
+    register: Register,
+    operand: u16,
+    quirks: bool,
+) {
     let old = cpu.get(register);
     let flags = &mut cpu.flags;
     let new = match operation {
@@ -74,7 +80,11 @@ pub fn compute(cpu: &mut Registers, operation: Compute, register: Register, oper
 pub fn has_quirk(cpu: &Registers, operation: Compute, register: Register, operand: u16) -> bool {
     match (operation, register) {
         (Compute::RotateLeft, Register::X) | (Compute::MoveFlagsToA, _) => true,
-        (Compute::CompareWord, Register::X) if cpu.x < operand && cpu.x.wrapping_sub(operand) < cpu.a => true,
+        (Compute::CompareWord, Register::X)
+            if cpu.x < operand && cpu.x.wrapping_sub(operand) < cpu.a =>
+        {
+            true
+        }
         (Compute::CompareWord | Compute::Subtract, _) => operand & !SIGN == 0,
         _ => false,
     }

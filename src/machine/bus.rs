@@ -21,12 +21,19 @@ pub(super) trait Bus {
     fn read(&mut self, address: Address, width: Width) -> Result<u16, Self::Exit>;
     fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Self::Exit>;
     /// The last chance to refuse an operation on registers and flags.
-    fn compute(&mut self, cpu: &Registers, what: (Compute, Register), operand: u16) -> Result<(), Self::Exit>;
+    fn compute(
+        &mut self,
+        cpu: &Registers,
+        what: (Compute, Register),
+        operand: u16,
+    ) -> Result<(), Self::Exit>;
     fn print(&mut self, text: &[u8]) -> Result<(), Self::Exit>;
     fn print_string(&mut self, address: Address) -> Result<(), Self::Exit>;
     /// Runs a rare instruction that needs the whole machine.
-    fn with_whole_bus<T>(&mut self, action: impl FnOnce(&mut dyn WholeBus) -> Result<T, Stop>)
-    -> Result<T, Self::Exit>;
+    fn with_whole_bus<T>(
+        &mut self,
+        action: impl FnOnce(&mut dyn WholeBus) -> Result<T, Stop>,
+    ) -> Result<T, Self::Exit>;
 }
 
 /// What the traps need.

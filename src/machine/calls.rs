@@ -55,7 +55,8 @@ impl CallStack {
     /// Whether [`Self::push`] would do all that [`Self::enter`] does, without allocating.
     #[inline(always)]
     pub(super) fn is_plain_push(&self, call: Call) -> bool {
-        self.calls.last().is_none_or(|last| last.slot > call.slot) && self.calls.len() < self.calls.capacity()
+        self.calls.last().is_none_or(|last| last.slot > call.slot)
+            && self.calls.len() < self.calls.capacity()
     }
 
     #[inline(always)]
@@ -79,7 +80,11 @@ impl CallStack {
         // A trap inside a handler overwrites the first one's saved registers.
         self.leave_trap();
         self.depth_at_trap = Some(self.calls.len());
-        self.calls.push(Call { site, routine, slot: Address::MAX });
+        self.calls.push(Call {
+            site,
+            routine,
+            slot: Address::MAX,
+        });
     }
 
     pub(super) fn leave_trap(&mut self) {

@@ -28,7 +28,11 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
     pc: Address,
 ) -> Result<Option<Address>, B::Exit> {
     let Decoded { instruction, mode } = const { decode(OPCODE) };
-    let specifier = if const { decode(OPCODE).instruction.is_unary() } { 0 } else { bus.specifier(pc)? };
+    let specifier = if const { decode(OPCODE).instruction.is_unary() } {
+        0
+    } else {
+        bus.specifier(pc)?
+    };
     let operand = Operand { mode, specifier };
     let next = pc + const { decode(OPCODE).instruction.size() };
     match const { decode(OPCODE).instruction.operation } {
@@ -52,7 +56,14 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
         Operation::Call => {
             let routine = Address(operand.value(cpu, bus, Width::Word)?);
             let slot = cpu.sp - 2;
-            bus.call(Call { site: pc, routine, slot }, next)?;
+            bus.call(
+                Call {
+                    site: pc,
+                    routine,
+                    slot,
+                },
+                next,
+            )?;
             cpu.sp = slot;
             return Ok(Some(routine));
         }
@@ -67,9 +78,15 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
                 Err(Stop::Halted)
             });
         }
-        Operation::ReturnFromTrap => return bus.with_whole_bus(|bus| traps::leave_system(cpu, bus)).map(Some),
+        Operation::ReturnFromTrap => {
+            return bus
+                .with_whole_bus(|bus| traps::leave_system(cpu, bus))
+                .map(Some);
+        }
         Operation::Trap(_) if bus.has_system() => {
-            return bus.with_whole_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next)).map(Some);
+            return bus
+                .with_whole_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next))
+                .map(Some);
         }
         Operation::Trap(_) if !instruction.is_unary() && !instruction.modes.contains(mode) => {
             return bus.with_whole_bus(|_| Err(Fault::TrapMode.into()));
@@ -104,7 +121,9 @@ pub struct Operand {
 impl Operand {
     /// Where the operand lies, found without the effect that reading a port has.
     pub fn address_in(self, cpu: &Registers, memory: &Memory) -> Address {
-        let Ok(address) = self.locate(cpu, |at| Ok::<_, std::convert::Infallible>(Address(memory.word(at))));
+        let Ok(address) = self.locate(cpu, |at| {
+            Ok::<_, std::convert::Infallible>(Address(memory.word(at)))
+        });
         address
     }
 
@@ -116,7 +135,11 @@ impl Operand {
         pointer: impl FnOnce(Address) -> Result<Address, E>,
     ) -> Result<Address, E> {
         let Self { mode, specifier } = self;
-        let start = if mode.uses_stack() { cpu.sp + specifier } else { Address(specifier) };
+        let start = if mode.uses_stack() {
+            cpu.sp + specifier
+        } else {
+            Address(specifier)
+        };
         Ok(match mode {
             Mode::Immediate | Mode::Direct | Mode::Stack => start,
             Mode::Indexed | Mode::StackIndexed => start + cpu.x,

@@ -40,7 +40,10 @@ pub(super) struct FastBus<'b, const QUIRKS: bool, G: Guard> {
 impl<const QUIRKS: bool, G: Guard> FastBus<'_, QUIRKS, G> {
     #[inline(always)]
     fn touching(&self, start: Address, len: u16) -> Access {
-        Access { touched: Extent::new(start, len), ..self.access }
+        Access {
+            touched: Extent::new(start, len),
+            ..self.access
+        }
     }
 
     #[inline(always)]
@@ -57,7 +60,9 @@ impl<const QUIRKS: bool, G: Guard> FastBus<'_, QUIRKS, G> {
     /// Not `copy_from_slice`, which stays a call unless the link is optimised.
     #[inline(always)]
     fn set_word(&mut self, index: usize, value: u16) {
-        *self.bytes[index..].first_chunk_mut().expect("plain memory ends below the ports") = value.to_be_bytes();
+        *self.bytes[index..]
+            .first_chunk_mut()
+            .expect("plain memory ends below the ports") = value.to_be_bytes();
     }
 }
 
@@ -87,7 +92,11 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
 
     #[inline(always)]
     fn call(&mut self, call: Call, return_address: Address) -> Result<(), Declined> {
-        require(call.slot < self.devices.plain_end && self.devices.calls.is_plain_push(call) && self.guard.call(call))?;
+        require(
+            call.slot < self.devices.plain_end
+                && self.devices.calls.is_plain_push(call)
+                && self.guard.call(call),
+        )?;
         self.devices.calls.push(call);
         self.set_word(call.slot.index(), return_address.0);
         Ok(())
@@ -115,10 +124,18 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
 
     #[cfg_attr(optimised, inline(always))]
     fn read(&mut self, address: Address, width: Width) -> Result<u16, Declined> {
-        require(self.guard.read(self.plan, self.touching(address, width.bytes())))?;
+        require(
+            self.guard
+                .read(self.plan, self.touching(address, width.bytes())),
+        )?;
         if address >= self.devices.plain_end {
             cold_path();
-            let Devices { char_in, input, cursor, .. } = &mut *self.devices;
+            let Devices {
+                char_in,
+                input,
+                cursor,
+                ..
+            } = &mut *self.devices;
             require(width == Width::Byte && address.index() == *char_in)?;
             return input.try_read(cursor).map(u16::from).ok_or(Declined);
         }
@@ -132,7 +149,9 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
     fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Declined> {
         let (index, access) = (address.index(), self.touching(address, width.bytes()));
         if address >= self.devices.plain_end {
-            let Devices { char_out, output, .. } = &mut *self.devices;
+            let Devices {
+                char_out, output, ..
+            } = &mut *self.devices;
             require(width == Width::Byte && index == *char_out)?;
             // The full bus grows the buffer, or pauses the run.
             require(output.len() < output.capacity() && self.guard.write(self.plan, access))?;
@@ -148,7 +167,12 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
     }
 
     #[inline(always)]
-    fn compute(&mut self, cpu: &Registers, what: (Compute, Register), operand: u16) -> Result<(), Declined> {
+    fn compute(
+        &mut self,
+        cpu: &Registers,
+        what: (Compute, Register),
+        operand: u16,
+    ) -> Result<(), Declined> {
         require(self.guard.compute(self.access.pc, cpu, what, operand))
     }
 
@@ -160,9 +184,15 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
 
     #[inline(always)]
     fn print_string(&mut self, address: Address) -> Result<(), Declined> {
-        let ram = self.bytes.get(address.index()..self.devices.plain_end.index()).ok_or(Declined)?;
+        let ram = self
+            .bytes
+            .get(address.index()..self.devices.plain_end.index())
+            .ok_or(Declined)?;
         let text = std::ffi::CStr::from_bytes_until_nul(ram).map_err(|_| Declined)?;
-        require(self.guard.string(self.plan, self.touching(address, text.count_bytes() as u16 + 1)))?;
+        require(self.guard.string(
+            self.plan,
+            self.touching(address, text.count_bytes() as u16 + 1),
+        ))?;
         if !text.is_empty() {
             self.bytes[self.devices.last_output.index()] = self.devices.print(text.to_bytes())?;
         }
@@ -170,7 +200,10 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
     }
 
     #[inline(always)]
-    fn with_whole_bus<T>(&mut self, _: impl FnOnce(&mut dyn WholeBus) -> Result<T, Stop>) -> Result<T, Declined> {
+    fn with_whole_bus<T>(
+        &mut self,
+        _: impl FnOnce(&mut dyn WholeBus) -> Result<T, Stop>,
+    ) -> Result<T, Declined> {
         Err(Declined)
     }
 }
@@ -178,8 +211,13 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
 impl Devices {
     pub fn new(map: MemoryMap, has_system: bool) -> Self {
         let (calls, output, input, cursor) = Default::default();
-        let [char_in, char_out] =
-            [map.char_in, map.char_out].map(|port| if port <= map.top { port.index() } else { usize::MAX });
+        let [char_in, char_out] = [map.char_in, map.char_out].map(|port| {
+            if port <= map.top {
+                port.index()
+            } else {
+                usize::MAX
+            }
+        });
         Self {
             plain_end: map.plain_end(),
             char_in,

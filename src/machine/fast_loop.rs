@@ -14,12 +14,18 @@ pub(super) fn run<const QUIRKS: bool, G: Guard>(
     observer: GuardObserver<G>,
 ) -> Stop {
     let end = machine.state.steps.saturating_add(budget);
-    let mut chain = Chain::<QUIRKS, G>::new(Devices::new(machine.state.memory.map, machine.has_system), guard);
+    let mut chain = Chain::<QUIRKS, G>::new(
+        Devices::new(machine.state.memory.map, machine.has_system),
+        guard,
+    );
     loop {
         let pc = machine.state.cpu.pc;
         if machine.state.ending.is_none()
             && chain.can_start_at(pc)
-            && chain.guard.plan(pc, machine.state.memory.byte(pc)).is_some()
+            && chain
+                .guard
+                .plan(pc, machine.state.memory.byte(pc))
+                .is_some()
         {
             exchange(machine, &mut chain);
             let steps = chain.run(&mut machine.state.memory.bytes, end - machine.state.steps);
@@ -30,8 +36,13 @@ pub(super) fn run<const QUIRKS: bool, G: Guard>(
             }
         }
         let declined = (end - machine.state.steps).min(1);
-        let stop = machine.run_observed(declined, |step, state| observer(&mut chain.guard, Some(step), state));
-        if stop != Stop::Paused || machine.state.steps == end || machine.output.len() >= OUTPUT_BATCH {
+        let stop = machine.run_observed(declined, |step, state| {
+            observer(&mut chain.guard, Some(step), state)
+        });
+        if stop != Stop::Paused
+            || machine.state.steps == end
+            || machine.output.len() >= OUTPUT_BATCH
+        {
             return stop;
         }
     }

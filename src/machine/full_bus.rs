@@ -29,14 +29,20 @@ fn handle<const OPCODE: u8>(bus: &mut FullBus) -> Result<(), Stop> {
     cpu.copy_from(&bus.machine.state.cpu);
     bus.step.start::<OPCODE>(&bus.machine.state);
     let (pc, size) = (cpu.pc, const { decode(OPCODE).instruction.size() });
-    let result = execute::<OPCODE, _>(&mut cpu, bus, pc).map(|jump| cpu.pc = jump.unwrap_or(pc + size));
+    let result =
+        execute::<OPCODE, _>(&mut cpu, bus, pc).map(|jump| cpu.pc = jump.unwrap_or(pc + size));
     bus.machine.state.cpu.copy_from(&cpu);
     result
 }
 
 impl<'m> FullBus<'m> {
     pub fn new(machine: &'m mut Machine) -> Self {
-        Self { plain_end: machine.state.memory.map.plain_end(), machine, step: Step::default(), undo: None }
+        Self {
+            plain_end: machine.state.memory.map.plain_end(),
+            machine,
+            step: Step::default(),
+            undo: None,
+        }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -48,7 +54,11 @@ impl<'m> FullBus<'m> {
     pub fn step(&mut self) -> Result<(), Stop> {
         let handlers: &[Handler; 256] = const { &opcode_table!(OPCODE => handle::<OPCODE>) };
         let pc = self.machine.state.cpu.pc;
-        let opcode = if pc < self.plain_end { Ok(self.memory().byte(pc)) } else { self.fetch_unusually(pc) };
+        let opcode = if pc < self.plain_end {
+            Ok(self.memory().byte(pc))
+        } else {
+            self.fetch_unusually(pc)
+        };
         let result = opcode.and_then(|opcode| handlers[usize::from(opcode)](self));
         match &result {
             Ok(()) => self.machine.state.steps += 1,
@@ -70,22 +80,35 @@ impl<'m> FullBus<'m> {
         let Machine { state, output, .. } = &*self.machine;
         if self.undo.is_none_or(|undo| undo.steps != state.steps) {
             let last_output = state.memory.byte(state.memory.map.char_out);
-            self.undo = Some(Undo { steps: state.steps, cursor: state.cursor, printed: output.len(), last_output });
+            self.undo = Some(Undo {
+                steps: state.steps,
+                cursor: state.cursor,
+                printed: output.len(),
+                last_output,
+            });
         }
     }
 
     #[cold]
     fn undo(&mut self) {
-        let (Some(undo), Machine { state, output, .. }) = (self.undo, &mut *self.machine) else { return };
+        let (Some(undo), Machine { state, output, .. }) = (self.undo, &mut *self.machine) else {
+            return;
+        };
         state.cursor = undo.cursor;
-        state.memory.set_byte(state.memory.map.char_out, undo.last_output);
+        state
+            .memory
+            .set_byte(state.memory.map.char_out, undo.last_output);
         output.truncate(undo.printed);
     }
 
     #[cold]
     fn end(&mut self, stop: &Stop) {
         if let Stop::Fault(fault) = stop {
-            fault.trap_error_text().unwrap_or_default().bytes().for_each(|byte| self.emit(byte));
+            fault
+                .trap_error_text()
+                .unwrap_or_default()
+                .bytes()
+                .for_each(|byte| self.emit(byte));
         }
         self.machine.state.steps += 1;
         self.machine.state.ending = Some((stop.clone(), self.step.before.pc));
@@ -109,17 +132,28 @@ impl<'m> FullBus<'m> {
 
     #[cold]
     fn load_special(&mut self, address: Address) -> Result<u8, Stop> {
-        if address > self.memory().map.top { Err(Fault::NotInstalled(address).into()) } else { self.read_input() }
+        if address > self.memory().map.top {
+            Err(Fault::NotInstalled(address).into())
+        } else {
+            self.read_input()
+        }
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn load_word(&mut self, address: Address) -> Result<u16, Stop> {
-        if address < self.plain_end { Ok(self.memory().plain_word(address)) } else { self.load_bytewise(address) }
+        if address < self.plain_end {
+            Ok(self.memory().plain_word(address))
+        } else {
+            self.load_bytewise(address)
+        }
     }
 
     #[cold]
     fn load_bytewise(&mut self, address: Address) -> Result<u16, Stop> {
-        Ok(u16::from_be_bytes([self.load_byte(address)?, self.load_byte(address + 1)?]))
+        Ok(u16::from_be_bytes([
+            self.load_byte(address)?,
+            self.load_byte(address + 1)?,
+        ]))
     }
 
     fn store_byte(&mut self, address: Address, byte: u8) -> Result<(), Stop> {
@@ -185,10 +219,18 @@ impl Bus for FullBus<'_> {
         let [high, low] = value.to_be_bytes();
         match width {
             Width::Byte => self.store_byte(address, low)?,
-            Width::Word if address < self.plain_end => self.machine.state.memory.set_plain_word(address, value),
-            Width::Word => self.store_byte(address, high).and_then(|()| self.store_byte(address + 1, low))?,
+            Width::Word if address < self.plain_end => {
+                self.machine.state.memory.set_plain_word(address, value)
+            }
+            Width::Word => self
+                .store_byte(address, high)
+                .and_then(|()| self.store_byte(address + 1, low))?,
         }
-        self.step.value = if width == Width::Word { value } else { low.into() };
+        self.step.value = if width == Width::Word {
+            value
+        } else {
+            low.into()
+        };
         self.step.written = Some(Extent::new(address, width.bytes()));
         Ok(())
     }
@@ -217,7 +259,10 @@ impl Bus for FullBus<'_> {
         Err(Fault::EndlessString.into())
     }
 
-    fn with_whole_bus<T>(&mut self, action: impl FnOnce(&mut dyn WholeBus) -> Result<T, Stop>) -> Result<T, Stop> {
+    fn with_whole_bus<T>(
+        &mut self,
+        action: impl FnOnce(&mut dyn WholeBus) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         action(self)
     }
 }
@@ -246,7 +291,12 @@ impl WholeBus for FullBus<'_> {
 
     fn read_input(&mut self) -> Result<u8, Stop> {
         self.prepare_to_undo();
-        let Machine { input, state, output, .. } = &mut *self.machine;
+        let Machine {
+            input,
+            state,
+            output,
+            ..
+        } = &mut *self.machine;
         input.read_mark = input.marks_reads.then_some(output.len());
         input.read(&mut state.cursor, output)
     }
@@ -256,7 +306,9 @@ impl WholeBus for FullBus<'_> {
             match self.read_input() {
                 Ok(byte) if skipped(byte) => {}
                 Err(Stop::NeedsInput) => {
-                    self.machine.input.wait_past(skipped, self.machine.state.cursor, limit);
+                    self.machine
+                        .input
+                        .wait_past(skipped, self.machine.state.cursor, limit);
                     return Err(Stop::NeedsInput);
                 }
                 other => return other,

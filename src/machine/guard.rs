@@ -26,7 +26,13 @@ pub trait Guard {
     fn read(&mut self, plan: Self::Plan, access: Access) -> bool;
     fn string(&self, plan: Self::Plan, access: Access) -> bool;
     fn write(&mut self, plan: Self::Plan, access: Access) -> bool;
-    fn compute(&mut self, pc: Address, cpu: &Registers, what: (Compute, Register), operand: u16) -> bool;
+    fn compute(
+        &mut self,
+        pc: Address,
+        cpu: &Registers,
+        what: (Compute, Register),
+        operand: u16,
+    ) -> bool;
     fn branch_on_carry(&self) -> bool;
     fn call(&mut self, call: Call) -> bool;
     /// `depth` counts the call that ends.

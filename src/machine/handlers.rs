@@ -24,7 +24,8 @@ const PAIR: u64 = 2;
 const GUESSES: usize = 2048;
 
 /// Takes A, X and SP last. As one struct they would be packed into a single host register.
-type Handler<const QUIRKS: bool, G> = fn(&mut Chain<QUIRKS, G>, &mut Bytes, Progress, u16, u16, Address);
+type Handler<const QUIRKS: bool, G> =
+    fn(&mut Chain<QUIRKS, G>, &mut Bytes, Progress, u16, u16, Address);
 
 pub(super) struct Chain<const QUIRKS: bool, G> {
     /// While handlers run, only the flags are kept up to date here.
@@ -78,7 +79,14 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
 
     pub fn new(devices: Devices, guard: G) -> Self {
         let code_end = Address(devices.plain_end.0.saturating_sub(3 * LONGEST_CHAIN as u16));
-        Self { cpu: Registers::default(), devices, guard, progress: Progress(0), code_end, guesses: [Self::choose; _] }
+        Self {
+            cpu: Registers::default(),
+            devices,
+            guard,
+            progress: Progress(0),
+            code_end,
+            guesses: [Self::choose; _],
+        }
     }
 
     #[inline(always)]
@@ -111,7 +119,8 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     #[inline(never)]
     fn choose(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
         let pc = progress.pc().index();
-        let singles: &[Handler<QUIRKS, G>; 256] = &const { opcode_table!(OPCODE => Self::single::<OPCODE>) };
+        let singles: &[Handler<QUIRKS, G>; 256] =
+            &const { opcode_table!(OPCODE => Self::single::<OPCODE>) };
         let pair = if const { G::IS_ABSENT && !QUIRKS } {
             pairs::index(&bytes[pc..]).and_then(|index| Self::PAIRS.get(index).copied())
         } else {
@@ -121,7 +130,14 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         self.dispatch(bytes, progress, a, x, sp);
     }
 
-    fn single<const OPCODE: u8>(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
+    fn single<const OPCODE: u8>(
+        &mut self,
+        bytes: &mut Bytes,
+        progress: Progress,
+        a: u16,
+        x: u16,
+        sp: Address,
+    ) {
         let mut cpu = self.registers(a, x, sp);
         let (ending, progress) = self.step::<OPCODE>(bytes, progress, 0, &mut cpu);
         self.go_on(ending, bytes, progress, &cpu);
@@ -140,14 +156,23 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         if !matches!(ending, Ending::FellThrough) {
             return self.go_on(ending, bytes, progress, &cpu);
         }
-        let (ending, progress) =
-            self.step::<SECOND>(bytes, start, const { decode(FIRST).instruction.size() }, &mut cpu);
+        let (ending, progress) = self.step::<SECOND>(
+            bytes,
+            start,
+            const { decode(FIRST).instruction.size() },
+            &mut cpu,
+        );
         self.go_on(ending, bytes, progress, &cpu);
     }
 
     #[inline(always)]
     fn registers(&self, a: u16, x: u16, sp: Address) -> Registers {
-        let mut cpu = Registers { a, x, sp, ..Registers::default() };
+        let mut cpu = Registers {
+            a,
+            x,
+            sp,
+            ..Registers::default()
+        };
         cpu.flags.copy_from(&self.cpu.flags);
         cpu
     }
@@ -162,39 +187,72 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         offset: u16,
         cpu: &mut Registers,
     ) -> (Ending, Progress) {
-        let (index, progress) = (start.pc().index() + usize::from(offset), start.after((offset > 0).into(), offset));
+        let (index, progress) = (
+            start.pc().index() + usize::from(offset),
+            start.after((offset > 0).into(), offset),
+        );
         if bytes[index] != OPCODE {
             return (Ending::WrongGuess, progress);
         }
         let specifier = u16::from_be_bytes([bytes[index + 1], bytes[index + 2]]);
         let (pc, guard) = (progress.pc(), &mut self.guard);
-        let Some(plan) = guard.plan(pc, OPCODE) else { return (Ending::Declined, progress) };
-        if const { matches!(decode(OPCODE).instruction.operation, Operation::Branch(Condition::Carry)) }
-            && !guard.branch_on_carry()
+        let Some(plan) = guard.plan(pc, OPCODE) else {
+            return (Ending::Declined, progress);
+        };
+        if const {
+            matches!(
+                decode(OPCODE).instruction.operation,
+                Operation::Branch(Condition::Carry)
+            )
+        } && !guard.branch_on_carry()
         {
             return (Ending::Declined, progress);
         }
-        let access =
-            Access { pc, mode: const { decode(OPCODE).mode }, touched: Extent::new(pc, 0), x: cpu.x, sp: cpu.sp };
-        let mut bus = FastBus::<QUIRKS, G> { guard, plan, access, bytes, devices: &mut self.devices, specifier };
-        let Ok(jump) = execute::<OPCODE, _>(cpu, &mut bus, pc) else { return (Ending::Declined, progress) };
+        let access = Access {
+            pc,
+            mode: const { decode(OPCODE).mode },
+            touched: Extent::new(pc, 0),
+            x: cpu.x,
+            sp: cpu.sp,
+        };
+        let mut bus = FastBus::<QUIRKS, G> {
+            guard,
+            plan,
+            access,
+            bytes,
+            devices: &mut self.devices,
+            specifier,
+        };
+        let Ok(jump) = execute::<OPCODE, _>(cpu, &mut bus, pc) else {
+            return (Ending::Declined, progress);
+        };
         if const { !decode(OPCODE).instruction.flags.is_empty() } {
             self.cpu.flags.copy_from(&cpu.flags);
         }
         match jump {
-            None => (Ending::FellThrough, progress.after(1, const { decode(OPCODE).instruction.size() })),
-            Some(target) => (Ending::Jumped(target), start.after(1 + i32::from(offset > 0), 0).at(target)),
+            None => (
+                Ending::FellThrough,
+                progress.after(1, const { decode(OPCODE).instruction.size() }),
+            ),
+            Some(target) => (
+                Ending::Jumped(target),
+                start.after(1 + i32::from(offset > 0), 0).at(target),
+            ),
         }
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn go_on(&mut self, ending: Ending, bytes: &mut Bytes, progress: Progress, cpu: &Registers) {
         match ending {
-            Ending::FellThrough if progress.0 >= 0 => self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp),
+            Ending::FellThrough if progress.0 >= 0 => {
+                self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp)
+            }
             Ending::Jumped(target) if self.can_start_at(target) && progress.0 >= 0 => {
                 self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp)
             }
-            Ending::WrongGuess if progress.0 >= 0 => self.choose(bytes, progress, cpu.a, cpu.x, cpu.sp),
+            Ending::WrongGuess if progress.0 >= 0 => {
+                self.choose(bytes, progress, cpu.a, cpu.x, cpu.sp)
+            }
             _ => self.leave(bytes, progress, cpu.a, cpu.x, cpu.sp),
         }
     }
@@ -204,7 +262,13 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     fn leave(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
         // While this takes all of a handler's arguments, a handler can jump here without moving any.
         std::hint::black_box(bytes);
-        (self.cpu.a, self.cpu.x, self.cpu.sp, self.cpu.pc, self.progress) = (a, x, sp, progress.pc(), progress);
+        (
+            self.cpu.a,
+            self.cpu.x,
+            self.cpu.sp,
+            self.cpu.pc,
+            self.progress,
+        ) = (a, x, sp, progress.pc(), progress);
     }
 }
 

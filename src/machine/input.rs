@@ -66,7 +66,9 @@ impl Input {
             self.kept.extend_from_slice(bytes);
             self.unfinished_line = last != b'\n';
             let end = self.forgotten + self.kept.len();
-            self.awaited.take_if(|awaited| end >= awaited.limit || !bytes.iter().all(|&byte| (awaited.skipped)(byte)));
+            self.awaited.take_if(|awaited| {
+                end >= awaited.limit || !bytes.iter().all(|&byte| (awaited.skipped)(byte))
+            });
         }
     }
 
@@ -84,8 +86,11 @@ impl Input {
     }
 
     pub(super) fn wait_past(&mut self, skipped: fn(u8) -> bool, cursor: Cursor, limit: usize) {
-        self.awaited =
-            self.from(cursor.position).iter().all(|&byte| skipped(byte)).then_some(Awaited { skipped, limit });
+        self.awaited = self
+            .from(cursor.position)
+            .iter()
+            .all(|&byte| skipped(byte))
+            .then_some(Awaited { skipped, limit });
     }
 
     pub(super) fn is_awaited(&self) -> bool {
@@ -104,15 +109,23 @@ impl Input {
 
     /// The bytes from `position` on that are at hand.
     pub(super) fn from(&self, position: usize) -> &[u8] {
-        self.kept.get(position.saturating_sub(self.forgotten)..).unwrap_or_default()
+        self.kept
+            .get(position.saturating_sub(self.forgotten)..)
+            .unwrap_or_default()
     }
 
     /// Takes the next byte. If there is none yet, nothing changes.
     pub(super) fn read(&self, cursor: &mut Cursor, output: &mut Vec<u8>) -> Result<u8, Stop> {
         let unread = self.from(cursor.position);
-        let Some(&byte) = unread.first() else { return self.read_past_end(cursor) };
+        let Some(&byte) = unread.first() else {
+            return self.read_past_end(cursor);
+        };
         if self.echo && cursor.echoed <= cursor.position {
-            let line = match unread.iter().take(LONGEST_ECHO_WAIT).position(|&byte| byte == b'\n') {
+            let line = match unread
+                .iter()
+                .take(LONGEST_ECHO_WAIT)
+                .position(|&byte| byte == b'\n')
+            {
                 Some(end) => &unread[..=end],
                 None if unread.len() >= LONGEST_ECHO_WAIT => &unread[..LONGEST_ECHO_WAIT],
                 None => return Err(Stop::NeedsInput),
@@ -130,7 +143,10 @@ impl Input {
     /// Does [`Self::read`] if the byte is at hand and there is nothing to echo.
     #[inline(always)]
     pub(super) fn try_read(&self, cursor: &mut Cursor) -> Option<u8> {
-        let byte = *self.from(cursor.position).first().filter(|_| !self.echo && !self.marks_reads)?;
+        let byte = *self
+            .from(cursor.position)
+            .first()
+            .filter(|_| !self.echo && !self.marks_reads)?;
         cursor.position += 1;
         Some(byte)
     }

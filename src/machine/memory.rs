@@ -16,8 +16,14 @@ pub(super) enum Vector {
 }
 
 /// What a trap saves, each with its offset in the frame and its size.
-pub const SAVED_REGISTERS: [(&str, u16, u16); 6] =
-    [("NZVC", 0, 1), ("A", 1, 2), ("X", 3, 2), ("PC", 5, 2), ("SP", 7, 2), ("opcode", 9, 1)];
+pub const SAVED_REGISTERS: [(&str, u16, u16); 6] = [
+    ("NZVC", 0, 1),
+    ("A", 1, 2),
+    ("X", 3, 2),
+    ("PC", 5, 2),
+    ("SP", 7, 2),
+    ("opcode", 9, 1),
+];
 pub(super) const TRAP_FRAME_SIZE: u16 = 10;
 
 /// The six vectors of the standard operating system.
@@ -32,14 +38,23 @@ pub struct Memory {
 impl Memory {
     /// The standard memory, whose ROM holds only the vectors.
     pub(super) fn standard() -> Self {
-        Self::with_rom(STANDARD_VECTORS.map(u16::to_be_bytes).as_flattened(), MemoryMap::STANDARD)
+        Self::with_rom(
+            STANDARD_VECTORS.map(u16::to_be_bytes).as_flattened(),
+            MemoryMap::STANDARD,
+        )
     }
 
     /// A memory that has `rom` up against its last address.
     pub(super) fn with_rom(rom: &[u8], map: MemoryMap) -> Self {
-        let mut memory = Self { bytes: Box::new([0; _]), map };
+        let mut memory = Self {
+            bytes: Box::new([0; _]),
+            map,
+        };
         let installed = memory.bytes[..=map.top.index()].iter_mut();
-        installed.rev().zip(rom.iter().rev()).for_each(|(cell, &byte)| *cell = byte);
+        installed
+            .rev()
+            .zip(rom.iter().rev())
+            .for_each(|(cell, &byte)| *cell = byte);
         memory
     }
 

@@ -60,7 +60,9 @@ impl State {
 
     /// The instruction that ended the run, or else the next one.
     pub fn location(&self) -> Address {
-        self.ending.as_ref().map_or(self.cpu.pc, |&(_, address)| address)
+        self.ending
+            .as_ref()
+            .map_or(self.cpu.pc, |&(_, address)| address)
     }
 }
 
@@ -78,7 +80,11 @@ pub struct Machine {
 impl Machine {
     /// The standard machine with built-in traps. Bytes of `program` that would lie in ROM are left out.
     pub fn new(program: &[u8]) -> Self {
-        Self::start(Memory::standard(), program, MemoryMap::STANDARD.rom_start.index())
+        Self::start(
+            Memory::standard(),
+            program,
+            MemoryMap::STANDARD.rom_start.index(),
+        )
     }
 
     /// The same, except that `program` replaces whatever ROM it reaches, as in Pep9Term.
@@ -88,15 +94,34 @@ impl Machine {
 
     /// A machine whose traps enter the operating system in `rom`.
     pub fn with_system(program: &[u8], rom: &[u8], map: MemoryMap) -> Self {
-        Self { has_system: true, ..Self::start(Memory::with_rom(rom, map), program, map.rom_start.index()) }
+        Self {
+            has_system: true,
+            ..Self::start(Memory::with_rom(rom, map), program, map.rom_start.index())
+        }
     }
 
     fn start(mut memory: Memory, program: &[u8], load_end: usize) -> Self {
         memory.load(program, load_end);
-        let cpu = Registers { sp: memory.user_stack_top(), ..Registers::default() };
+        let cpu = Registers {
+            sp: memory.user_stack_top(),
+            ..Registers::default()
+        };
         let (calls, cursor) = Default::default();
-        let state = State { cpu, memory, calls, steps: 0, ending: None, cursor };
-        Self { state, input: Input::default(), output: Vec::new(), quirks: false, has_system: false }
+        let state = State {
+            cpu,
+            memory,
+            calls,
+            steps: 0,
+            ending: None,
+            cursor,
+        };
+        Self {
+            state,
+            input: Input::default(),
+            output: Vec::new(),
+            quirks: false,
+            has_system: false,
+        }
     }
 
     /// Frees the input that has been read. Earlier states can then no longer be replayed.
@@ -110,7 +135,12 @@ impl Machine {
     }
 
     /// As [`Self::run`]. `observer` sees each instruction that `guard` refuses, and the state after each run of others.
-    pub fn run_guarded<G: Guard>(&mut self, budget: u64, guard: G, observer: GuardObserver<G>) -> Stop {
+    pub fn run_guarded<G: Guard>(
+        &mut self,
+        budget: u64,
+        guard: G,
+        observer: GuardObserver<G>,
+    ) -> Stop {
         if self.input.is_awaited() {
             Stop::NeedsInput
         } else if self.quirks {
@@ -121,7 +151,11 @@ impl Machine {
     }
 
     /// As [`Self::run`], showing `observer` each instruction once it is done, the last one included.
-    pub fn run_observed(&mut self, budget: u64, mut observer: impl FnMut(&Step, &State) -> ControlFlow<()>) -> Stop {
+    pub fn run_observed(
+        &mut self,
+        budget: u64,
+        mut observer: impl FnMut(&Step, &State) -> ControlFlow<()>,
+    ) -> Stop {
         if let Some((stop, _)) = &self.state.ending {
             return stop.clone();
         } else if self.input.is_awaited() {

@@ -30,7 +30,11 @@ pub const fn opcodes(index: usize) -> (u8, u8) {
 
 /// The number of the pair that `code` starts with, if it is one.
 pub fn index(code: &[u8]) -> Option<usize> {
-    let rank = |at: usize| COMMON.iter().position(|opcode| Some(opcode) == code.get(at));
+    let rank = |at: usize| {
+        COMMON
+            .iter()
+            .position(|opcode| Some(opcode) == code.get(at))
+    };
     let first = rank(0)?;
     Some(first * COMMON.len() + rank(decode(COMMON[first]).instruction.size().into())?)
 }

@@ -40,7 +40,14 @@ impl Registers {
 
 impl fmt::Display for Registers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "A={:04X} X={:04X} SP={:04X} NZVC={:04b}", self.a, self.x, self.sp.0, self.flags.bits())
+        write!(
+            f,
+            "A={:04X} X={:04X} SP={:04X} NZVC={:04b}",
+            self.a,
+            self.x,
+            self.sp.0,
+            self.flags.bits()
+        )
     }
 }
 
@@ -61,7 +68,11 @@ impl Flags {
 
     #[inline(always)]
     pub fn from_bits(bits: u8) -> Self {
-        let mut flags = Self { result: 1, v: bits & Self::V != 0, c: bits & Self::C != 0 };
+        let mut flags = Self {
+            result: 1,
+            v: bits & Self::V != 0,
+            c: bits & Self::C != 0,
+        };
         flags.set_n_and_z(bits & Self::N != 0, bits & Self::Z != 0);
         flags
     }

@@ -27,15 +27,26 @@ pub struct Step {
 impl Step {
     /// For a trap that has just entered an operating system: the accesses that the standard trap would make.
     pub fn as_standard_trap(&self, memory: &Memory) -> Self {
-        let mut step = Self { pointer: None, read: None, written: None, ..self.clone() };
-        let Ok(address) = Operand { mode: self.mode, specifier: self.specifier }.locate(&self.before, |address| {
+        let mut step = Self {
+            pointer: None,
+            read: None,
+            written: None,
+            ..self.clone()
+        };
+        let Ok(address) = Operand {
+            mode: self.mode,
+            specifier: self.specifier,
+        }
+        .locate(&self.before, |address| {
             step.pointer = Some(address);
             Ok::<_, Infallible>(Address(memory.word(address)))
         });
         match self.operation {
             _ if self.mode == Mode::Immediate => {}
             Operation::Trap(Trap::DecimalInput) => step.written = Some(Extent::new(address, 2)),
-            Operation::Trap(Trap::DecimalOutput | Trap::HexOutput) => step.read = Some(Extent::new(address, 2)),
+            Operation::Trap(Trap::DecimalOutput | Trap::HexOutput) => {
+                step.read = Some(Extent::new(address, 2))
+            }
             Operation::Trap(Trap::StringOutput) => {
                 let len = (1..=u16::MAX).find(|&len| memory.byte(address + (len - 1)) == 0);
                 step.read = len.map(|len| Extent::new(address, len));
@@ -51,6 +62,12 @@ impl Step {
         self.before.copy_from(&state.cpu);
         self.call = state.calls.live().last().copied();
         (self.opcode, self.operation, self.mode) = (OPCODE, instruction.operation, mode);
-        (self.specifier, self.pointer, self.read, self.written, self.value) = Default::default();
+        (
+            self.specifier,
+            self.pointer,
+            self.read,
+            self.written,
+            self.value,
+        ) = Default::default();
     }
 }

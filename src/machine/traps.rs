@@ -12,7 +12,11 @@ const LONGEST_NUMBER: usize = 32 << 20;
 const QUOTED_INPUT: usize = 40;
 
 /// DECI. Sets N, Z and V.
-pub(super) fn read_decimal(flags: &mut Flags, bus: &mut dyn WholeBus, address: Address) -> Result<(), Stop> {
+pub(super) fn read_decimal(
+    flags: &mut Flags,
+    bus: &mut dyn WholeBus,
+    address: Address,
+) -> Result<(), Stop> {
     let limit = bus.input_position().saturating_add(LONGEST_NUMBER);
     let mut byte = bus.read_input_past(|byte| byte == b' ' || byte == b'\n', limit)?;
     let first = byte;
@@ -21,17 +25,32 @@ pub(super) fn read_decimal(flags: &mut Flags, bus: &mut dyn WholeBus, address: A
         byte = bus.read_input()?;
     }
     if !byte.is_ascii_digit() {
-        let line = [first].into_iter().chain(bus.input_from(after_first).iter().copied());
-        return Err(Fault::NotANumber(line.take_while(|&byte| byte != b'\n').take(QUOTED_INPUT).collect()).into());
+        let line = [first]
+            .into_iter()
+            .chain(bus.input_from(after_first).iter().copied());
+        return Err(Fault::NotANumber(
+            line.take_while(|&byte| byte != b'\n')
+                .take(QUOTED_INPUT)
+                .collect(),
+        )
+        .into());
     }
     let start = bus.input_position() - 1;
     bus.read_input_past(|byte| byte.is_ascii_digit(), limit)?;
     let (mut magnitude, mut too_large) = (0_u16, false);
-    for digit in bus.input_from(start).iter().take_while(|byte| byte.is_ascii_digit()) {
+    for digit in bus
+        .input_from(start)
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit())
+    {
         let exact = u32::from(magnitude) * 10 + u32::from(digit - b'0');
         (magnitude, too_large) = (exact as u16, too_large || exact > 32767);
     }
-    let word = if first == b'-' { magnitude.wrapping_neg() } else { magnitude };
+    let word = if first == b'-' {
+        magnitude.wrapping_neg()
+    } else {
+        magnitude
+    };
     bus.store(address, Width::Word, word)?;
     flags.set_result(i32::from(word as i16));
     flags.v = too_large && !(first == b'-' && word == 0x8000);
@@ -82,7 +101,13 @@ pub(super) fn leave_system(cpu: &mut Registers, bus: &mut dyn WholeBus) -> Resul
     let frame = cpu.sp;
     let flags = Flags::from_bits(bus.load(frame, Width::Byte)? as u8);
     let mut word = |offset: u16| bus.load(frame + offset, Width::Word);
-    *cpu = Registers { flags, a: word(1)?, x: word(3)?, pc: Address(word(5)?), sp: Address(word(7)?) };
+    *cpu = Registers {
+        flags,
+        a: word(1)?,
+        x: word(3)?,
+        pc: Address(word(5)?),
+        sp: Address(word(7)?),
+    };
     bus.record().read = Some(Extent::new(frame, TRAP_FRAME_SIZE - 1));
     bus.calls().leave_trap();
     Ok(cpu.pc)

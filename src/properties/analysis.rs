@@ -18,7 +18,8 @@ fn compare_depths(image: &Image, Model { program, flow }: Model) -> u64 {
     run.finish(|machine, budget| {
         machine.run_observed(budget, |step, state| {
             let index = program.index_at(step.before.pc).filter(|&index| {
-                program.statements[index].address() == step.before.pc && flow.graph.nodes[index].is_reachable
+                program.statements[index].address() == step.before.pc
+                    && flow.graph.nodes[index].is_reachable
             });
             let Some(index) = index.filter(|_| !has_left) else {
                 has_left = true;
@@ -35,17 +36,24 @@ fn compare_depths(image: &Image, Model { program, flow }: Model) -> u64 {
                 );
                 compared += 1;
             }
-            let target = program.index_at(state.cpu.pc).filter(|&to| program.statements[to].address() == state.cpu.pc);
+            let target = program
+                .index_at(state.cpu.pc)
+                .filter(|&to| program.statements[to].address() == state.cpu.pc);
             has_left = step.written.is_some_and(|it| {
-                it.addresses().any(|at| program.statement_at(at).is_some_and(|it| it.is_instruction()))
+                it.addresses().any(|at| {
+                    program
+                        .statement_at(at)
+                        .is_some_and(|it| it.is_instruction())
+                })
             }) || match step.operation {
-                Operation::Return => {
-                    step.call.is_none_or(|call| call.site + 3 != state.cpu.pc || call.slot > step.before.sp)
-                }
+                Operation::Return => step
+                    .call
+                    .is_none_or(|call| call.site + 3 != state.cpu.pc || call.slot > step.before.sp),
                 // A routine that pops its own return address and calls on has left its frame.
                 Operation::Call if step.call.is_some_and(|call| call.slot < step.before.sp) => true,
                 _ => target.is_none_or(|to| {
-                    !flow.graph.jumps(index).contains(&to) && flow.graph.nodes[index].next != Some(to)
+                    !flow.graph.jumps(index).contains(&to)
+                        && flow.graph.nodes[index].next != Some(to)
                 }),
             };
             ControlFlow::Continue(())
@@ -57,7 +65,10 @@ fn compare_depths(image: &Image, Model { program, flow }: Model) -> u64 {
 #[test]
 fn a_certain_depth_is_the_depth_that_a_run_has() {
     let compared = std::cell::Cell::new(0);
-    let config = Config { cases: 4 * seeded().cases, ..seeded() };
+    let config = Config {
+        cases: 4 * seeded().cases,
+        ..seeded()
+    };
     let result = TestRunner::new(config.clone()).run(&programs::any_image().no_shrink(), |image| {
         let model = image.model().unwrap();
         find_mistakes(model.program, model.flow, image.setup.map(), &[])
@@ -66,6 +77,19 @@ fn a_certain_depth_is_the_depth_that_a_run_has() {
         compared.update(|compared| compared + compare_depths(&image, model));
         Ok(())
     });
-    result.map_err(|error| error.to_string().split("minimal failing").next().unwrap().to_owned()).unwrap();
-    assert!(compared.get() > 20 * u64::from(config.cases), "only {} depths were compared", compared.get());
+    result
+        .map_err(|error| {
+            error
+                .to_string()
+                .split("minimal failing")
+                .next()
+                .unwrap()
+                .to_owned()
+        })
+        .unwrap();
+    assert!(
+        compared.get() > 20 * u64::from(config.cases),
+        "only {} depths were compared",
+        compared.get()
+    );
 }

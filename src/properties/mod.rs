@@ -16,12 +16,23 @@ use crate::machine::Typed;
 /// The same cases every time, unless the environment gives a seed.
 fn seeded() -> Config {
     let default = Config::default();
-    let rng_seed = if default.rng_seed == RngSeed::Random { RngSeed::Fixed(9) } else { default.rng_seed };
-    Config { rng_seed, failure_persistence: None, ..default }
+    let rng_seed = if default.rng_seed == RngSeed::Random {
+        RngSeed::Fixed(9)
+    } else {
+        default.rng_seed
+    };
+    Config {
+        rng_seed,
+        failure_persistence: None,
+        ..default
+    }
 }
 
 fn assert_harmless(text: &str) {
-    assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{text:?}");
+    assert!(
+        !text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'),
+        "{text:?}"
+    );
 }
 
 /// Carries a command through as a face with no input would, and checks all that it says.

@@ -14,8 +14,7 @@ use crate::image::Setup;
 
 /// Text made mostly of the pieces between the bars, so that it gets past the first token.
 fn soup(pieces: &'static str) -> impl Strategy<Value = String> {
-    let piece =
-        prop_oneof![12 => select(pieces.split('|').collect::<Vec<_>>()).prop_map(String::from), 1 => "(?s).{0,3}"];
+    let piece = prop_oneof![12 => select(pieces.split('|').collect::<Vec<_>>()).prop_map(String::from), 1 => "(?s).{0,3}"];
     prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())
 }
 
@@ -29,7 +28,9 @@ fn statements() -> impl Strategy<Value = String> {
         LDWA a,sfx|stba d , X|STRO f,d|LDWX 3,i|STWA b,sx|BR 0|  ;note|";
     let lines: Vec<&str> = lines.split('|').collect();
     let all = lines.len();
-    prop::sample::subsequence(lines, all - 6..=all).prop_shuffle().prop_map(|lines| lines.join("\n") + "\n.END")
+    prop::sample::subsequence(lines, all - 6..=all)
+        .prop_shuffle()
+        .prop_map(|lines| lines.join("\n") + "\n.END")
 }
 
 const COMMAND: &str = "print |break |watch |set |x |list |disassemble |display |step |rs |until |frame |delete |help |info |globals| |\
@@ -43,17 +44,35 @@ fn assemble_and_run(text: &str) -> Option<Vec<u8>> {
         .shown
         .iter()
         .for_each(|it| assert_harmless(&it.to_string()));
-    let system =
-        asm::assemble(&source, &asm::Options { target: Target::System, ..Default::default() }).unwrap().finish();
-    _ = system.map(|(program, _)| program.listing()).map_err(|errors| assert_harmless(&errors.to_string()));
-    let (image, warnings) =
-        Setup::default().assemble(&source).map_err(|error| assert_harmless(&error.to_string())).ok()?;
+    let system = asm::assemble(
+        &source,
+        &asm::Options {
+            target: Target::System,
+            ..Default::default()
+        },
+    )
+    .unwrap()
+    .finish();
+    _ = system
+        .map(|(program, _)| program.listing())
+        .map_err(|errors| assert_harmless(&errors.to_string()));
+    let (image, warnings) = Setup::default()
+        .assemble(&source)
+        .map_err(|error| assert_harmless(&error.to_string()))
+        .ok()?;
     assert_harmless(&warnings.to_string());
     let image = std::sync::Arc::new(image);
-    Checker::new(&image, &[]).run(&mut image.machine(), 100, &Attention::default(), &mut |sight| {
-        sight.finding.inspect(|finding| assert_harmless(&finding.explain(&image).to_string()));
-        std::ops::ControlFlow::Continue(())
-    });
+    Checker::new(&image, &[]).run(
+        &mut image.machine(),
+        100,
+        &Attention::default(),
+        &mut |sight| {
+            sight
+                .finding
+                .inspect(|finding| assert_harmless(&finding.explain(&image).to_string()));
+            std::ops::ControlFlow::Continue(())
+        },
+    );
     Some(image.bytes.clone())
 }
 

@@ -18,13 +18,18 @@ static SOURCES: LazyLock<Vec<String>> = LazyLock::new(|| {
         "fixtures/flow/run-time",
         "fixtures/flow/sound",
     ];
-    let entries = folders
-        .into_iter()
-        .flat_map(|folder| std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap());
-    let mut paths: Vec<_> =
-        entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension().unwrap() == "pep").collect();
+    let entries = folders.into_iter().flat_map(|folder| {
+        std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    });
+    let mut paths: Vec<_> = entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().unwrap() == "pep")
+        .collect();
     paths.sort();
-    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+    paths
+        .iter()
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect()
 });
 
 const SWAPS: [(&str, &str); 22] = [
@@ -53,9 +58,13 @@ const SWAPS: [(&str, &str); 22] = [
 ];
 
 fn slip(lines: &mut [String], at: Index, swap: Option<(&str, &str)>) {
-    let is_suitable =
-        |line: &String| swap.map_or(line.starts_with(' '), |(old, _)| line.split(';').next().unwrap().contains(old));
-    let mut suitable: Vec<&mut String> = lines.iter_mut().filter(|line| is_suitable(line)).collect();
+    let is_suitable = |line: &String| {
+        swap.map_or(line.starts_with(' '), |(old, _)| {
+            line.split(';').next().unwrap().contains(old)
+        })
+    };
+    let mut suitable: Vec<&mut String> =
+        lines.iter_mut().filter(|line| is_suitable(line)).collect();
     if !suitable.is_empty() {
         let line = suitable.swap_remove(at.index(suitable.len()));
         *line = swap.map_or(String::new(), |(old, new)| line.replacen(old, new, 1));
@@ -63,18 +72,35 @@ fn slip(lines: &mut [String], at: Index, swap: Option<(&str, &str)>) {
 }
 
 pub fn slipped() -> impl Strategy<Value = Arc<Image>> {
-    let slips = prop::collection::vec((any::<Index>(), prop::option::weighted(0.8, select(&SWAPS[..]))), 0..4);
+    let slips = prop::collection::vec(
+        (
+            any::<Index>(),
+            prop::option::weighted(0.8, select(&SWAPS[..])),
+        ),
+        0..4,
+    );
     (select(&SOURCES[..]), slips).prop_filter_map("it must assemble", |(text, slips)| {
         let mut lines: Vec<String> = text.lines().map(String::from).collect();
-        slips.into_iter().for_each(|(at, swap)| slip(&mut lines, at, swap));
-        Setup::default().assemble(&Source::new("p.pep", &lines.join("\n"))).ok().map(|(image, _)| Arc::new(image))
+        slips
+            .into_iter()
+            .for_each(|(at, swap)| slip(&mut lines, at, swap));
+        Setup::default()
+            .assemble(&Source::new("p.pep", &lines.join("\n")))
+            .ok()
+            .map(|(image, _)| Arc::new(image))
     })
 }
 
 /// Those, their object code, and random bytes with and without a source.
 pub fn any_image() -> impl Strategy<Value = Arc<Image>> {
     let disassembled = |bytes: Vec<u8>| {
-        Setup::default().assemble(&Source::new("p.pep", &Setup::default().object(bytes).disassemble())).unwrap().0
+        Setup::default()
+            .assemble(&Source::new(
+                "p.pep",
+                &Setup::default().object(bytes).disassemble(),
+            ))
+            .unwrap()
+            .0
     };
     prop_oneof![
         6 => slipped(),

@@ -17,7 +17,8 @@ const STEPS: u64 = 3000;
 
 /// Random instructions whose operands favour the program itself, the ports and the ends of memory.
 pub fn program() -> impl Strategy<Value = Vec<u8>> {
-    let opcode = prop_oneof![8 => 0x50..=0xFF_u8, 4 => 0x03..=0x25_u8, 1 => any::<u8>(), 1 => Just(0x01)];
+    let opcode =
+        prop_oneof![8 => 0x50..=0xFF_u8, 4 => 0x03..=0x25_u8, 1 => any::<u8>(), 1 => Just(0x01)];
     let specifier = prop_oneof![
         4 => (0..40_u16).prop_map(|n| 3 * n),
         2 => 0..200_u16,
@@ -27,16 +28,31 @@ pub fn program() -> impl Strategy<Value = Vec<u8>> {
     ];
     let encode = |(opcode, specifier): (u8, u16)| {
         // An immediate store would end most runs early.
-        let opcode = if opcode >= 0xE0 && opcode % 8 == 0 && specifier % 16 != 1 { opcode + 1 } else { opcode };
+        let opcode = if opcode >= 0xE0 && opcode % 8 == 0 && specifier % 16 != 1 {
+            opcode + 1
+        } else {
+            opcode
+        };
         let [high, low] = specifier.to_be_bytes();
-        if decode(opcode).instruction.is_unary() { [opcode, 0x26, 0x27] } else { [opcode, high, low] }
+        if decode(opcode).instruction.is_unary() {
+            [opcode, 0x26, 0x27]
+        } else {
+            [opcode, high, low]
+        }
     };
     let instructions = prop::collection::vec((opcode, specifier).prop_map(encode), 0..60);
     prop_oneof![6 => instructions.prop_map(|code| [code.concat(), vec![0x12, 0, 0]].concat()), 1 => any::<Vec<u8>>()]
 }
 
 fn image() -> impl Strategy<Value = Arc<Image>> {
-    (program(), any::<bool>()).prop_map(|(bytes, quirks)| Setup { quirks, ..Setup::default() }.object(bytes).into())
+    (program(), any::<bool>()).prop_map(|(bytes, quirks)| {
+        Setup {
+            quirks,
+            ..Setup::default()
+        }
+        .object(bytes)
+        .into()
+    })
 }
 
 fn input() -> impl Strategy<Value = Vec<u8>> {
@@ -51,7 +67,11 @@ fn whole(bytes: &[u8]) -> Input {
 }
 
 /// Runs for `STEPS` by calls of `run`, giving the input a byte at a time when it is asked for.
-fn outcome(mut machine: Machine, input: &[u8], mut run: impl FnMut(&mut Machine, u64) -> Stop) -> (State, Vec<u8>) {
+fn outcome(
+    mut machine: Machine,
+    input: &[u8],
+    mut run: impl FnMut(&mut Machine, u64) -> Stop,
+) -> (State, Vec<u8>) {
     let (mut output, mut input) = (Vec::new(), input.chunks(1));
     while machine.state.ending.is_none() && machine.state.steps < STEPS {
         let left = STEPS - machine.state.steps;

@@ -9,8 +9,7 @@ use crate::diagnostic::Source;
 use crate::grade::{self, Recording};
 use crate::image::Setup;
 
-const PROGRAM: &str =
-    "DECI n,d\nDECO n,d\nSTRO t,d\nSTOP\nf: LDWA 2,s\nSTWA 4,s\nRET\nn: .BLOCK 2\nt: .ASCII \"<\\x1B\\x00\"\n.END";
+const PROGRAM: &str = "DECI n,d\nDECO n,d\nSTRO t,d\nSTOP\nf: LDWA 2,s\nSTWA 4,s\nRET\nn: .BLOCK 2\nt: .ASCII \"<\\x1B\\x00\"\n.END";
 const TOP: [&str; 6] = [
     "match = 'words'",
     "ignore = ['prompts', 'case']",
@@ -26,7 +25,12 @@ const INPUTS: [&str; 5] = [
     "input = '0'\nglobals = { n = 1 }",
     "input = '2'\nexpect = { n = 2 }",
 ];
-const EXTRAS: [&str; 4] = ["points = 0.5", "match = 'numbers'", "max-steps = 50", "registers = { x = -1 }"];
+const EXTRAS: [&str; 4] = [
+    "points = 0.5",
+    "match = 'numbers'",
+    "max-steps = 50",
+    "registers = { x = -1 }",
+];
 const CHECKS: [&str; 4] = [
     "[[check]]\nrecursive = false",
     "[[check]]\nforbid = ['ASLA', ',sfx']",
@@ -82,7 +86,11 @@ fn any_specification_is_used_or_refused() {
                 return Ok(());
             }
         };
-        let recording = Recording { contrasts: true, findings: true, coverage: true };
+        let recording = Recording {
+            contrasts: true,
+            findings: true,
+            coverage: true,
+        };
         let [right, wrong] = [PROGRAM, "DECO 99,i\nf: STOP\n.END"]
             .map(|text| grade::grade(&spec, &Source::new("p.pep", text), recording));
         prop_assert!(
@@ -90,7 +98,12 @@ fn any_specification_is_used_or_refused() {
             "{}",
             right.first_failure(&spec)
         );
-        prop_assert!(wrong.items(&spec).filter(|item| item.case.is_some()).all(|item| !item.passed()));
+        prop_assert!(
+            wrong
+                .items(&spec)
+                .filter(|item| item.case.is_some())
+                .all(|item| !item.passed())
+        );
         [right, wrong]
             .iter()
             .flat_map(|it| it.items(&spec))
@@ -99,5 +112,9 @@ fn any_specification_is_used_or_refused() {
         Ok(())
     });
     result.unwrap();
-    assert!(graded.get() > seeded().cases / 2, "only {} specifications were usable", graded.get());
+    assert!(
+        graded.get() > seeded().cases / 2,
+        "only {} specifications were usable",
+        graded.get()
+    );
 }

@@ -29,9 +29,19 @@ impl Default for Core {
     fn default() -> Self {
         let stored: Rc<RefCell<HashMap<String, Vec<u8>>>> = Rc::default();
         let shared = stored.clone();
-        let files: Files =
-            Rc::new(move |name| shared.borrow().get(name).cloned().ok_or_else(|| format!("there is no file {name}")));
-        Self { language: LanguageServer::new(files.clone()), debugger: DebugAdapter::new(files.clone()), stored, files }
+        let files: Files = Rc::new(move |name| {
+            shared
+                .borrow()
+                .get(name)
+                .cloned()
+                .ok_or_else(|| format!("there is no file {name}"))
+        });
+        Self {
+            language: LanguageServer::new(files.clone()),
+            debugger: DebugAdapter::new(files.clone()),
+            stored,
+            files,
+        }
     }
 }
 

@@ -32,10 +32,17 @@ fn or_default<'d, D: Deserializer<'d>>(from: D) -> Result<String, D::Error> {
 
 /// A list of `NAME=VALUE`, or a table, as in a test specification.
 fn assignments<'d, D: Deserializer<'d>>(from: D) -> Result<Vec<String>, D::Error> {
-    let bare = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let bare = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), String::from)
+    };
     Ok(match Value::deserialize(from)? {
         Value::Null => Vec::new(),
-        Value::Object(table) => table.iter().map(|(name, value)| format!("{name}={}", bare(value))).collect(),
+        Value::Object(table) => table
+            .iter()
+            .map(|(name, value)| format!("{name}={}", bare(value)))
+            .collect(),
         Value::Array(items) => items.iter().map(bare).collect(),
         single => vec![bare(&single)],
     })
@@ -44,34 +51,52 @@ fn assignments<'d, D: Deserializer<'d>>(from: D) -> Result<Vec<String>, D::Error
 fn parse_each<T: FromStr<Err: ToString>>(items: &[String]) -> Result<Vec<T>, String> {
     items
         .iter()
-        .map(|item| item.trim().parse().map_err(|error: T::Err| format!("`{}`: {}", excerpt(item), error.to_string())))
+        .map(|item| {
+            item.trim()
+                .parse()
+                .map_err(|error: T::Err| format!("`{}`: {}", excerpt(item), error.to_string()))
+        })
         .collect()
 }
 
 pub fn read_source(files: &Files, path: &str) -> Result<Arc<Source>, String> {
     let bytes = files(path)?;
     if bytes.len() as u64 > LARGEST_FILE {
-        return Err(format!("{path} is larger than the limit of {} MiB", LARGEST_FILE >> 20));
+        return Err(format!(
+            "{path} is larger than the limit of {} MiB",
+            LARGEST_FILE >> 20
+        ));
     }
     Ok(Source::decode(path, &bytes))
 }
 
 impl Settings {
     pub(super) fn setup(&self, files: &Files) -> Result<Setup, String> {
-        let mnemonics =
-            Mnemonics::default().and(&parse_each::<TrapRename>(&self.traps)?).map_err(|error| error.to_string())?;
+        let mnemonics = Mnemonics::default()
+            .and(&parse_each::<TrapRename>(&self.traps)?)
+            .map_err(|error| error.to_string())?;
         let assemble = || {
             System::assemble(&read_source(files, &self.os)?, &mnemonics)
                 .map_err(|error| format!("the operating system is not usable:\n{error}"))
         };
-        let system = (!self.os.is_empty()).then(assemble).transpose()?.map(Arc::new);
-        Ok(Setup { mnemonics, defines: parse_each(&self.defines)?, system, quirks: self.quirks })
+        let system = (!self.os.is_empty())
+            .then(assemble)
+            .transpose()?
+            .map(Arc::new);
+        Ok(Setup {
+            mnemonics,
+            defines: parse_each(&self.defines)?,
+            system,
+            quirks: self.quirks,
+        })
     }
 
     /// Source or object code, with its warnings.
     pub(super) fn load(&self, files: &Files, path: &str) -> Result<(Image, Report), String> {
-        let (image, warnings) =
-            self.setup(files)?.load(&read_source(files, path)?).map_err(|error| error.to_string())?;
+        let (image, warnings) = self
+            .setup(files)?
+            .load(&read_source(files, path)?)
+            .map_err(|error| error.to_string())?;
         Ok((image.with_disassembly(path), warnings))
     }
 }

@@ -15,7 +15,14 @@ impl Ending {
     pub fn explain(&self, image: &Image, state: &State) -> Option<Diagnostic> {
         let error = match self {
             Self::Halted => return None,
-            Self::Fault(fault) => return Some(located(explain_fault(fault).coded("fault"), image, state, "")),
+            Self::Fault(fault) => {
+                return Some(located(
+                    explain_fault(fault).coded("fault"),
+                    image,
+                    state,
+                    "",
+                ));
+            }
             Self::StepLimit => Diagnostic::error(format!(
                 "step limit reached: still running after {}",
                 count(state.steps, "instruction")
@@ -23,7 +30,8 @@ impl Ending {
             .coded("step-limit")
             .note("the program may be in an endless loop"),
             Self::OutputLimit(bytes) => {
-                Diagnostic::error(format!("output limit reached: over {bytes} bytes printed")).coded("output-limit")
+                Diagnostic::error(format!("output limit reached: over {bytes} bytes printed"))
+                    .coded("output-limit")
             }
         };
         Some(located(error, image, state, "stopped here"))
@@ -32,7 +40,10 @@ impl Ending {
 
 pub fn interrupted(image: &Image, state: &State) -> Diagnostic {
     located(
-        Diagnostic::error(format!("interrupted after {}", count(state.steps, "instruction"))),
+        Diagnostic::error(format!(
+            "interrupted after {}",
+            count(state.steps, "instruction")
+        )),
         image,
         state,
         "stopped here",
@@ -44,14 +55,23 @@ pub fn stray_halt(image: &Image, state: &State) -> Option<Diagnostic> {
     let address = state.location();
     let is_planned = match (image.locate(address), &image.program) {
         (Some(place), _) if place.statement.is_instruction() => {
-            place.statement.address() == address && place.statement.operation() == Some(Operation::Stop)
+            place.statement.address() == address
+                && place.statement.operation() == Some(Operation::Stop)
         }
         (place, Some(program)) => {
-            let last = program.statement_at(address - 1).filter(|it| it.extent.end() == address);
-            let is_run_into = last.and_then(|it| it.operation()).is_some_and(Operation::falls_through);
-            is_run_into && place.is_none_or(|it| !it.statement.is(Dot::Ascii)) || program.bytes.is_empty()
+            let last = program
+                .statement_at(address - 1)
+                .filter(|it| it.extent.end() == address);
+            let is_run_into = last
+                .and_then(|it| it.operation())
+                .is_some_and(Operation::falls_through);
+            is_run_into && place.is_none_or(|it| !it.statement.is(Dot::Ascii))
+                || program.bytes.is_empty()
         }
-        (_, None) => image.bytes.get(address.index()).map_or(address.index() == image.bytes.len(), |&byte| byte == 0),
+        (_, None) => image
+            .bytes
+            .get(address.index())
+            .map_or(address.index() == image.bytes.len(), |&byte| byte == 0),
     };
     let warning = || {
         Diagnostic::warning(format!(
@@ -67,14 +87,25 @@ pub fn stray_halt(image: &Image, state: &State) -> Option<Diagnostic> {
 fn located(mut diagnostic: Diagnostic, image: &Image, state: &State, words: &str) -> Diagnostic {
     let address = state.location();
     diagnostic.labels.extend(image.label(address, words));
-    if image.locate(address).is_none_or(|place| !place.statement.is_instruction()) {
-        let outside = if image.program.is_some() { ", which is not one of the program's instructions" } else { "" };
-        diagnostic
-            .notes
-            .push(format!("at address {address}{outside}: {}", image.instruction_at(&state.memory, address)));
+    if image
+        .locate(address)
+        .is_none_or(|place| !place.statement.is_instruction())
+    {
+        let outside = if image.program.is_some() {
+            ", which is not one of the program's instructions"
+        } else {
+            ""
+        };
+        diagnostic.notes.push(format!(
+            "at address {address}{outside}: {}",
+            image.instruction_at(&state.memory, address)
+        ));
     }
     if state.calls.depth() > 0 {
-        diagnostic.notes.push(format!("backtrace:\n{}", image.backtrace(state, LONGEST_BACKTRACE).join("\n")));
+        diagnostic.notes.push(format!(
+            "backtrace:\n{}",
+            image.backtrace(state, LONGEST_BACKTRACE).join("\n")
+        ));
     }
     diagnostic
 }
@@ -85,12 +116,18 @@ fn explain_fault(fault: &Fault) -> Diagnostic {
             Diagnostic::error(format!("{fault}, but the input has ended"))
         }
         Fault::NotANumber(input) => {
-            let error = Diagnostic::error(format!("{fault}, but the input was `{}`", latin1_to_string(input)));
-            if input.starts_with(b"\t") { error.note("DECI skips spaces and line feeds, but not a tab") } else { error }
+            let error = Diagnostic::error(format!(
+                "{fault}, but the input was `{}`",
+                latin1_to_string(input)
+            ));
+            if input.starts_with(b"\t") {
+                error.note("DECI skips spaces and line feeds, but not a tab")
+            } else {
+                error
+            }
         }
-        Fault::ReadsPastEnd => {
-            Diagnostic::error(fault.to_string()).help("after the last input, charIn gives 0x04: test for it")
-        }
+        Fault::ReadsPastEnd => Diagnostic::error(fault.to_string())
+            .help("after the last input, charIn gives 0x04: test for it"),
         _ => Diagnostic::error(fault.to_string()),
     }
 }

@@ -20,10 +20,17 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub const NONE: Self = Self { steps: u64::MAX, output: u64::MAX, needs_spare_step: false };
+    pub const NONE: Self = Self {
+        steps: u64::MAX,
+        output: u64::MAX,
+        needs_spare_step: false,
+    };
 
     pub fn steps(steps: Option<u64>) -> Self {
-        Self { steps: steps.unwrap_or(u64::MAX), ..Self::NONE }
+        Self {
+            steps: steps.unwrap_or(u64::MAX),
+            ..Self::NONE
+        }
     }
 }
 
@@ -59,7 +66,13 @@ pub struct Run {
 
 impl Run {
     pub fn new(machine: Machine, limits: Limits) -> Self {
-        Self { machine, limits, printed: 0, printed_at_last_read: 0, output: Vec::new() }
+        Self {
+            machine,
+            limits,
+            printed: 0,
+            printed_at_last_read: 0,
+            output: Vec::new(),
+        }
     }
 
     /// The same, with all the input that there will be.
@@ -70,7 +83,11 @@ impl Run {
     }
 
     /// Takes at most `budget` steps with `engine`: [`Machine::run`], or something that observes them.
-    pub fn advance(&mut self, budget: u64, engine: impl FnOnce(&mut Machine, u64) -> Stop) -> Progress {
+    pub fn advance(
+        &mut self,
+        budget: u64,
+        engine: impl FnOnce(&mut Machine, u64) -> Stop,
+    ) -> Progress {
         let budget = budget.min(self.limits.steps.saturating_sub(self.machine.state.steps));
         let stop = engine(&mut self.machine, budget);
         if let Some(waiting) = self.machine.input.read_mark.take() {
@@ -83,7 +100,9 @@ impl Run {
         Progress::Ended(match stop {
             // Where the output is collected depends on the budget, so the limit must come before any ending.
             _ if self.printed > self.limits.output => Ending::OutputLimit(self.limits.output),
-            Stop::Fault(fault) if !is_late || fault.trap_error_text().is_none() => Ending::Fault(*fault),
+            Stop::Fault(fault) if !is_late || fault.trap_error_text().is_none() => {
+                Ending::Fault(*fault)
+            }
             Stop::Halted if !is_late => Ending::Halted,
             Stop::Observed if !is_late => return Progress::Observed,
             _ if is_out_of_steps => Ending::StepLimit,

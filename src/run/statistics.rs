@@ -24,7 +24,9 @@ impl Statistics {
     pub fn by_mnemonic<'m>(&self, mnemonics: &'m Mnemonics) -> Vec<(&'m str, u64)> {
         let mut totals: BTreeMap<&str, u64> = BTreeMap::new();
         for (opcode, &count) in (0..=u8::MAX).zip(&self.0).filter(|&(_, &count)| count > 0) {
-            *totals.entry(mnemonics.name(decode(opcode).instruction)).or_default() += count;
+            *totals
+                .entry(mnemonics.name(decode(opcode).instruction))
+                .or_default() += count;
         }
         let mut rows: Vec<(&str, u64)> = totals.into_iter().collect();
         rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

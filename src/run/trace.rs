@@ -12,12 +12,29 @@ const BATCH: usize = 1 << 16;
 /// Returns whether to pass the trace on now: when there is much of it, or so that output follows its cause.
 pub fn add_to_trace(trace: &mut String, image: &Image, step: &Step, state: &State) -> bool {
     let statement = image.instruction_text(step.before.pc, step.opcode, step.specifier);
-    _ = write!(trace, "{:04X}  {statement:22} {}", step.before.pc.0, state.cpu);
+    _ = write!(
+        trace,
+        "{:04X}  {statement:22} {}",
+        step.before.pc.0, state.cpu
+    );
     match step.written {
         Some(written) if written.len <= 2 => {
-            _ = write!(trace, "  [{:04X}]={:02$X}", written.start.0, step.value, 2 * usize::from(written.len));
+            _ = write!(
+                trace,
+                "  [{:04X}]={:02$X}",
+                written.start.0,
+                step.value,
+                2 * usize::from(written.len)
+            );
         }
-        Some(frame) => _ = write!(trace, "  [{:04X}..{:04X}]=trap frame", frame.start.0, (frame.end() - 1).0),
+        Some(frame) => {
+            _ = write!(
+                trace,
+                "  [{:04X}..{:04X}]=trap frame",
+                frame.start.0,
+                (frame.end() - 1).0
+            )
+        }
         None => {}
     }
     trace.push('\n');

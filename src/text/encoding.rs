@@ -11,7 +11,14 @@ pub struct Encoding {
 
 pub fn decode_file(bytes: &[u8]) -> (String, Encoding) {
     let encoding = Encoding::of(bytes);
-    (encoding.scheme.decode_with_bom_removal(bytes).0.into_owned(), encoding)
+    (
+        encoding
+            .scheme
+            .decode_with_bom_removal(bytes)
+            .0
+            .into_owned(),
+        encoding,
+    )
 }
 
 /// Whether CR ends the lines of `text`. Some tools add one last LF to such a file.
@@ -22,14 +29,28 @@ pub fn ends_lines_with_cr(text: &str) -> bool {
 
 /// `text` with LF at the end of its lines. A CR that does not end a line is deleted, as in the official tools.
 pub fn with_line_feeds(text: &str) -> String {
-    if ends_lines_with_cr(text) { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.replace('\r', "") }
+    if ends_lines_with_cr(text) {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.replace('\r', "")
+    }
 }
 
 impl Encoding {
     pub(super) fn of(bytes: &[u8]) -> Self {
         match encoding_rs::Encoding::for_bom(bytes) {
-            Some((scheme, _)) => Self { scheme, marked: true },
-            None => Self { scheme: if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }, marked: false },
+            Some((scheme, _)) => Self {
+                scheme,
+                marked: true,
+            },
+            None => Self {
+                scheme: if str::from_utf8(bytes).is_ok() {
+                    UTF_8
+                } else {
+                    WINDOWS_1252
+                },
+                marked: false,
+            },
         }
     }
 
@@ -38,7 +59,11 @@ impl Encoding {
     }
 
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = if self.marked { format!("\u{FEFF}{text}") } else { text.into() };
+        let text = if self.marked {
+            format!("\u{FEFF}{text}")
+        } else {
+            text.into()
+        };
         if self.scheme == UTF_16LE {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()
         } else if self.scheme == UTF_16BE {

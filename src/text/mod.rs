@@ -8,7 +8,9 @@ mod visible;
 pub use encoding::{decode_file, ends_lines_with_cr, with_line_feeds};
 pub use not_text::{LookAlike, NotText};
 pub use ports::{InputDecoder, latin1_to_string, latin1_to_utf8, string_to_latin1};
-pub use visible::{count, excerpt, nearest, quote_bytes, suggestion, visible, visible_char, visible_line};
+pub use visible::{
+    count, excerpt, nearest, quote_bytes, suggestion, visible, visible_char, visible_line,
+};
 
 /// The largest source, object or specification file.
 pub const LARGEST_FILE: u64 = 8 << 20;

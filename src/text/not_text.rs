@@ -28,14 +28,23 @@ impl NotText {
 
     pub fn of(bytes: &[u8]) -> Option<Self> {
         let start = &bytes[..bytes.len().min(SAMPLE)];
-        let zeros =
-            |first: usize, stride: usize| start.iter().skip(first).step_by(stride).filter(|&&it| it == 0).count();
+        let zeros = |first: usize, stride: usize| {
+            start
+                .iter()
+                .skip(first)
+                .step_by(stride)
+                .filter(|&&it| it == 0)
+                .count()
+        };
         let is_wide = |stride: usize, low: usize| {
             let units = start.len() / stride;
             let high = zeros(0, 1) - zeros(low, stride);
             units >= 2 && zeros(low, stride) * 8 < units && high * 4 >= units * (stride - 1) * 3
         };
-        let controls = start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+        let controls = start
+            .iter()
+            .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+            .count();
         Some(match start {
             [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Self::Utf32,
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => return None,
@@ -73,7 +82,9 @@ impl LookAlike {
             '\u{A0}' | '\u{202F}' | '\u{2007}' => ("a no-break space", " "),
             '\u{2000}'..='\u{200A}' | '\u{3000}' => ("a wide space", " "),
             '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}' => ("a zero-width space", ""),
-            '\u{AD}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' => ("an invisible formatting mark", ""),
+            '\u{AD}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' => {
+                ("an invisible formatting mark", "")
+            }
             '，' => ("a full-width comma", ","),
             '；' | '\u{37E}' => ("a full-width semicolon", ";"),
             '：' => ("a full-width colon", ":"),
@@ -86,13 +97,18 @@ impl LookAlike {
 
     /// The first one in `text`, with the slice that it takes up.
     pub fn find(text: &str) -> Option<(&str, Self)> {
-        text.char_indices().find_map(|(at, c)| Some((&text[at..at + c.len_utf8()], Self::of(c)?)))
+        text.char_indices()
+            .find_map(|(at, c)| Some((&text[at..at + c.len_utf8()], Self::of(c)?)))
     }
 
     /// `part` is the character itself.
     pub fn message(self, part: &str) -> String {
         match self.plain {
-            "" | " " => format!("there is {} here (U+{:04X})", self.what, part.chars().next().map_or(0, u32::from)),
+            "" | " " => format!(
+                "there is {} here (U+{:04X})",
+                self.what,
+                part.chars().next().map_or(0, u32::from)
+            ),
             _ => format!("`{part}` is {}", self.what),
         }
     }

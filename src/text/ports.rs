@@ -24,7 +24,12 @@ pub struct InputDecoder {
 impl InputDecoder {
     /// Reads as Pep9Term does: UTF-8 unless a byte order mark says otherwise, and no CR counts.
     pub fn official() -> Self {
-        Self { decoder: Some(UTF_8.new_decoder()), has_started: true, cr_ends_lines: Some(false), ..Self::default() }
+        Self {
+            decoder: Some(UTF_8.new_decoder()),
+            has_started: true,
+            cr_ends_lines: Some(false),
+            ..Self::default()
+        }
     }
 
     pub fn decode(&mut self, piece: &[u8], is_last: bool) -> Result<Vec<u8>, NotText> {
@@ -34,7 +39,9 @@ impl InputDecoder {
         let mut bytes = std::mem::take(&mut self.held);
         bytes.extend_from_slice(piece);
         if self.decoder.is_none() && !bytes.is_ascii() {
-            let cut = str::from_utf8(&bytes).err().filter(|error| error.error_len().is_none() && !is_last);
+            let cut = str::from_utf8(&bytes)
+                .err()
+                .filter(|error| error.error_len().is_none() && !is_last);
             let whole = cut.map_or(bytes.len(), |error| error.valid_up_to());
             if bytes[..whole].is_ascii() {
                 self.held = bytes.split_off(whole);
@@ -42,7 +49,10 @@ impl InputDecoder {
                 self.decoder = Some(Encoding::of(&bytes[..whole]).decoder());
             }
         }
-        let decoded = self.decoder.as_mut().map(|decoder| to_latin1(decoder, &bytes));
+        let decoded = self
+            .decoder
+            .as_mut()
+            .map(|decoder| to_latin1(decoder, &bytes));
         Ok(self.with_line_feeds(decoded.unwrap_or(bytes)))
     }
 
@@ -52,7 +62,8 @@ impl InputDecoder {
         }
         if self.cr_ends_lines == Some(true) {
             bytes.retain_mut(|byte| {
-                let is_second_half = std::mem::replace(&mut self.is_after_cr, *byte == b'\r') && *byte == b'\n';
+                let is_second_half =
+                    std::mem::replace(&mut self.is_after_cr, *byte == b'\r') && *byte == b'\n';
                 *byte = if self.is_after_cr { b'\n' } else { *byte };
                 !is_second_half
             });
@@ -68,13 +79,20 @@ fn to_latin1(decoder: &mut Decoder, mut bytes: &[u8]) -> Vec<u8> {
     let mut decoded = Vec::with_capacity(bytes.len());
     let mut units = [0_u16; 1024];
     loop {
-        let (result, read, written) = decoder.decode_to_utf16_without_replacement(bytes, &mut units, false);
-        decoded.extend(units[..written].iter().map(|&unit| u8::try_from(unit).unwrap_or(b'?')));
+        let (result, read, written) =
+            decoder.decode_to_utf16_without_replacement(bytes, &mut units, false);
+        decoded.extend(
+            units[..written]
+                .iter()
+                .map(|&unit| u8::try_from(unit).unwrap_or(b'?')),
+        );
         bytes = &bytes[read..];
         match result {
             DecoderResult::InputEmpty => return decoded,
             DecoderResult::OutputFull => {}
-            DecoderResult::Malformed(len, _) => decoded.extend(std::iter::repeat_n(b'?', len.into())),
+            DecoderResult::Malformed(len, _) => {
+                decoded.extend(std::iter::repeat_n(b'?', len.into()))
+            }
         }
     }
 }
@@ -82,7 +100,10 @@ fn to_latin1(decoder: &mut Decoder, mut bytes: &[u8]) -> Vec<u8> {
 /// Text as the input port gives it, without CR.
 pub fn string_to_latin1(text: &str) -> Vec<u8> {
     let units = text.strip_prefix('\u{FEFF}').unwrap_or(text).encode_utf16();
-    units.map(|unit| u8::try_from(unit).unwrap_or(b'?')).filter(|&byte| byte != b'\r').collect()
+    units
+        .map(|unit| u8::try_from(unit).unwrap_or(b'?'))
+        .filter(|&byte| byte != b'\r')
+        .collect()
 }
 
 pub fn latin1_to_string(bytes: &[u8]) -> Cow<'_, str> {
@@ -101,7 +122,10 @@ mod tests {
     use super::*;
 
     fn in_pieces(mut decoder: InputDecoder, text: &[u8], size: usize) -> Vec<u8> {
-        let bytes: Vec<u8> = text.chunks(size).flat_map(|piece| decoder.decode(piece, false).unwrap()).collect();
+        let bytes: Vec<u8> = text
+            .chunks(size)
+            .flat_map(|piece| decoder.decode(piece, false).unwrap())
+            .collect();
         [bytes, decoder.decode(&[], true).unwrap()].concat()
     }
 
@@ -109,9 +133,20 @@ mod tests {
     fn input_is_the_same_however_it_is_cut() {
         let official = ["\u{FEFF}a\r\né€😀".as_bytes(), b"\xFF\xE2\x82z\xC3"].concat();
         for size in 1..=official.len() {
-            assert_eq!(in_pieces(InputDecoder::official(), &official, size), b"a\n\xE9??????z");
-            for text in ["\u{FEFF}a\r\nJosé".as_bytes(), "a\nJosé".as_bytes(), b"a\rJos\xE9"] {
-                assert_eq!(in_pieces(InputDecoder::default(), text, size), b"a\nJos\xE9", "{text:?} by {size}");
+            assert_eq!(
+                in_pieces(InputDecoder::official(), &official, size),
+                b"a\n\xE9??????z"
+            );
+            for text in [
+                "\u{FEFF}a\r\nJosé".as_bytes(),
+                "a\nJosé".as_bytes(),
+                b"a\rJos\xE9",
+            ] {
+                assert_eq!(
+                    in_pieces(InputDecoder::default(), text, size),
+                    b"a\nJos\xE9",
+                    "{text:?} by {size}"
+                );
             }
         }
     }

@@ -11,16 +11,20 @@ pub fn visible_char(c: char) -> char {
         '\t' => c,
         '\0'..='\x1F' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
         // The last two ranges reorder the text that follows them.
-        '\x7F'..='\u{9F}' | '\u{FFFE}' | '\u{FFFF}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
-            char::REPLACEMENT_CHARACTER
-        }
+        '\x7F'..='\u{9F}'
+        | '\u{FFFE}'
+        | '\u{FFFF}'
+        | '\u{2028}'..='\u{202E}'
+        | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
         _ => c,
     }
 }
 
 /// `text` with its line feeds kept and every other control character made harmless.
 pub fn visible(text: &str) -> String {
-    text.chars().map(|c| if c == '\n' { c } else { visible_char(c) }).collect()
+    text.chars()
+        .map(|c| if c == '\n' { c } else { visible_char(c) })
+        .collect()
 }
 
 /// `text` as one harmless line.
@@ -32,7 +36,11 @@ pub fn visible_line(text: &str) -> String {
 pub fn excerpt(text: &str) -> String {
     let mut chars = text.chars().map(visible_char);
     let start: String = chars.by_ref().take(LONGEST_EXCERPT).collect();
-    if chars.next().is_some() { start + "..." } else { start }
+    if chars.next().is_some() {
+        start + "..."
+    } else {
+        start
+    }
 }
 
 /// `bytes` between two `quote`s, with the escapes of Pep/9 assembly language.
@@ -59,7 +67,8 @@ pub fn count(number: impl Display, noun: &str) -> String {
 
 /// What to put after a complaint about a name, if another may have been meant.
 pub fn suggestion(name: Option<&str>) -> String {
-    name.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+    name.map(|name| format!("; did you mean `{name}`?"))
+        .unwrap_or_default()
 }
 
 /// The candidate that `word` is most likely a slip for.
@@ -68,8 +77,23 @@ pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) ->
         return None;
     }
     let word = word.to_lowercase();
-    let allowed = word.chars().count().div_ceil(3).min(2).min(word.len().saturating_sub(1));
-    let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed);
-    let scored = close.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate));
-    scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+    let allowed = word
+        .chars()
+        .count()
+        .div_ceil(3)
+        .min(2)
+        .min(word.len().saturating_sub(1));
+    let close = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed);
+    let scored = close.map(|candidate| {
+        (
+            strsim::osa_distance(&word, &candidate.to_lowercase()),
+            candidate,
+        )
+    });
+    scored
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
 }

@@ -16,15 +16,25 @@ struct Client {
 /// An example, as an editor on Windows would save it.
 fn example(name: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("p.pep", text(project(&format!("asm/{name}.pep"))).replace('\n', " ;😀\r\n"));
+    sandbox.write(
+        "p.pep",
+        text(project(&format!("asm/{name}.pep"))).replace('\n', " ;😀\r\n"),
+    );
     sandbox
 }
 
 impl Client {
     fn start(sandbox: Sandbox) -> Self {
-        let mut client = Self { wire: Wire::start(&sandbox, "dap"), sandbox, sent: 0 };
+        let mut client = Self {
+            wire: Wire::start(&sandbox, "dap"),
+            sandbox,
+            sent: 0,
+        };
         let arguments = json!({ "adapterID": "pep9", "supportsInvalidatedEvent": true });
-        assert_eq!(client.ask("initialize", arguments)["supportsStepBack"], true);
+        assert_eq!(
+            client.ask("initialize", arguments)["supportsStepBack"],
+            true
+        );
         client.event("initialized");
         client
     }
@@ -46,7 +56,8 @@ impl Client {
     fn request(&mut self, command: &str, arguments: Value) -> Value {
         self.sent += 1;
         self.wire.send(json!({ "seq": self.sent, "type": "request", "command": command, "arguments": arguments }));
-        self.wire.wait_for(|it| it["command"] == command && it["request_seq"] == self.sent)
+        self.wire
+            .wait_for(|it| it["command"] == command && it["request_seq"] == self.sent)
     }
 
     #[track_caller]
@@ -68,11 +79,15 @@ impl Client {
     #[track_caller]
     fn goes(&mut self, motion: &str, reason: &str, line: u32) {
         self.ask(motion, json!({ "threadId": 1 }));
-        assert_eq!([&self.event("stopped")["reason"], &self.frames()[0]["line"]], [&json!(reason), &json!(line)]);
+        assert_eq!(
+            [&self.event("stopped")["reason"], &self.frames()[0]["line"]],
+            [&json!(reason), &json!(line)]
+        );
     }
 
     fn break_at(&mut self, breakpoints: Value) -> Value {
-        let arguments = json!({ "source": { "path": self.sandbox.path("p.pep") }, "breakpoints": breakpoints });
+        let arguments =
+            json!({ "source": { "path": self.sandbox.path("p.pep") }, "breakpoints": breakpoints });
         self.ask("setBreakpoints", arguments)["breakpoints"].take()
     }
 
@@ -85,14 +100,24 @@ impl Client {
     }
 
     fn children(&mut self, parent: &Value) -> Value {
-        self.ask("variables", json!({ "variablesReference": parent["variablesReference"] }))["variables"].take()
+        self.ask(
+            "variables",
+            json!({ "variablesReference": parent["variablesReference"] }),
+        )["variables"]
+            .take()
     }
 
     /// Waits for the end, and gives the exit code with all that the program printed.
     fn ending(&mut self) -> (i64, String) {
         self.event("terminated");
-        let printed = self.wire.unread.iter().filter(|it| it["body"]["category"] == "stdout");
-        let printed = printed.map(|it| it["body"]["output"].as_str().unwrap()).collect();
+        let printed = self
+            .wire
+            .unread
+            .iter()
+            .filter(|it| it["body"]["category"] == "stdout");
+        let printed = printed
+            .map(|it| it["body"]["output"].as_str().unwrap())
+            .collect();
         (self.event("exited")["exitCode"].as_i64().unwrap(), printed)
     }
 }
@@ -100,7 +125,10 @@ impl Client {
 #[test]
 fn a_program_runs_to_its_end_with_given_or_typed_input() {
     let ending = (0, "Add up to: The sum is 10\n".into());
-    assert_eq!(Client::launch(example("recursion"), json!({ "input": "4" })).ending(), ending);
+    assert_eq!(
+        Client::launch(example("recursion"), json!({ "input": "4" })).ending(),
+        ending
+    );
     let mut client = Client::launch(example("recursion"), json!({}));
     client.event("pep9/input");
     client.repl("4");
@@ -114,13 +142,27 @@ fn launch_takes_the_machines_options() {
     let sandbox = Sandbox::with("n: .EQUATE 1 / IDLE / DECO n,i / STOP");
     let arguments = json!({ "defines": { "n": 7 }, "traps": ["NOP0=IDLE"] });
     assert_eq!(Client::launch(sandbox, arguments).ending(), (0, "7".into()));
-    assert_eq!(Client::launch(Sandbox::with("l: BR l"), json!({ "maxSteps": 9, "noDebug": true })).ending().0, 4);
+    assert_eq!(
+        Client::launch(
+            Sandbox::with("l: BR l"),
+            json!({ "maxSteps": 9, "noDebug": true })
+        )
+        .ending()
+        .0,
+        4
+    );
 }
 
 #[test]
 fn every_motion_goes_where_it_should() {
     let mut client = Client::at_entry(example("recursion"), "3");
-    assert_eq!(each(&client.break_at(json!([{ "line": 22 }, { "line": 30 }])), "/line"), [24, 30]);
+    assert_eq!(
+        each(
+            &client.break_at(json!([{ "line": 22 }, { "line": 30 }])),
+            "/line"
+        ),
+        [24, 30]
+    );
     client.goes("continue", "breakpoint", 24);
     client.goes("continue", "breakpoint", 30);
     client.goes("next", "step", 31);
@@ -138,14 +180,23 @@ fn breakpoints_have_conditions_hit_counts_labels_and_addresses() {
     assert_eq!(each(&refused, "/verified"), [false, false]);
     client.break_at(json!([{ "line": 8, "hitCondition": "3" }]));
     client.goes("continue", "breakpoint", 8);
-    assert_eq!(each(&client.frames(), "/name"), ["sum", "sum", "sum", "main"]);
+    assert_eq!(
+        each(&client.frames(), "/name"),
+        ["sum", "sum", "sum", "main"]
+    );
     client.break_at(json!([{ "line": 8, "condition": "n == 2" }]));
     client.goes("continue", "breakpoint", 8);
     assert_eq!(client.repl("n"), "2");
-    client.ask("setFunctionBreakpoints", json!({ "breakpoints": [{ "name": "give" }] }));
+    client.ask(
+        "setFunctionBreakpoints",
+        json!({ "breakpoints": [{ "name": "give" }] }),
+    );
     client.goes("continue", "function breakpoint", 19);
     let here = client.frames()[0]["instructionPointerReference"].take();
-    client.ask("setInstructionBreakpoints", json!({ "breakpoints": [{ "instructionReference": here, "offset": 3 }] }));
+    client.ask(
+        "setInstructionBreakpoints",
+        json!({ "breakpoints": [{ "instructionReference": here, "offset": 3 }] }),
+    );
     client.goes("continue", "instruction breakpoint", 20);
 }
 
@@ -167,7 +218,10 @@ fn variables_can_be_opened_watched_and_set() {
     assert_has(&client.repl("print newest->value"), "42");
     let at = json!({ "variablesReference": locals["variablesReference"], "name": "at" });
     let id = client.ask("dataBreakpointInfo", at)["dataId"].take();
-    client.ask("setDataBreakpoints", json!({ "breakpoints": [{ "dataId": id }] }));
+    client.ask(
+        "setDataBreakpoints",
+        json!({ "breakpoints": [{ "dataId": id }] }),
+    );
     client.goes("continue", "data breakpoint", 33);
     client.ask("setDataBreakpoints", json!({ "breakpoints": [] }));
     client.ask("continue", Value::Null);
@@ -177,28 +231,65 @@ fn variables_can_be_opened_watched_and_set() {
 #[test]
 fn memory_is_read_written_and_disassembled() {
     let mut client = Client::at_entry(Sandbox::with("go: DECO 1,i / STOP"), "");
-    assert_eq!(client.ask("readMemory", json!({ "memoryReference": "0x0000", "count": 3 }))["data"], "OAAB");
-    assert_eq!(client.ask("readMemory", json!({ "memoryReference": "0xFFFF", "count": 3 }))["unreadableBytes"], 2);
-    client.ask("writeMemory", json!({ "memoryReference": "0x0000", "offset": 2, "data": "CQ==" }));
-    let around = json!({ "memoryReference": "0x0003", "instructionOffset": -2, "instructionCount": 3 });
+    assert_eq!(
+        client.ask(
+            "readMemory",
+            json!({ "memoryReference": "0x0000", "count": 3 })
+        )["data"],
+        "OAAB"
+    );
+    assert_eq!(
+        client.ask(
+            "readMemory",
+            json!({ "memoryReference": "0xFFFF", "count": 3 })
+        )["unreadableBytes"],
+        2
+    );
+    client.ask(
+        "writeMemory",
+        json!({ "memoryReference": "0x0000", "offset": 2, "data": "CQ==" }),
+    );
+    let around =
+        json!({ "memoryReference": "0x0003", "instructionOffset": -2, "instructionCount": 3 });
     let rows = client.ask("disassemble", around);
-    assert_eq!(each(&rows["instructions"], "/instructionBytes"), [Value::Null, "38 00 09".into(), "00".into()]);
-    assert_eq!(client.request("writeMemory", json!({ "memoryReference": "0xFFFF", "data": "CQ==" }))["success"], false);
+    assert_eq!(
+        each(&rows["instructions"], "/instructionBytes"),
+        [Value::Null, "38 00 09".into(), "00".into()]
+    );
+    assert_eq!(
+        client.request(
+            "writeMemory",
+            json!({ "memoryReference": "0xFFFF", "data": "CQ==" })
+        )["success"],
+        false
+    );
 }
 
 #[test]
 fn the_client_is_told_when_a_change_by_hand_moves_the_frames() {
     let mut client = Client::at_entry(Sandbox::with("ASLA / ASLA / STOP"), "");
     client.repl("set $pc = 1");
-    assert_eq!(client.event("invalidated")["areas"], json!(["stacks", "variables"]));
-    client.ask("setExpression", json!({ "expression": "$pc", "value": "2" }));
-    assert_eq!(client.event("invalidated")["areas"], json!(["stacks", "variables"]));
+    assert_eq!(
+        client.event("invalidated")["areas"],
+        json!(["stacks", "variables"])
+    );
+    client.ask(
+        "setExpression",
+        json!({ "expression": "$pc", "value": "2" }),
+    );
+    assert_eq!(
+        client.event("invalidated")["areas"],
+        json!(["stacks", "variables"])
+    );
     assert_eq!(client.frames()[0]["line"], 3);
 }
 
 #[test]
 fn an_endless_loop_can_be_paused() {
-    let mut client = Client::launch(Sandbox::with("l: ADDA 1,i / BR l"), json!({ "checks": false }));
+    let mut client = Client::launch(
+        Sandbox::with("l: ADDA 1,i / BR l"),
+        json!({ "checks": false }),
+    );
     client.ask("pause", json!({ "threadId": 1 }));
     assert_eq!(client.event("stopped")["reason"], "pause");
 }
@@ -207,7 +298,10 @@ fn an_endless_loop_can_be_paused() {
 fn a_finding_stops_as_an_exception() {
     let mut client = Client::launch(Sandbox::with(UNBALANCED), json!({}));
     assert_eq!(client.event("stopped")["reason"], "exception");
-    assert_has(&client.ask("exceptionInfo", json!({}))["details"]["message"], "p.pep:4");
+    assert_has(
+        &client.ask("exceptionInfo", json!({}))["details"]["message"],
+        "p.pep:4",
+    );
     assert_eq!(client.frames()[0]["line"], 4);
 }
 
@@ -223,19 +317,35 @@ fn restart_reads_the_file_again_and_keeps_the_breakpoints() {
 
 #[test]
 fn restart_obeys_new_arguments_and_works_after_the_end() {
-    let mut client = Client::launch(Sandbox::with("SUBSP 2,i / DECO 0,s / ADDSP 2,i / STOP"), json!({}));
+    let mut client = Client::launch(
+        Sandbox::with("SUBSP 2,i / DECO 0,s / ADDSP 2,i / STOP"),
+        json!({}),
+    );
     assert_eq!(client.event("stopped")["reason"], "exception");
-    client.ask("restart", json!({ "arguments": { "program": "p.pep", "checks": false } }));
+    client.ask(
+        "restart",
+        json!({ "arguments": { "program": "p.pep", "checks": false } }),
+    );
     assert_eq!(
-        client.wire.wait_for(|it| it["event"] == "stopped" || it["event"] == "terminated")["event"],
+        client
+            .wire
+            .wait_for(|it| it["event"] == "stopped" || it["event"] == "terminated")["event"],
         "terminated"
     );
-    client.ask("restart", json!({ "arguments": { "program": "p.pep", "stopOnEntry": true } }));
+    client.ask(
+        "restart",
+        json!({ "arguments": { "program": "p.pep", "stopOnEntry": true } }),
+    );
     assert_eq!(client.event("stopped")["reason"], "entry");
     client.break_at(json!([{ "line": 2 }]));
-    client.ask("restart", json!({ "arguments": { "program": "p.pep", "noDebug": true } }));
+    client.ask(
+        "restart",
+        json!({ "arguments": { "program": "p.pep", "noDebug": true } }),
+    );
     assert_eq!(
-        client.wire.wait_for(|it| it["event"] == "stopped" || it["event"] == "terminated")["event"],
+        client
+            .wire
+            .wait_for(|it| it["event"] == "stopped" || it["event"] == "terminated")["event"],
         "terminated"
     );
 }
@@ -245,7 +355,10 @@ fn a_bad_request_is_refused_and_the_adapter_goes_on() {
     let mut client = Client::start(Sandbox::with("LDWA 1"));
     for body in ["{", "[]", "7", "{\"command\":3}"] {
         client.wire.send(body);
-        assert_eq!(client.wire.wait_for(|it| it["type"] == "response")["success"], false);
+        assert_eq!(
+            client.wire.wait_for(|it| it["type"] == "response")["success"],
+            false
+        );
     }
     for (command, arguments, words) in [
         ("next", json!({}), "no program"),
@@ -256,7 +369,10 @@ fn a_bad_request_is_refused_and_the_adapter_goes_on() {
     ] {
         assert_has(&client.request(command, arguments)["message"], words);
     }
-    assert_eq!(each(&client.ask("threads", Value::Null)["threads"], "/id"), [1]);
+    assert_eq!(
+        each(&client.ask("threads", Value::Null)["threads"], "/id"),
+        [1]
+    );
 }
 
 #[test]
@@ -266,22 +382,33 @@ fn a_file_is_known_by_where_it_is_and_not_by_its_name() {
     client.break_at(json!([{ "line": 2 }]));
     client.ask("launch", json!({ "program": "other/../p.pep" }));
     client.goes("configurationDone", "breakpoint", 2);
-    assert!(std::path::Path::new(client.frames()[0]["source"]["path"].as_str().unwrap()).is_absolute());
+    assert!(
+        std::path::Path::new(client.frames()[0]["source"]["path"].as_str().unwrap()).is_absolute()
+    );
     let namesake = json!({ "source": { "path": client.sandbox.path("other/p.pep") }, "breakpoints": [{ "line": 1 }] });
-    assert_eq!(client.ask("setBreakpoints", namesake)["breakpoints"][0]["verified"], false);
+    assert_eq!(
+        client.ask("setBreakpoints", namesake)["breakpoints"][0]["verified"],
+        false
+    );
 }
 
 #[test]
 fn object_code_takes_breakpoints_on_its_disassembly() {
     let mut client = Client::start(Sandbox::new());
     client.sandbox.write("p.pepo", "0A 0A 00 zz");
-    client.ask("launch", json!({ "program": "p.pepo", "stopOnEntry": true }));
+    client.ask(
+        "launch",
+        json!({ "program": "p.pepo", "stopOnEntry": true }),
+    );
     client.ask("configurationDone", Value::Null);
     client.event("stopped");
     let frame = client.frames()[0].take();
     let line = frame["line"].as_u64().unwrap() as u32 + 1;
     assert_eq!(frame["source"]["name"], "p.pepo.pep");
-    client.ask("setBreakpoints", json!({ "source": frame["source"], "breakpoints": [{ "line": line }] }));
+    client.ask(
+        "setBreakpoints",
+        json!({ "source": frame["source"], "breakpoints": [{ "line": line }] }),
+    );
     client.goes("continue", "breakpoint", line);
 }
 
@@ -289,8 +416,13 @@ fn object_code_takes_breakpoints_on_its_disassembly() {
 fn a_data_breakpoint_follows_its_global_through_an_edit() {
     let mut client = Client::at_entry(Sandbox::with("STWA n,d / STOP / n: .BLOCK 2"), "");
     let id = client.ask("dataBreakpointInfo", json!({ "name": "n" }))["dataId"].take();
-    client.ask("setDataBreakpoints", json!({ "breakpoints": [{ "dataId": id }] }));
-    client.sandbox.program("p.pep", "LDWA 1,i / STWA n,d / STOP / n: .BLOCK 2");
+    client.ask(
+        "setDataBreakpoints",
+        json!({ "breakpoints": [{ "dataId": id }] }),
+    );
+    client
+        .sandbox
+        .program("p.pep", "LDWA 1,i / STWA n,d / STOP / n: .BLOCK 2");
     client.goes("restart", "entry", 1);
     client.goes("continue", "data breakpoint", 3);
 }
@@ -301,7 +433,10 @@ fn a_search_that_finds_no_writer_keeps_a_value_that_was_set() {
     client.goes("stepIn", "step", 2);
     client.repl("set $x = 9");
     client.goes("stepIn", "step", 3);
-    client.ask("pep9/travel", json!({ "to": "memory", "address": 999, "size": 1 }));
+    client.ask(
+        "pep9/travel",
+        json!({ "to": "memory", "address": 999, "size": 1 }),
+    );
     client.event("stopped");
     assert_eq!(client.frames()[0]["line"], 3);
     assert_has(&client.repl("$x"), "9");
@@ -319,10 +454,17 @@ fn going_on_at_the_step_limit_ends_the_run() {
 fn the_console_and_the_client_share_their_breakpoints() {
     let mut client = Client::at_entry(Sandbox::with("NOP0 / NOP0 / NOP0 / STOP"), "");
     client.repl("break 2");
-    let added = client.wire.wait_for(|it| it["body"]["reason"] == "new")["body"]["breakpoint"].take();
-    assert_eq!((&added["line"], &added["source"]["name"]), (&json!(2), &json!("p.pep")));
+    let added =
+        client.wire.wait_for(|it| it["body"]["reason"] == "new")["body"]["breakpoint"].take();
+    assert_eq!(
+        (&added["line"], &added["source"]["name"]),
+        (&json!(2), &json!("p.pep"))
+    );
     let sent = client.break_at(json!([{ "line": 2 }, { "line": 3 }]));
     client.repl("delete 1");
-    assert_eq!(client.wire.wait_for(|it| it["body"]["reason"] == "removed")["body"]["breakpoint"]["id"], sent[0]["id"]);
+    assert_eq!(
+        client.wire.wait_for(|it| it["body"]["reason"] == "removed")["body"]["breakpoint"]["id"],
+        sent[0]["id"]
+    );
     client.goes("continue", "breakpoint", 3);
 }

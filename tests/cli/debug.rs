@@ -38,15 +38,13 @@ fn session(program: &str, commands: &str) -> Ran {
 
 #[test]
 fn next_and_finish_are_right_under_recursion() {
-    let commands =
-        "break 10 if n == 2; c; delete 1; bt; next; p sum; reverse-next; step; frame; finish; until give; print n; c";
+    let commands = "break 10 if n == 2; c; delete 1; bt; next; p sum; reverse-next; step; frame; finish; until give; print n; c";
     insta::assert_snapshot!(session(SUM, commands).exits(0).out);
 }
 
 #[test]
 fn going_back_undoes_output_and_input() {
-    let commands =
-        "c; output; watch total; rc; output; p total; b add; info breakpoints; rc; p n; delete; rc; rs; c; restart; c";
+    let commands = "c; output; watch total; rc; output; p total; b add; info breakpoints; rc; p n; delete; rc; rs; c; restart; c";
     insta::assert_snapshot!(session(SUM, commands).exits(0).out);
 }
 
@@ -55,7 +53,12 @@ fn set_changes_the_future_and_going_back_undoes_it() {
     session(SUM, "until add; set n = 100; step 2; rs; c; p total").shows("total = 5050 (0x13BA)");
     session(SUM, "b add; c; set n = 100; step 2; rc; p n").shows("p n\nn = 100 ");
     session(SUM, "until add; set n = 100; rs; c; p total").shows("total = 6 (0x0006)");
-    session("SUBSP 2,i / DECO 0,s", "s; set *$sp = 5; set $c = 1; c; p $c").shows("\n5\nHalted").shows("$c = 1 ");
+    session(
+        "SUBSP 2,i / DECO 0,s",
+        "s; set *$sp = 5; set $c = 1; c; p $c",
+    )
+    .shows("\n5\nHalted")
+    .shows("$c = 1 ");
 }
 
 #[test]
@@ -72,7 +75,16 @@ fn values_are_shown_by_their_tags() {
 #[test]
 fn the_heap_is_drawn_and_followed() {
     let sandbox = Sandbox::copying("fixtures/sound/heap.pep");
-    insta::assert_snapshot!(debug(&sandbox, "p.pep", "until done; heap; p chain->link->load", "").exits(0).out);
+    insta::assert_snapshot!(
+        debug(
+            &sandbox,
+            "p.pep",
+            "until done; heap; p chain->link->load",
+            ""
+        )
+        .exits(0)
+        .out
+    );
 }
 
 #[test]
@@ -86,10 +98,16 @@ fn bad_commands_are_explained_and_the_script_goes_on() {
 #[test]
 fn a_finding_stops_the_run_unless_checks_are_off() {
     let program = "SUBSP 2,i / DECO 0,s / DECO 1,i / STOP";
-    let stopped =
-        session(program, "c; rs").shows("warning[uninitialized-read]").shows("Stepped back in (program) at p.pep:2");
+    let stopped = session(program, "c; rs")
+        .shows("warning[uninitialized-read]")
+        .shows("Stepped back in (program) at p.pep:2");
     assert!(!stopped.out.contains("Halted"));
-    assert!(!session(program, "check off; c").shows("Halted").out.contains("warning"));
+    assert!(
+        !session(program, "check off; c")
+            .shows("Halted")
+            .out
+            .contains("warning")
+    );
 }
 
 #[test]
@@ -105,15 +123,23 @@ fn step_enters_a_trap_handler_and_next_passes_over_it() {
     let sandbox = Sandbox::with("SUBSP 2,i / DECO 7,i / STOP");
     sandbox.write("os.pep", include_str!("../../asm/os.pep"));
     let run = |commands: &str| debug(&sandbox, "p.pep --os os.pep", commands, "").exits(0);
-    run("s 2; bt; frame").shows("#0  trap at os.pep").shows("#1  (program) at p.pep:2").shows("(opcode)");
-    run("s; n; rn").shows("7\nStepped in (program) at p.pep:3").shows("Stepped back in (program) at p.pep:2");
+    run("s 2; bt; frame")
+        .shows("#0  trap at os.pep")
+        .shows("#1  (program) at p.pep:2")
+        .shows("(opcode)");
+    run("s; n; rn")
+        .shows("7\nStepped in (program) at p.pep:3")
+        .shows("Stepped back in (program) at p.pep:2");
 }
 
 #[test]
 fn object_code_is_shown_disassembled() {
     let sandbox = Sandbox::with(SUM);
     sandbox.run("asm p.pep");
-    debug(&sandbox, "p.pepo", "break *5; c; bt; list", "3\n").exits(0).shows("#0  sub0005").shows("LDWA    2,s");
+    debug(&sandbox, "p.pepo", "break *5; c; bt; list", "3\n")
+        .exits(0)
+        .shows("#0  sub0005")
+        .shows("LDWA    2,s");
 }
 
 #[test]
@@ -128,13 +154,24 @@ fn a_whole_fifteen_disc_run_can_be_rewound() {
 
 #[test]
 fn history_reaches_back_ten_million_steps_and_says_where_it_ends() {
-    let ran = debug(&Sandbox::with("spin: BR spin"), "p.pep --max-steps 14000000", "c; rs 10000000; rc", "");
-    ran.shows("Step limit").shows("Stepped back in (program) at p.pep:1 (step 4000000)").shows("no longer kept");
+    let ran = debug(
+        &Sandbox::with("spin: BR spin"),
+        "p.pep --max-steps 14000000",
+        "c; rs 10000000; rc",
+        "",
+    );
+    ran.shows("Step limit")
+        .shows("Stepped back in (program) at p.pep:1 (step 4000000)")
+        .shows("no longer kept");
 }
 
 #[test]
 fn commands_from_a_pipe_share_it_with_the_input_and_an_empty_line_repeats() {
-    Sandbox::with(SUM).feed("debug p.pep", "bogus\nstep\n\n4\nc\n").exits(0).shows("input> 4").shows("\n10\nHalted");
+    Sandbox::with(SUM)
+        .feed("debug p.pep", "bogus\nstep\n\n4\nc\n")
+        .exits(0)
+        .shows("input> 4")
+        .shows("\n10\nHalted");
 }
 
 #[test]
@@ -146,21 +183,29 @@ fn output_that_is_no_longer_kept_is_not_said_to_be_nothing() {
             .as_str(),
     );
     let out = debug(&sandbox, "p.pep", "c; rs 200000; output; rc; output", "").out;
-    assert!(out.contains("are no longer kept") && out.matches("Nothing has been printed").count() == 1);
+    assert!(
+        out.contains("are no longer kept") && out.matches("Nothing has been printed").count() == 1
+    );
 }
 
 #[test]
 fn an_equate_is_shown_as_the_cell_that_the_instructions_use() {
     let untagged = "SUBSP 4,i / LDWA 99,i / STWA sum,s / STOP / sum: .EQUATE 2";
-    session(untagged, "p sum; c; p sum; p sum,s; p *($sp + sum); p -2,s; frame")
-        .shows("sum = 2 (0x0002), the value of the .EQUATE")
-        .shows("sum = 99 (0x0063), the stack cell at 2,s")
-        .shows("sum,s = 99")
-        .shows("sum) = 99")
-        .shows("-2,s = 0")
-        .shows("2,s  sum          99");
-    let at_odds = "SUBSP 4,i ;#a #b / LDWA 7,i / STWA a,s / STOP / a: .EQUATE 0 ;#2d / b: .EQUATE 0 ;#2d";
-    session(at_odds, "c; p a").shows("a = 7 (0x0007), the cell at 0,s").shows("tags disagree");
+    session(
+        untagged,
+        "p sum; c; p sum; p sum,s; p *($sp + sum); p -2,s; frame",
+    )
+    .shows("sum = 2 (0x0002), the value of the .EQUATE")
+    .shows("sum = 99 (0x0063), the stack cell at 2,s")
+    .shows("sum,s = 99")
+    .shows("sum) = 99")
+    .shows("-2,s = 0")
+    .shows("2,s  sum          99");
+    let at_odds =
+        "SUBSP 4,i ;#a #b / LDWA 7,i / STWA a,s / STOP / a: .EQUATE 0 ;#2d / b: .EQUATE 0 ;#2d";
+    session(at_odds, "c; p a")
+        .shows("a = 7 (0x0007), the cell at 0,s")
+        .shows("tags disagree");
 }
 
 #[test]
@@ -172,25 +217,52 @@ fn addresses_bytes_and_whole_structs_can_be_seen() {
         .shows("0005  C3")
         .shows("total = 7 ")
         .shows("total = 263 ");
-    debug(&Sandbox::copying("fixtures/sound/heap.pep"), "p.pep", "until done; p *chain", "")
-        .shows("*chain = {load = 1, link = 0x0055}");
+    debug(
+        &Sandbox::copying("fixtures/sound/heap.pep"),
+        "p.pep",
+        "until done; p *chain",
+        "",
+    )
+    .shows("*chain = {load = 1, link = 0x0055}");
     let sandbox = Sandbox::with("LDWA charOut,i / STOP");
     sandbox.run("asm p.pep");
-    debug(&sandbox, "p.pepo", "list; s", "").shows("0000 C0FC16").shows("0xFC16,i").shows("A 0 -> 0xFC16");
+    debug(&sandbox, "p.pepo", "list; s", "")
+        .shows("0000 C0FC16")
+        .shows("0xFC16,i")
+        .shows("A 0 -> 0xFC16");
 }
 
 #[test]
 fn the_debugger_and_the_checks_agree_on_the_heap() {
     let program = "LDWA 4,i / CALL malloc / STWA 0,x / STOP / malloc: LDWX top,d / ADDA top,d / \
         STWA top,d / RET / top: .ADDRSS pool / heap: .BLOCK 2 / pool: .BLOCK 1";
-    assert!(!session(program, "c; heap").shows("4 bytes from p.pep:2\n    0x0018").out.contains("warning"));
+    assert!(
+        !session(program, "c; heap")
+            .shows("4 bytes from p.pep:2\n    0x0018")
+            .out
+            .contains("warning")
+    );
 }
 
 #[test]
 fn many_steps_back_over_calls_are_so_many_single_ones() {
     let position = |commands: &str| {
-        session(SUM, commands).out.rsplit_once("Stepped back").unwrap().1.lines().next().unwrap().to_owned()
+        session(SUM, commands)
+            .out
+            .rsplit_once("Stepped back")
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned()
     };
-    assert_eq!(position("c; rn 7"), position("c; rn; rn; rn; rn; rn; rn; rn"));
-    assert_eq!(position("until give; rn 5"), position("until give; rn; rn; rn; rn; rn"));
+    assert_eq!(
+        position("c; rn 7"),
+        position("c; rn; rn; rn; rn; rn; rn; rn")
+    );
+    assert_eq!(
+        position("until give; rn 5"),
+        position("until give; rn; rn; rn; rn; rn")
+    );
 }

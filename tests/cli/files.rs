@@ -8,7 +8,10 @@ fn a_failed_assembly_changes_no_file() {
     sandbox.write("p.pepo", "old");
     sandbox.run("asm p.pep").exits(1);
     sandbox.program("p.pep", "STOP");
-    sandbox.run("asm p.pep --listing missing/p.pepl").exits(2).says("missing/p.pepl");
+    sandbox
+        .run("asm p.pep --listing missing/p.pepl")
+        .exits(2)
+        .says("missing/p.pepl");
     assert_eq!(sandbox.read("p.pepo"), "old");
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 2);
 }
@@ -32,7 +35,14 @@ fn an_output_that_is_an_input_is_refused() {
     for command in commands {
         sandbox.run(command).exits(2).says("will not write");
     }
-    assert_eq!([sandbox.read("p.pep"), sandbox.read("in"), sandbox.read("t.toml")], ["DECO 1,i\n.END\n", "5", SPEC]);
+    assert_eq!(
+        [
+            sandbox.read("p.pep"),
+            sandbox.read("in"),
+            sandbox.read("t.toml")
+        ],
+        ["DECO 1,i\n.END\n", "5", SPEC]
+    );
 }
 
 #[test]
@@ -59,15 +69,28 @@ fn no_other_output_replaces_a_source_or_a_specification() {
     ];
     for (name, content) in kept {
         sandbox.write(name, content);
-        commands
-            .iter()
-            .for_each(|command| _ = sandbox.run(&format!("{command} {name}")).exits(2).says("would be lost"));
-        for command in ["term asm -s p.pep -o", "term asm -s p.pep -o o -e", "term run -s p.pepo -o"] {
-            sandbox.run(&format!("{command} {name}")).exits(255).says("would be lost");
+        commands.iter().for_each(|command| {
+            _ = sandbox
+                .run(&format!("{command} {name}"))
+                .exits(2)
+                .says("would be lost")
+        });
+        for command in [
+            "term asm -s p.pep -o",
+            "term asm -s p.pep -o o -e",
+            "term run -s p.pepo -o",
+        ] {
+            sandbox
+                .run(&format!("{command} {name}"))
+                .exits(255)
+                .says("would be lost");
         }
         assert_eq!(sandbox.read(name), content);
     }
-    sandbox.run("test t.toml p.pep --csv p.pepo").exits(2).says("object code");
+    sandbox
+        .run("test t.toml p.pep --csv p.pepo")
+        .exits(2)
+        .says("object code");
     for (index, command) in commands.iter().enumerate() {
         (0..2).for_each(|_| _ = sandbox.run(&format!("{command} out{index}")).exits(0));
     }
@@ -78,7 +101,10 @@ fn no_other_output_replaces_a_source_or_a_specification() {
 fn two_outputs_are_never_one_file() {
     let sandbox = Sandbox::with("STOP");
     for options in ["-o out.pepl", "-o out -e out", "-o out.pepo -e out.pepl"] {
-        sandbox.run(&format!("term asm -s p.pep {options}")).exits(255).says("another output");
+        sandbox
+            .run(&format!("term asm -s p.pep {options}"))
+            .exits(255)
+            .says("another output");
     }
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
 }
@@ -88,10 +114,26 @@ fn a_missing_file_a_folder_and_a_huge_file_are_named() {
     let sandbox = Sandbox::with("STOP");
     sandbox.write("folder/x", "");
     sandbox.write("huge", vec![b'\n'; (8 << 20) + 1]);
-    for command in ["asm", "run", "debug", "fmt", "disasm", "test", "hanoi verify", "run p.pep --os", "debug p.pep -x"]
-    {
-        for (name, words) in [("none", "cannot read none"), ("folder", "it is a folder"), ("huge", "8 MiB")] {
-            sandbox.run(&format!("{command} {name}")).exits(2).says(words);
+    for command in [
+        "asm",
+        "run",
+        "debug",
+        "fmt",
+        "disasm",
+        "test",
+        "hanoi verify",
+        "run p.pep --os",
+        "debug p.pep -x",
+    ] {
+        for (name, words) in [
+            ("none", "cannot read none"),
+            ("folder", "it is a folder"),
+            ("huge", "8 MiB"),
+        ] {
+            sandbox
+                .run(&format!("{command} {name}"))
+                .exits(2)
+                .says(words);
         }
     }
     sandbox.run("asm p.pep -o folder").exits(2).says("folder");
@@ -102,7 +144,9 @@ fn a_missing_file_a_folder_and_a_huge_file_are_named() {
 fn paths_may_have_spaces_and_any_letters() {
     let sandbox = Sandbox::new();
     sandbox.program("übung 1/größe zwei.txt", "DECO 2,i");
-    sandbox.run_words(&["asm", "übung 1/größe zwei.txt"], "").exits(0);
+    sandbox
+        .run_words(&["asm", "übung 1/größe zwei.txt"], "")
+        .exits(0);
     for name in ["übung 1/größe zwei.txt", "übung 1/größe zwei.pepo"] {
         assert_eq!(sandbox.run_words(&["run", name], "").exits(0).out, "2");
     }
@@ -154,16 +198,25 @@ mod linux {
                     .stdout(stdout)
                     .output()
                     .unwrap();
-                (output.status.code(), String::from_utf8(output.stderr).unwrap())
+                (
+                    output.status.code(),
+                    String::from_utf8(output.stderr).unwrap(),
+                )
             };
             let (reader, writer) = std::io::pipe().unwrap();
             drop(reader);
             assert_eq!(run(writer.into()), (Some(0), String::new()), "{command}");
             let (code, message) = run(std::fs::File::create("/dev/full").unwrap().into());
-            assert!(code == Some(2) && message.contains("No space left"), "{command}: {code:?} {message}");
+            assert!(
+                code == Some(2) && message.contains("No space left"),
+                "{command}: {code:?} {message}"
+            );
         }
         for command in ["asm p.pep -o", "run p.pep -o", "test t.toml --csv"] {
-            sandbox.run(&format!("{command} /dev/full")).exits(2).says("cannot write /dev/full");
+            sandbox
+                .run(&format!("{command} /dev/full"))
+                .exits(2)
+                .says("cannot write /dev/full");
         }
     }
 
@@ -171,7 +224,15 @@ mod linux {
     fn redirections_lose_nothing() {
         let sandbox = Sandbox::with("DECO 1,i");
         sandbox.write("log", "old");
-        let shell = |line: &str| sandbox.command("sh").args(["-c", line, PEP9]).output().unwrap().status.code();
+        let shell = |line: &str| {
+            sandbox
+                .command("sh")
+                .args(["-c", line, PEP9])
+                .output()
+                .unwrap()
+                .status
+                .code()
+        };
         assert_eq!(shell("\"$0\" asm - -o p.pep < p.pep"), Some(2));
         assert_eq!(shell("\"$0\" run p.pep -o log < log"), Some(2));
         assert_eq!(shell("\"$0\" run p.pep -o /dev/stdout >> log"), Some(0));
@@ -189,15 +250,23 @@ mod linux {
         std::fs::hard_link(sandbox.path("p.pep"), sandbox.path("twin")).unwrap();
         // Only the superuser can give a file away.
         _ = std::os::unix::fs::chown(sandbox.path("p.pep"), Some(4242), Some(4242));
-        let identity =
-            || sandbox.path("p.pep").metadata().map(|it| (it.ino(), it.uid(), it.gid(), it.nlink())).unwrap();
+        let identity = || {
+            sandbox
+                .path("p.pep")
+                .metadata()
+                .map(|it| (it.ino(), it.uid(), it.gid(), it.nlink()))
+                .unwrap()
+        };
         let before = identity();
         sandbox.run("fmt p.pep").exits(0);
         assert!(identity() == before && sandbox.read("twin").contains("STOP"));
 
         symlink("second", sandbox.path("first")).unwrap();
         symlink("end", sandbox.path("second")).unwrap();
-        sandbox.run("asm p.pep -o first --listing end").exits(2).says("another output");
+        sandbox
+            .run("asm p.pep -o first --listing end")
+            .exits(2)
+            .says("another output");
         sandbox.run("asm p.pep -o first").exits(0);
         assert!(sandbox.path("second").is_symlink() && sandbox.read("end") == "00 zz\n");
     }
@@ -211,12 +280,22 @@ mod linux {
         for (name, mode) in [("", 0o555), ("p.pep", 0o464), ("class/b", 0)] {
             std::fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(mode)).unwrap();
         }
-        sandbox.run_unprivileged("fmt p.pep").exits(2).says("cannot write p.pep");
-        sandbox.run_unprivileged("asm p.pep").exits(2).says("cannot write p.pepo");
-        sandbox.run_unprivileged("test t.toml class").exits(1).shows("cannot read class/b").shows("1 of 2");
-        ["", "class/b"]
-            .iter()
-            .for_each(|name| std::fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o755)).unwrap());
+        sandbox
+            .run_unprivileged("fmt p.pep")
+            .exits(2)
+            .says("cannot write p.pep");
+        sandbox
+            .run_unprivileged("asm p.pep")
+            .exits(2)
+            .says("cannot write p.pepo");
+        sandbox
+            .run_unprivileged("test t.toml class")
+            .exits(1)
+            .shows("cannot read class/b")
+            .shows("1 of 2");
+        ["", "class/b"].iter().for_each(|name| {
+            std::fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o755)).unwrap()
+        });
     }
 
     #[test]
@@ -226,7 +305,16 @@ mod linux {
         symlink("p.pep", sandbox.path("link")).unwrap();
         sandbox.run("fmt link").exits(0);
         assert!(sandbox.path("link").is_symlink() && sandbox.read("p.pep").contains("STOP"));
-        assert_eq!(sandbox.path("p.pep").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+        assert_eq!(
+            sandbox
+                .path("p.pep")
+                .metadata()
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777,
+            0o640
+        );
     }
 }
 
@@ -240,16 +328,23 @@ fn a_teachers_records_are_replaced_by_nothing_else() {
     sandbox.write("note.txt", "STOP ;ERROR: cannot happen\n.END");
     for name in ["export.csv", "marks.csv", "class.zip", "note.txt"] {
         for command in ["test t.toml --csv", "run p.pep -o", "gradescope t.toml -o"] {
-            sandbox.run(&format!("{command} {name}")).exits(2).says("would be lost");
+            sandbox
+                .run(&format!("{command} {name}"))
+                .exits(2)
+                .says("would be lost");
         }
     }
 }
 
 #[test]
 fn a_command_may_replace_its_own_earlier_output() {
-    let equates: String = (0..30).map(|number| format!("e{number}: .EQUATE {number} / ")).collect();
+    let equates: String = (0..30)
+        .map(|number| format!("e{number}: .EQUATE {number} / "))
+        .collect();
     for text in ["Call 911", ".end"] {
-        let sandbox = Sandbox::with(&format!("{equates}STRO t,d / STOP / t: .ASCII \"{text}\\x00\""));
+        let sandbox = Sandbox::with(&format!(
+            "{equates}STRO t,d / STOP / t: .ASCII \"{text}\\x00\""
+        ));
         for command in ["term asm -s p.pep -o p.pepo", "term run -s p.pepo -o o.txt"].repeat(2) {
             sandbox.run(command).exits(0);
         }

@@ -9,19 +9,33 @@ fn test(program: &str, spec: &str) -> Ran {
     let sandbox = Sandbox::with(program);
     sandbox.write("s.toml", spec);
     sandbox.write("sum.pep", text(project("asm/recursion.pep")));
-    sandbox.program("echo.pep", "STRO ask,d / DECI n,d / DECO n,d / STOP / n: .BLOCK 2 / ask: .ASCII \"n? \\x00\"");
+    sandbox.program(
+        "echo.pep",
+        "STRO ask,d / DECI n,d / DECO n,d / STOP / n: .BLOCK 2 / ask: .ASCII \"n? \\x00\"",
+    );
     sandbox.run("test s.toml p.pep")
 }
 
 /// `.` or `F` for each case and check.
 fn marks(ran: Ran) -> String {
-    let mark = |line: &str| [("pass  ", '.'), ("FAIL  ", 'F')].into_iter().find(|(it, _)| line.starts_with(it));
+    let mark = |line: &str| {
+        [("pass  ", '.'), ("FAIL  ", 'F')]
+            .into_iter()
+            .find(|(it, _)| line.starts_with(it))
+    };
     assert!(ran.code <= 1, "{}", ran.err);
-    ran.out.lines().filter_map(mark).map(|(_, mark)| mark).collect()
+    ran.out
+        .lines()
+        .filter_map(mark)
+        .map(|(_, mark)| mark)
+        .collect()
 }
 
 fn tables(kind: &str, bodies: &[&str]) -> String {
-    bodies.iter().map(|body| format!("[[{kind}]]\n{}\n", body.replace(" / ", "\n"))).collect()
+    bodies
+        .iter()
+        .map(|body| format!("[[{kind}]]\n{}\n", body.replace(" / ", "\n")))
+        .collect()
 }
 
 fn sum() -> String {
@@ -57,22 +71,47 @@ fn random_inputs_are_judged_by_the_reference_and_share_the_points() {
         ['prompts']\n[[case]]\ninputs = '{0..255}'\nrepeat = 2\npoints = 4";
     test(ECHO, spec).exits(0).shows("score 4/4");
     // Seed 0 gives 175 and 244.
-    test("DECI 100,d / DECO 175,i / STOP", spec).exits(1).shows("244").shows("score 2/4");
-    test("DECI 100,d / DECO 175,i / STOP", &format!("{spec}\nseed = 1")).exits(1).shows("score 0/4");
-    test(ECHO, "[[case]]\ninputs = '{1..2}'").exits(2).says("need a `reference`");
-    test(ECHO, "[[case]]\ninputs = '{2..1}'").exits(2).says("neither a range");
+    test("DECI 100,d / DECO 175,i / STOP", spec)
+        .exits(1)
+        .shows("244")
+        .shows("score 2/4");
+    test(
+        "DECI 100,d / DECO 175,i / STOP",
+        &format!("{spec}\nseed = 1"),
+    )
+    .exits(1)
+    .shows("score 0/4");
+    test(ECHO, "[[case]]\ninputs = '{1..2}'")
+        .exits(2)
+        .says("need a `reference`");
+    test(ECHO, "[[case]]\ninputs = '{2..1}'")
+        .exits(2)
+        .says("neither a range");
 }
 
 #[test]
 fn a_routine_is_called_alone_and_must_keep_to_its_cells() {
     let call = "[[case]]\ncall = 'sum'\nargs = [4]\nreturns = 10";
     test(&sum(), call).exits(0);
-    test(&sum(), &call.replace("10", "11")).exits(1).shows("`sum` returns 10, but should return 11");
-    test("STOP / sum: RET", call).exits(1).shows("stores no result");
-    test("STOP / sum: STOP", call).exits(1).shows("does not return to its caller");
+    test(&sum(), &call.replace("10", "11"))
+        .exits(1)
+        .shows("`sum` returns 10, but should return 11");
+    test("STOP / sum: RET", call)
+        .exits(1)
+        .shows("stores no result");
+    test("STOP / sum: STOP", call)
+        .exits(1)
+        .shows("does not return to its caller");
     test("STOP", call).exits(1).shows("no routine `sum`");
-    test("STOP / sum: LDWA 10,i / STWA 4,s / STWA 6,s / RET", call).exits(1).shows("writes above its own cells");
-    test("STOP / sum: LDWA 10,i / STWA 4,s / LDWA 0,s / ADDSP 2,i / STWA 0,s / RET", call).exits(1).shows("SP moved");
+    test("STOP / sum: LDWA 10,i / STWA 4,s / STWA 6,s / RET", call)
+        .exits(1)
+        .shows("writes above its own cells");
+    test(
+        "STOP / sum: LDWA 10,i / STWA 4,s / LDWA 0,s / ADDSP 2,i / STWA 0,s / RET",
+        call,
+    )
+    .exits(1)
+    .shows("SP moved");
 }
 
 #[test]
@@ -113,22 +152,47 @@ fn a_check_is_judged_once_over_all_the_cases() {
     ];
     let spec = format!("reference = 'sum.pep'\n{cases}{}", tables("check", &checks));
     assert_eq!(marks(test(&sum(), &spec)), format!("..{}", ".F".repeat(7)));
-    let spec = format!("[[case]]\noutput = ''\n{}", tables("check", &["clean = true", "lint = true"]));
-    assert_eq!(marks(test("CALL f / STOP / f: SUBSP 2,i / RET", &spec))[1..], *"FF");
+    let spec = format!(
+        "[[case]]\noutput = ''\n{}",
+        tables("check", &["clean = true", "lint = true"])
+    );
+    assert_eq!(
+        marks(test("CALL f / STOP / f: SUBSP 2,i / RET", &spec))[1..],
+        *"FF"
+    );
 }
 
 #[test]
 fn a_bonus_adds_to_the_score_but_not_the_maximum() {
-    let spec = |output| tables("case", &["output = '1'", &format!("output = '{output}' / bonus = true / points = 2")]);
-    test("DECO 1,i / STOP", &spec(1)).exits(0).shows("score 3/1");
-    test("DECO 1,i / STOP", &spec(2)).exits(0).shows("score 1/1");
+    let spec = |output| {
+        tables(
+            "case",
+            &[
+                "output = '1'",
+                &format!("output = '{output}' / bonus = true / points = 2"),
+            ],
+        )
+    };
+    test("DECO 1,i / STOP", &spec(1))
+        .exits(0)
+        .shows("score 3/1");
+    test("DECO 1,i / STOP", &spec(2))
+        .exits(0)
+        .shows("score 1/1");
 }
 
 #[test]
 fn gradescope_is_told_each_visibility() {
     let sandbox = Sandbox::with("STOP");
-    let cases = ["output = ''", "output = '' / hidden = true", "output = '' / visibility = 'after_published'"];
-    sandbox.write("s.toml", format!("visibility = 'after_due_date'\n{}", tables("case", &cases)));
+    let cases = [
+        "output = ''",
+        "output = '' / hidden = true",
+        "output = '' / visibility = 'after_published'",
+    ];
+    sandbox.write(
+        "s.toml",
+        format!("visibility = 'after_due_date'\n{}", tables("case", &cases)),
+    );
     let results: serde_json::Value =
         serde_json::from_str(&sandbox.run("test s.toml p.pep --gradescope -").out).unwrap();
     let told = [0, 1, 2].map(|at| results["tests"][at]["visibility"].as_str().unwrap());
@@ -140,9 +204,15 @@ fn only_the_kind_of_submission_that_is_asked_for_is_taken() {
     let sandbox = Sandbox::with("DECO 1,i / STOP");
     sandbox.write("p.pepo", "38 00 01 00 zz\n");
     for (kind, taken, refused) in [("source", "p.pep", "p.pepo"), ("object", "p.pepo", "p.pep")] {
-        sandbox.write("s.toml", format!("submission = '{kind}'\n[[case]]\noutput = '1'"));
+        sandbox.write(
+            "s.toml",
+            format!("submission = '{kind}'\n[[case]]\noutput = '1'"),
+        );
         sandbox.run(&format!("test s.toml {taken}")).exits(0);
-        sandbox.run(&format!("test s.toml {refused}")).exits(1).shows("is asked for");
+        sandbox
+            .run(&format!("test s.toml {refused}"))
+            .exits(1)
+            .shows("is asked for");
     }
 }
 
@@ -164,9 +234,20 @@ fn the_hanoi_rubric_gives_extra_credit_for_the_vertical_layout() {
     let (sandbox, hanoi) = (Sandbox::new(), text(project("asm/hanoi.pep")));
     sandbox.write("s.toml", text(project("asm/hanoi-rubric.toml")));
     sandbox.write("class/upright.pep", &hanoi);
-    sandbox.write("class/flat.pep", hanoi.replace("vertical:.EQUATE 1", "vertical:.EQUATE 0"));
+    sandbox.write(
+        "class/flat.pep",
+        hanoi.replace("vertical:.EQUATE 1", "vertical:.EQUATE 0"),
+    );
     sandbox.write("class/other.pep", sum());
-    sandbox.write("m.csv", "student,Testing,Readability\nupright,20,30\nflat,20,30\nother,1,2\n");
-    let sheet = sandbox.run("grade s.toml class --marks m.csv --csv -").exits(0);
-    sheet.shows("flat.pep,100,100,0,50,0,").shows("other.pep,3,100,0,0,0,").shows("upright.pep,110,100,0,50,10,");
+    sandbox.write(
+        "m.csv",
+        "student,Testing,Readability\nupright,20,30\nflat,20,30\nother,1,2\n",
+    );
+    let sheet = sandbox
+        .run("grade s.toml class --marks m.csv --csv -")
+        .exits(0);
+    sheet
+        .shows("flat.pep,100,100,0,50,0,")
+        .shows("other.pep,3,100,0,0,0,")
+        .shows("upright.pep,110,100,0,50,10,");
 }

@@ -23,10 +23,18 @@ fn range(line: u32, start: u32, end: u32) -> Value {
 
 impl Editor {
     fn start(sandbox: &Sandbox, settings: Value) -> Self {
-        let mut editor = Self { wire: Wire::start(sandbox, "lsp"), text: String::new() };
-        let root = format!("file:///{}/lab[1]%20%C3%A9", sandbox.path("").to_str().unwrap().trim_matches('/'));
-        let reply = editor
-            .request("initialize", json!({ "capabilities": {}, "rootUri": root, "initializationOptions": settings }));
+        let mut editor = Self {
+            wire: Wire::start(sandbox, "lsp"),
+            text: String::new(),
+        };
+        let root = format!(
+            "file:///{}/lab[1]%20%C3%A9",
+            sandbox.path("").to_str().unwrap().trim_matches('/')
+        );
+        let reply = editor.request(
+            "initialize",
+            json!({ "capabilities": {}, "rootUri": root, "initializationOptions": settings }),
+        );
         assert_eq!(reply["result"]["serverInfo"]["name"], "pep9");
         editor
     }
@@ -38,12 +46,14 @@ impl Editor {
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
-        self.wire.send(json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params }));
+        self.wire
+            .send(json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params }));
         self.wire.wait_for(|it| it["id"] == method)
     }
 
     fn notify(&mut self, method: &str, params: Value) {
-        self.wire.send(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+        self.wire
+            .send(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
     }
 
     fn notice(&mut self, method: &str) -> Value {
@@ -62,7 +72,8 @@ impl Editor {
     }
 
     fn change(&mut self, change: Value) -> Value {
-        let params = json!({ "textDocument": { "uri": URI, "version": 2 }, "contentChanges": [change] });
+        let params =
+            json!({ "textDocument": { "uri": URI, "version": 2 }, "contentChanges": [change] });
         self.notify("textDocument/didChange", params);
         self.diagnostics()
     }
@@ -78,8 +89,14 @@ impl Editor {
     fn edited(&self, edits: &Value) -> String {
         let mut units: Vec<u16> = self.text.encode_utf16().collect();
         let offset = |position: &Value| {
-            let [line, character] = ["line", "character"].map(|key| position[key].as_u64().unwrap() as usize);
-            self.text.split_inclusive('\n').take(line).map(|it| it.encode_utf16().count()).sum::<usize>() + character
+            let [line, character] =
+                ["line", "character"].map(|key| position[key].as_u64().unwrap() as usize);
+            self.text
+                .split_inclusive('\n')
+                .take(line)
+                .map(|it| it.encode_utf16().count())
+                .sum::<usize>()
+                + character
         };
         for edit in edits.as_array().unwrap().iter().rev() {
             let replaced = offset(&edit["range"]["start"])..offset(&edit["range"]["end"]);
@@ -92,12 +109,24 @@ impl Editor {
 #[test]
 fn diagnostics_follow_each_edit_and_go_when_the_file_is_closed() {
     let (mut editor, found) = Editor::with("a: STOP\r\na: STOP\r\n.END\r\n");
-    assert_eq!((each(&found, "/range"), each(&found, "/severity")), (vec![range(1, 0, 1)], vec![json!(1)]));
-    assert_eq!(found[0]["relatedInformation"][0]["location"]["range"], range(0, 0, 1));
-    assert_eq!(editor.change(json!({ "range": range(1, 0, 7), "text": ";😀" })), json!([]));
+    assert_eq!(
+        (each(&found, "/range"), each(&found, "/severity")),
+        (vec![range(1, 0, 1)], vec![json!(1)])
+    );
+    assert_eq!(
+        found[0]["relatedInformation"][0]["location"]["range"],
+        range(0, 0, 1)
+    );
+    assert_eq!(
+        editor.change(json!({ "range": range(1, 0, 7), "text": ";😀" })),
+        json!([])
+    );
     let found = editor.change(json!({ "text": "CALL f\nSTOP\nf: SUBSP 2,i\nRET\n.END" }));
     assert_eq!(each(&found, "/severity"), [2]);
-    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": URI } }));
+    editor.notify(
+        "textDocument/didClose",
+        json!({ "textDocument": { "uri": URI } }),
+    );
     assert_eq!(editor.diagnostics(), json!([]));
     assert_eq!(editor.ask("hover", at(0, 0))["code"], -32602);
 }
@@ -105,8 +134,16 @@ fn diagnostics_follow_each_edit_and_go_when_the_file_is_closed() {
 #[test]
 fn a_quick_fix_keeps_the_line_ends() {
     for (slip, line, mended) in [
-        ("main: BR mian ;😀\r\n.END\r\n", 0, "main: BR main ;😀\r\n.END\r\n"),
-        ("ASLA\r\nSTOP ;😀\r\n", 1, "ASLA\r\nSTOP ;😀\r\n         .END\r\n"),
+        (
+            "main: BR mian ;😀\r\n.END\r\n",
+            0,
+            "main: BR main ;😀\r\n.END\r\n",
+        ),
+        (
+            "ASLA\r\nSTOP ;😀\r\n",
+            1,
+            "ASLA\r\nSTOP ;😀\r\n         .END\r\n",
+        ),
     ] {
         let (mut editor, _) = Editor::with(slip);
         let lines = json!({ "start": { "line": line, "character": 0 }, "end": { "line": line + 1, "character": 0 } });
@@ -118,9 +155,12 @@ fn a_quick_fix_keeps_the_line_ends() {
 #[test]
 fn hover_explains_instructions_symbols_routines_and_numbers() {
     let (mut editor, _) = Editor::with(&text(project("asm/recursion.pep")).replace('\n', "\r\n"));
-    for (place, words) in
-        [(at(11, 10), "NZVC"), (at(7, 17), "formal parameter"), (at(14, 18), "return address"), (at(12, 18), "0xFFFC")]
-    {
+    for (place, words) in [
+        (at(11, 10), "NZVC"),
+        (at(7, 17), "formal parameter"),
+        (at(14, 18), "return address"),
+        (at(12, 18), "0xFFFC"),
+    ] {
         assert_has(&editor.ask("hover", place)["contents"]["value"], words);
     }
     assert_eq!(editor.ask("hover", at(3, 0)), Value::Null);
@@ -128,25 +168,46 @@ fn hover_explains_instructions_symbols_routines_and_numbers() {
 
 #[test]
 fn completion_works_on_half_typed_lines() {
-    let (mut editor, _) = Editor::with("n: .EQUATE 0 ;#2d\r\nSTRO n,\r\nLDW\r\n.AS\r\nDECO \r\nSUBSP 2,i ;😀 #");
-    assert_eq!(each(&editor.ask("completion", at(1, 7)), "/label"), ["d", "n", "s", "sf", "x"]);
-    for (line, start, end, label) in [(2, 0, 3, "LDWA"), (3, 0, 3, ".ASCII"), (4, 5, 5, "n"), (5, 15, 15, "2d")] {
+    let (mut editor, _) =
+        Editor::with("n: .EQUATE 0 ;#2d\r\nSTRO n,\r\nLDW\r\n.AS\r\nDECO \r\nSUBSP 2,i ;😀 #");
+    assert_eq!(
+        each(&editor.ask("completion", at(1, 7)), "/label"),
+        ["d", "n", "s", "sf", "x"]
+    );
+    for (line, start, end, label) in [
+        (2, 0, 3, "LDWA"),
+        (3, 0, 3, ".ASCII"),
+        (4, 5, 5, "n"),
+        (5, 15, 15, "2d"),
+    ] {
         let offered = editor.ask("completion", at(line, end));
-        assert!(each(&offered, "/label").contains(&label.into()), "{offered}");
+        assert!(
+            each(&offered, "/label").contains(&label.into()),
+            "{offered}"
+        );
         assert_eq!(offered[0]["textEdit"]["range"], range(line, start, end));
     }
 }
 
 #[test]
 fn symbols_are_found_and_renamed_past_astral_characters() {
-    let source = "\u{FEFF}n: .EQUATE 0 ;#2d\r\ngo: SUBSP 2,i ;😀😀 #n\r\nDECI n,s\r\nSTOP\r\n.END\r\n";
+    let source =
+        "\u{FEFF}n: .EQUATE 0 ;#2d\r\ngo: SUBSP 2,i ;😀😀 #n\r\nDECI n,s\r\nSTOP\r\n.END\r\n";
     let (mut editor, _) = Editor::with(source);
     let places = [range(0, 1, 2), range(1, 21, 22), range(2, 5, 6)];
     assert_eq!(editor.ask("definition", at(1, 21))["range"], places[0]);
     assert_eq!(each(&editor.ask("references", at(2, 5)), "/range"), places);
-    assert_eq!(each(&editor.ask("documentHighlight", at(2, 5)), "/kind"), [3, 2, 2]);
+    assert_eq!(
+        each(&editor.ask("documentHighlight", at(2, 5)), "/kind"),
+        [3, 2, 2]
+    );
     assert_eq!(editor.ask("prepareRename", at(1, 22)), places[1]);
-    let mut rename = |name: &str| editor.ask("rename", json!({ "position": at(2, 5)["position"], "newName": name }));
+    let mut rename = |name: &str| {
+        editor.ask(
+            "rename",
+            json!({ "position": at(2, 5)["position"], "newName": name }),
+        )
+    };
     assert_has(&rename("go")["message"], "already");
     assert_has(&rename("9a")["message"], "cannot be a symbol");
     let edits = rename("k")["changes"][URI].take();
@@ -155,17 +216,36 @@ fn symbols_are_found_and_renamed_past_astral_characters() {
 
 #[test]
 fn a_file_has_an_outline_folds_hints_colours_and_a_format() {
-    let (mut editor, _) = Editor::with("main: call f ;😀\r\nstop\r\nf: subsp 2,i\r\naddsp 2,i\r\nret\r\n.end\r\n");
-    assert_eq!(each(&editor.ask("documentSymbol", json!({})), "/name"), ["main", "f"]);
+    let (mut editor, _) =
+        Editor::with("main: call f ;😀\r\nstop\r\nf: subsp 2,i\r\naddsp 2,i\r\nret\r\n.end\r\n");
+    assert_eq!(
+        each(&editor.ask("documentSymbol", json!({})), "/name"),
+        ["main", "f"]
+    );
     let folds = json!([{ "startLine": 0, "endLine": 1 }, { "startLine": 2, "endLine": 4 }]);
     assert_eq!(editor.ask("foldingRange", json!({})), folds);
-    assert_eq!(each(&editor.ask("inlayHint", json!({ "range": range(3, 0, 9) })), "/label"), ["0007: 500002, stack 2"]);
-    assert_eq!(editor.ask("inlayHint", json!({ "range": range(0, 0, 9) }))[0]["position"], at(0, 16)["position"]);
+    assert_eq!(
+        each(
+            &editor.ask("inlayHint", json!({ "range": range(3, 0, 9) })),
+            "/label"
+        ),
+        ["0007: 500002, stack 2"]
+    );
+    assert_eq!(
+        editor.ask("inlayHint", json!({ "range": range(0, 0, 9) }))[0]["position"],
+        at(0, 16)["position"]
+    );
     let tokens = editor.ask("semanticTokens/full", json!({}));
-    let first = [0, 0, 4, 0, 1, 0, 6, 4, 3, 0, 0, 5, 1, 0, 0, 0, 2, 3, 8, 0, 1, 0, 4, 3, 0];
+    let first = [
+        0, 0, 4, 0, 1, 0, 6, 4, 3, 0, 0, 5, 1, 0, 0, 0, 2, 3, 8, 0, 1, 0, 4, 3, 0,
+    ];
     assert_eq!(tokens["data"].as_array().unwrap()[..first.len()], first);
     let edits = editor.ask("formatting", json!({}));
-    assert!(editor.edited(&edits).starts_with("main:    CALL    f           ;😀\r\n         STOP\r\n"));
+    assert!(
+        editor
+            .edited(&edits)
+            .starts_with("main:    CALL    f           ;😀\r\n         STOP\r\n")
+    );
 }
 
 #[test]
@@ -174,9 +254,15 @@ fn settings_rename_traps_and_name_a_system() {
     sandbox.write("lab[1] é/os.pep", &system);
     let mut editor = Editor::start(&sandbox, json!({ "os": "os.pep", "traps": ["NOP0=ASL2"] }));
     assert_eq!(editor.open(&system), json!([]));
-    assert_eq!(editor.change(json!({ "text": "ASL2\nSTOP\n.END" })), json!([]));
+    assert_eq!(
+        editor.change(json!({ "text": "ASL2\nSTOP\n.END" })),
+        json!([])
+    );
     assert_eq!(editor.wire.unread, [Value::Null; 0]);
-    editor.notify("workspace/didChangeConfiguration", json!({ "settings": { "pep9": { "os": "gone.pep" } } }));
+    editor.notify(
+        "workspace/didChangeConfiguration",
+        json!({ "settings": { "pep9": { "os": "gone.pep" } } }),
+    );
     assert_has(&editor.notice("window/showMessage")["message"], "gone.pep");
     assert_has(&editor.diagnostics()[0]["message"], "ASL2");
 }
@@ -186,10 +272,16 @@ fn a_kind_can_be_allowed_and_a_misspelt_one_is_reported() {
     let (mut editor, found) = Editor::with("CALL f\nSTOP\nf: SUBSP 2,i\nRET\n.END");
     let kind = &found[0]["code"];
     for allow in [json!([kind, "no-such-kind"]), kind.clone()] {
-        editor.notify("workspace/didChangeConfiguration", json!({ "settings": { "allow": allow } }));
+        editor.notify(
+            "workspace/didChangeConfiguration",
+            json!({ "settings": { "allow": allow } }),
+        );
         assert_eq!(editor.diagnostics(), json!([]));
     }
-    assert_has(&editor.notice("window/showMessage")["message"], "no-such-kind");
+    assert_has(
+        &editor.notice("window/showMessage")["message"],
+        "no-such-kind",
+    );
 }
 
 #[test]
@@ -203,20 +295,35 @@ fn a_malformed_message_gets_an_error_and_the_server_goes_on() {
         (b"Content-Length: 1\r\n\r\n7", -32600),
     ] {
         editor.wire.send_bytes(bytes);
-        assert_eq!(editor.wire.wait_for(|it| it["error"].is_object())["error"]["code"], code);
+        assert_eq!(
+            editor.wire.wait_for(|it| it["error"].is_object())["error"]["code"],
+            code
+        );
     }
     assert_eq!(editor.ask("hover", at(9, 0))["code"], -32602);
-    assert_eq!(editor.ask("hover", json!({ "position": "here" }))["code"], -32602);
+    assert_eq!(
+        editor.ask("hover", json!({ "position": "here" }))["code"],
+        -32602
+    );
     assert_eq!(editor.ask("dance", json!({}))["code"], -32601);
-    assert_has(&editor.ask("hover", at(0, 999))["contents"]["value"], "STOP");
-    assert_eq!(editor.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
+    assert_has(
+        &editor.ask("hover", at(0, 999))["contents"]["value"],
+        "STOP",
+    );
+    assert_eq!(
+        editor.request("shutdown", Value::Null).get("result"),
+        Some(&Value::Null)
+    );
     editor.notify("exit", Value::Null);
     assert_eq!(editor.wire.exit_code(), Some(0));
 }
 
 #[test]
 fn data_that_overflows_memory_is_an_error_and_no_crash() {
-    for source in ["a: .BLOCK 65535\n.BLOCK 2\n.END", ".BLOCK 65535\n.BLOCK 65535\nSTOP\nheap .END"] {
+    for source in [
+        "a: .BLOCK 65535\n.BLOCK 2\n.END",
+        ".BLOCK 65535\n.BLOCK 65535\nSTOP\nheap .END",
+    ] {
         assert!(each(&Editor::with(source).1, "/severity").contains(&json!(1)));
         Sandbox::new().feed("check -", source).exits(1);
     }

@@ -3,7 +3,10 @@
 use crate::sandbox::{PEP9, Sandbox, cases, finish, project, text};
 
 fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
-    page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
+    page.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|rest| rest.split_once("```").unwrap().0)
+        .collect()
 }
 
 #[test]
@@ -11,12 +14,26 @@ fn each_page_can_be_followed_from_an_empty_folder() {
     let folder = std::path::Path::new(PEP9).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let mut commands = 0;
-    for page in cases("docs", ".md", 11).into_iter().chain([project("README.md")]).map(text) {
+    for page in cases("docs", ".md", 11)
+        .into_iter()
+        .chain([project("README.md")])
+        .map(text)
+    {
         let sandbox = Sandbox::new();
-        for exchange in blocks(&page, "console").concat().split_inclusive('\n').fold(Vec::<String>::new(), group) {
+        for exchange in blocks(&page, "console")
+            .concat()
+            .split_inclusive('\n')
+            .fold(Vec::<String>::new(), group)
+        {
             let (command, expected) = exchange[2..].split_once('\n').unwrap();
-            let ran =
-                finish(sandbox.command("sh").arg("-c").arg(format!("exec 2>&1; {command}")).env("PATH", &path), b"");
+            let ran = finish(
+                sandbox
+                    .command("sh")
+                    .arg("-c")
+                    .arg(format!("exec 2>&1; {command}"))
+                    .env("PATH", &path),
+                b"",
+            );
             assert_eq!(
                 ran.out.lines().map(str::trim_end).collect::<Vec<_>>(),
                 expected.lines().collect::<Vec<_>>(),

@@ -27,24 +27,50 @@ struct Recorded {
 
 fn released_files() -> Sandbox {
     let (sandbox, folder) = (Sandbox::new(), project("fixtures/released/files"));
-    for entry in walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap).filter(|it| it.path().is_file()) {
-        sandbox.write(entry.path().strip_prefix(&folder).unwrap().to_str().unwrap(), bytes(entry.path()));
+    for entry in walkdir::WalkDir::new(&folder)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|it| it.path().is_file())
+    {
+        sandbox.write(
+            entry
+                .path()
+                .strip_prefix(&folder)
+                .unwrap()
+                .to_str()
+                .unwrap(),
+            bytes(entry.path()),
+        );
     }
     sandbox
 }
 
 #[test]
 fn released_commands_give_the_same_results_on_released_files() {
-    let runs: Vec<Recorded> = serde_json::from_str(&text(project("fixtures/released/runs.json"))).unwrap();
+    let runs: Vec<Recorded> =
+        serde_json::from_str(&text(project("fixtures/released/runs.json"))).unwrap();
     assert!(runs.len() > 60);
     let mut broken = Vec::new();
-    for Recorded { arguments, exit, stdout, lines, files } in runs {
+    for Recorded {
+        arguments,
+        exit,
+        stdout,
+        lines,
+        files,
+    } in runs
+    {
         let sandbox = released_files();
         let ran = sandbox.run(&arguments);
         let mut printed = ran.out.lines();
         let lost_line = lines.iter().find(|line| !printed.any(|it| it == *line));
-        let changed_file = files.iter().find(|(name, content)| !sandbox.has(name) || sandbox.read(name) != **content);
-        if ran.code != exit || stdout.is_some_and(|it| it != ran.out) || lost_line.is_some() || changed_file.is_some() {
+        let changed_file = files
+            .iter()
+            .find(|(name, content)| !sandbox.has(name) || sandbox.read(name) != **content);
+        if ran.code != exit
+            || stdout.is_some_and(|it| it != ran.out)
+            || lost_line.is_some()
+            || changed_file.is_some()
+        {
             broken.push(format!(
                 "`{arguments}` exits with {} (once {exit}); lost {lost_line:?}; changed {changed_file:?}\n{}{}",
                 ran.code, ran.out, ran.err
@@ -56,7 +82,10 @@ fn released_commands_give_the_same_results_on_released_files() {
 
 #[test]
 fn every_released_option_is_still_offered() {
-    let (sandbox, released) = (Sandbox::new(), text(project("fixtures/released/options.txt")));
+    let (sandbox, released) = (
+        Sandbox::new(),
+        text(project("fixtures/released/options.txt")),
+    );
     assert_eq!(released.lines().count(), 15);
     for (command, options) in released.lines().map(|line| line.split_once(':').unwrap()) {
         let help = sandbox.run(&format!("{command} --help")).exits(0).out;
@@ -76,12 +105,18 @@ fn the_released_library_keeps_its_items_and_their_traits() -> Result<(), Error> 
         value
     }
     let [left, middle, right]: [Rod; 3] = Rod::ALL;
-    assert_eq!((ordered(key(left)), middle, right.index()), (Rod::Left, Rod::Middle, 2_usize));
+    assert_eq!(
+        (ordered(key(left)), middle, right.index()),
+        (Rod::Left, Rod::Middle, 2_usize)
+    );
 
     let mut puzzle: Puzzle = key(Puzzle::new(2, left)?);
     assert!(puzzle.is_legal(left, middle));
     let Move { disc, from, to, .. }: Move = key(puzzle.move_disc(left, middle)?);
-    assert_eq!((ordered(key::<Disc>(disc)).size(), from, to), (1_u32, left, middle));
+    assert_eq!(
+        (ordered(key::<Disc>(disc)).size(), from, to),
+        (1_u32, left, middle)
+    );
     assert_eq!(puzzle.discs_on(middle), vec![disc]);
     assert!(
         matches!(puzzle.move_disc(left, middle), Err(Error::OntoSmaller { disc: _, onto, rod: Rod::Middle }) if onto == disc)
@@ -89,16 +124,28 @@ fn the_released_library_keeps_its_items_and_their_traits() -> Result<(), Error> 
     assert_eq!(puzzle.move_disc(right, left), Err(Error::EmptyRod(right)));
     assert_eq!(puzzle.move_disc(left, left), Err(Error::SameRod(left)));
     let rest: Solution = puzzle.solve_from_here(right);
-    assert_eq!((rest.clone().count(), rest.last().map(|last| last.to)), (2, Some(right)));
+    assert_eq!(
+        (rest.clone().count(), rest.last().map(|last| last.to)),
+        (2, Some(right))
+    );
 
     let (mut puzzle, mut moves) = (Puzzle::with_discs_on(&[left; 3])?, Vec::new());
-    let too_few = Error::TooFewDiscs { rod: left, has: 3, wanted: 4 };
-    assert_eq!(puzzle.move_discs(4, left, right, middle, drop), Err(too_few));
+    let too_few = Error::TooFewDiscs {
+        rod: left,
+        has: 3,
+        wanted: 4,
+    };
+    assert_eq!(
+        puzzle.move_discs(4, left, right, middle, drop),
+        Err(too_few)
+    );
     puzzle.move_discs(3, left, right, middle, |step| moves.push(step))?;
     assert!(puzzle.is_solved(right));
     assert_eq!(moves, Puzzle::solve(3, left, right)?.collect::<Vec<Move>>());
     let refusal: Box<dyn std::error::Error + Send + Sync> =
-        Puzzle::new(Puzzle::MOST_DISCS + 1, left).unwrap_err().into();
+        Puzzle::new(Puzzle::MOST_DISCS + 1, left)
+            .unwrap_err()
+            .into();
     assert_eq!(refusal.downcast_ref(), Some(&Error::TooManyDiscs(65)));
     Ok(())
 }

@@ -12,8 +12,12 @@ pub fn project(path: &str) -> PathBuf {
 
 /// The files in a folder of the project that end in `ending`. There must be `expected` of them.
 pub fn cases(folder: &str, ending: &str, expected: usize) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(project(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let mut paths: Vec<_> = paths.filter(|path| path.to_str().unwrap().ends_with(ending)).collect();
+    let paths = std::fs::read_dir(project(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = paths
+        .filter(|path| path.to_str().unwrap().ends_with(ending))
+        .collect();
     paths.sort();
     assert_eq!(paths.len(), expected, "cases in {folder}");
     paths
@@ -40,19 +44,31 @@ pub struct Ran {
 impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.out, self.err);
+        assert_eq!(
+            self.code, code,
+            "stdout:\n{}\nstderr:\n{}",
+            self.out, self.err
+        );
         self
     }
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.err.contains(words), "no `{words}` in stderr:\n{}", self.err);
+        assert!(
+            self.err.contains(words),
+            "no `{words}` in stderr:\n{}",
+            self.err
+        );
         self
     }
 
     #[track_caller]
     pub fn shows(self, words: &str) -> Self {
-        assert!(self.out.contains(words), "no `{words}` in stdout:\n{}", self.out);
+        assert!(
+            self.out.contains(words),
+            "no `{words}` in stdout:\n{}",
+            self.out
+        );
         self
     }
 }
@@ -100,7 +116,10 @@ impl Sandbox {
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+            .current_dir(self.0.path())
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR");
         command
     }
 
@@ -115,7 +134,10 @@ impl Sandbox {
         use std::os::unix::process::CommandExt;
         // The binary may lie in a folder that nobody else can enter, so it is started through an open descriptor.
         let binary = std::fs::File::open(PEP9).unwrap();
-        let mut command = self.command(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&binary)));
+        let mut command = self.command(format!(
+            "/proc/self/fd/{}",
+            std::os::fd::AsRawFd::as_raw_fd(&binary)
+        ));
         if self.path("").metadata().unwrap().uid() == 0 {
             command.uid(65534).gid(65534);
         }
@@ -132,10 +154,21 @@ impl Sandbox {
 }
 
 pub fn finish(command: &mut Command, input: &[u8]) -> Ran {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
     let output = child.wait_with_output().unwrap();
-    let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-    Ran { code: output.status.code().unwrap(), bytes: output.stdout, out, err }
+    let [out, err] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    Ran {
+        code: output.status.code().unwrap(),
+        bytes: output.stdout,
+        out,
+        err,
+    }
 }

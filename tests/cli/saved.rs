@@ -3,7 +3,8 @@
 use crate::sandbox::{Sandbox, bytes, project};
 
 const TWO: &str = "DECI n,d / DECO n,d / DECI n,d / DECO n,d / STOP / n: .BLOCK 2";
-const ECHO: &str = "next: LDBA charIn,d / CPBA '\\n',i / BREQ end / STBA charOut,d / BR next / end: STOP";
+const ECHO: &str =
+    "next: LDBA charIn,d / CPBA '\\n',i / BREQ end / STBA charOut,d / BR next / end: STOP";
 
 pub fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(order).collect()
@@ -13,13 +14,18 @@ pub fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn a_backslash_before_a_bar_is_the_bar() {
     let sandbox = Sandbox::with("LDBA '\\|',i / .ASCII \"\\|\\x00\"");
     assert_eq!(sandbox.run("asm p.pep -o -").out, "D0 00 7C 7C 00 zz\n");
-    sandbox.run("term asm -s p.pep -o p.pepo").says("successfully");
+    sandbox
+        .run("term asm -s p.pep -o p.pepo")
+        .says("successfully");
 }
 
 #[test]
 fn latin1_that_holds_one_valid_utf8_pair_is_still_latin1() {
     let sandbox = Sandbox::new();
-    sandbox.write("p.pep", b"STRO t,d ;\xBBSpa\xDF\xAB\nSTOP\nt: .ASCII \"Gr\xF6\xDFe\\x00\"\n.END\n");
+    sandbox.write(
+        "p.pep",
+        b"STRO t,d ;\xBBSpa\xDF\xAB\nSTOP\nt: .ASCII \"Gr\xF6\xDFe\\x00\"\n.END\n",
+    );
     sandbox.run("fmt p.pep").exits(0);
     assert_eq!(sandbox.run("run p.pep").exits(0).out, "Größe");
 }
@@ -39,14 +45,20 @@ fn input_is_read_alike_from_a_file_and_a_pipe_however_it_was_saved() {
         sandbox.write("in", content);
         sandbox.write("t.toml", "[[case]]\ninput-file = 'in'\noutput = '2105'");
         assert_eq!(
-            [sandbox.run("run p.pep -i in").out, sandbox.feed("run p.pep", content).out],
+            [
+                sandbox.run("run p.pep -i in").out,
+                sandbox.feed("run p.pep", content).out
+            ],
             ["2105"; 2],
             "{content:?}"
         );
         sandbox.run("test t.toml p.pep").exits(0);
         sandbox.run("debug p.pep -i in -e c").shows("2105");
     }
-    assert_eq!(Sandbox::with(ECHO).feed("run p.pep", b"Jos\xE9").out, "José");
+    assert_eq!(
+        Sandbox::with(ECHO).feed("run p.pep", b"Jos\xE9").out,
+        "José"
+    );
 }
 
 #[test]
@@ -81,14 +93,20 @@ fn a_specification_gives_the_same_scores_however_it_was_saved() {
     for content in [
         spec.replace('\n', "\r\n").into_bytes(),
         spec.replace('\n', "\r").into(),
-        utf16(&format!("\u{FEFF}{}", spec.replace('\n', "\r\n")), u16::to_le_bytes),
+        utf16(
+            &format!("\u{FEFF}{}", spec.replace('\n', "\r\n")),
+            u16::to_le_bytes,
+        ),
     ] {
         sandbox.write("t.toml", content);
         sandbox.run("test t.toml").exits(0).shows("8/8");
     }
     sandbox.program("p.pep", ECHO);
     sandbox.write("sub/name", b"Jos\xE9");
-    sandbox.write("t.toml", "[[case]]\ninput-file = 'sub/name'\noutput-file = 'sub\\name'");
+    sandbox.write(
+        "t.toml",
+        "[[case]]\ninput-file = 'sub/name'\noutput-file = 'sub\\name'",
+    );
     sandbox.run("test t.toml p.pep").exits(0);
 }
 
@@ -102,7 +120,11 @@ fn a_look_alike_is_named() {
         ("output = 'it’s'", 1, "curly quote"),
     ] {
         sandbox.write("t.toml", format!("[[case]]\n{line}"));
-        sandbox.run("test t.toml p.pep").exits(code).says(words).says("t.toml:2");
+        sandbox
+            .run("test t.toml p.pep")
+            .exits(code)
+            .says(words)
+            .says("t.toml:2");
     }
     for (line, words) in [
         ("ASLA\u{200B}", "zero-width"),
@@ -123,17 +145,34 @@ fn a_look_alike_is_named() {
 fn mixed_line_ends_are_named() {
     let sandbox = Sandbox::new();
     sandbox.write("p.pep", "DECO 1,i ;one\rDECO 2,i\r.END\n");
-    assert_eq!(sandbox.run("run p.pep").exits(0).says("carriage return").out, "12");
+    assert_eq!(
+        sandbox
+            .run("run p.pep")
+            .exits(0)
+            .says("carriage return")
+            .out,
+        "12"
+    );
     sandbox.write("p.pep", "DECO 1,i ;one\rDECO 2,i\n.END\n");
-    sandbox.run("run p.pep").says("carriage return").says("p.pep:1");
+    sandbox
+        .run("run p.pep")
+        .says("carriage return")
+        .says("p.pep:1");
 }
 
 #[test]
 fn a_trap_that_was_not_named_gets_help() {
     let sandbox = Sandbox::with("ASL2");
     sandbox.write("os.pep", include_str!("../../asm/os.pep"));
-    sandbox.run("run p.pep --os os.pep").exits(1).says("--trap NOP0=ASL2");
-    Sandbox::with("n: MULA n,d").run("asm p.pep --trap NOP=MULA").exits(1).says(":MODES").says("--trap NOP=MULA:i,d");
+    sandbox
+        .run("run p.pep --os os.pep")
+        .exits(1)
+        .says("--trap NOP0=ASL2");
+    Sandbox::with("n: MULA n,d")
+        .run("asm p.pep --trap NOP=MULA")
+        .exits(1)
+        .says(":MODES")
+        .says("--trap NOP=MULA:i,d");
 }
 
 #[test]

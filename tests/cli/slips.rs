@@ -10,15 +10,27 @@ fn assert_found(kind: &str, twins: &str) {
     let (before, rest) = twins.split_once('{').unwrap();
     let (both, after) = rest.split_once('}').unwrap();
     let (wrong, right) = both.split_once('|').unwrap();
-    let [wrong, right] =
-        [wrong, right].map(|part| findings(&Sandbox::with(&format!("{before}{part}{after}").replace("@", MALLOC)), ""));
+    let [wrong, right] = [wrong, right].map(|part| {
+        findings(
+            &Sandbox::with(&format!("{before}{part}{after}").replace("@", MALLOC)),
+            "",
+        )
+    });
     let line = before.matches(" / ").count() + 1;
     let is_it = |found: &serde_json::Value| {
         found["code"] == kind
-            && [found].into_iter().chain(found["related"].as_array().unwrap()).any(|place| place["line"] == line)
+            && [found]
+                .into_iter()
+                .chain(found["related"].as_array().unwrap())
+                .any(|place| place["line"] == line)
     };
     assert!(wrong.iter().any(is_it), "{twins}\n{wrong:#?}");
-    assert!(right.iter().all(|it| it["severity"] == "hint" && it["code"] != kind), "{twins}\n{right:#?}");
+    assert!(
+        right
+            .iter()
+            .all(|it| it["severity"] == "hint" && it["code"] != kind),
+        "{twins}\n{right:#?}"
+    );
 }
 
 macro_rules! slips {
@@ -88,10 +100,14 @@ slips! {
 
 #[test]
 fn a_text_may_have_labels_inside_it() {
-    let banner = r#"STRO top,d / STOP / top: .ASCII "**\n" / mid: .ASCII "**\n" / low: .ASCII "**\n\x00""#;
+    let banner =
+        r#"STRO top,d / STOP / top: .ASCII "**\n" / mid: .ASCII "**\n" / low: .ASCII "**\n\x00""#;
     let clock = r#"LDBA '7',i / STBA hour,d / STRO m,d / STOP / m: .ASCII "At " / hour: .ASCII "0" / .ASCII "h\x00""#;
     for program in [banner, clock] {
         let found = findings(&Sandbox::with(program), "");
-        assert!(found.iter().all(|it| it["severity"] == "hint"), "{program}\n{found:#?}");
+        assert!(
+            found.iter().all(|it| it["severity"] == "hint"),
+            "{program}\n{found:#?}"
+        );
     }
 }

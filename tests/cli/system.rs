@@ -12,8 +12,15 @@ fn our_system_gives_the_output_of_the_built_in_traps() {
 
 #[test]
 fn our_system_has_the_standard_vectors() {
-    let rom = Sandbox::new().feed("asm --rom -", OS).exits(0).out.replace('\n', " ");
-    assert!(rom.ends_with("FB 8F FC 0F FC 15 FC 16 FC 17 FC 52 zz "), "{rom}");
+    let rom = Sandbox::new()
+        .feed("asm --rom -", OS)
+        .exits(0)
+        .out
+        .replace('\n', " ");
+    assert!(
+        rom.ends_with("FB 8F FC 0F FC 15 FC 16 FC 17 FC 52 zz "),
+        "{rom}"
+    );
     Sandbox::new().feed("asm -", OS).exits(1).says("--rom");
 }
 
@@ -23,26 +30,48 @@ fn our_loader_copies_object_text_to_address_zero() {
     sandbox.write("os.pep", OS);
     sandbox.write("in", "d0 00 4A\nF1 zz");
     sandbox
-        .run_words(&["debug", "p.pep", "--os", "os.pep", "-i", "in", "-e", "c", "-e", "x 0 5"], "")
+        .run_words(
+            &[
+                "debug", "p.pep", "--os", "os.pep", "-i", "in", "-e", "c", "-e", "x 0 5",
+            ],
+            "",
+        )
         .shows("D0 00 4A F1 00");
 }
 
 #[test]
 fn ram_is_laid_out_backward_from_the_rom() {
     let sandbox = Sandbox::with("a: .BLOCK 1 / .ALIGN 4 / b: .BYTE 7 / .BURN 0xFFFF / v: .WORD 1");
-    assert_eq!(sandbox.run("asm --rom p.pep -o - --listing p.pepl").out, "00 01 zz\n");
+    assert_eq!(
+        sandbox.run("asm --rom p.pep -o - --listing p.pepl").out,
+        "00 01 zz\n"
+    );
     for entry in ["a         FFFB", "b         FFFD", "v         FFFE"] {
         assert!(sandbox.read("p.pepl").contains(entry), "{entry}");
     }
-    Sandbox::with(".BURN 0x0001 / .BLOCK 3").run("asm --rom p.pep").exits(1).says("too large");
-    Sandbox::with("STOP").run("asm --rom p.pep").exits(1).says(".BURN");
+    Sandbox::with(".BURN 0x0001 / .BLOCK 3")
+        .run("asm --rom p.pep")
+        .exits(1)
+        .says("too large");
+    Sandbox::with("STOP")
+        .run("asm --rom p.pep")
+        .exits(1)
+        .says(".BURN");
 }
 
 #[test]
 fn a_smaller_memory_moves_the_ports_and_faults_above_its_top() {
     let sandbox = Sandbox::with("DECO 42,i / LDBA '!',i / STBA charOut,d / LDWA 0x7FFF,d");
     sandbox.write("os.pep", OS.replace(".BURN   0xFFFF", ".BURN   0x7FFF"));
-    assert_eq!(sandbox.run("run p.pep --os os.pep").exits(3).says("0x8000").says("p.pep:4").out, "42!");
+    assert_eq!(
+        sandbox
+            .run("run p.pep --os os.pep")
+            .exits(3)
+            .says("0x8000")
+            .says("p.pep:4")
+            .out,
+        "42!"
+    );
 }
 
 #[test]
@@ -51,16 +80,30 @@ fn a_system_needs_ports_and_vectors() {
     sandbox.program("os.pep", ".BURN 0xFFFF / .BLOCK 12");
     sandbox.run("run p.pep --os os.pep").exits(1).says("charIn");
     sandbox.program("os.pep", ".BURN 0xFFFF / .BLOCK 11");
-    sandbox.run("run p.pep --os os.pep").exits(1).says("vectors");
+    sandbox
+        .run("run p.pep --os os.pep")
+        .exits(1)
+        .says("vectors");
 }
 
 #[test]
 fn a_renamed_trap_has_only_its_new_name_and_modes() {
-    let assemble = |program: &str| Sandbox::with(program).run("asm p.pep -o - --trap NOP0=ASL2 --trap nop=mula:i,d,s");
+    let assemble = |program: &str| {
+        Sandbox::with(program).run("asm p.pep -o - --trap NOP0=ASL2 --trap nop=mula:i,d,s")
+    };
     assert_eq!(assemble("asl2 / MULA 2,s").out, "26 2B 00 02 zz\n");
     assemble("NOP0").exits(1);
     assemble("MULA 2,x").exits(1).says("MULA allows i, d, s");
-    for bad in ["LDWA=X", "NOP0=ADDA", "NOP0=A:i", "NOP=9A", "NOP=A:q", "NOP0=A --trap NOP0=B"] {
-        Sandbox::with("STOP").run(&format!("asm p.pep --trap {bad}")).exits(2);
+    for bad in [
+        "LDWA=X",
+        "NOP0=ADDA",
+        "NOP0=A:i",
+        "NOP=9A",
+        "NOP=A:q",
+        "NOP0=A --trap NOP0=B",
+    ] {
+        Sandbox::with("STOP")
+            .run(&format!("asm p.pep --trap {bad}"))
+            .exits(2);
     }
 }

@@ -39,7 +39,12 @@ impl Terminal {
                 shared.lock().unwrap().process(&buffer[..len]);
             }
         });
-        Self { keyboard: pair.master.take_writer().unwrap(), master: pair.master, screen, child }
+        Self {
+            keyboard: pair.master.take_writer().unwrap(),
+            master: pair.master,
+            screen,
+            child,
+        }
     }
 
     fn send(&mut self, keys: &str) -> &mut Self {
@@ -69,7 +74,9 @@ impl Terminal {
     /// Waits until the screen shows `words` and ends in `prompt`.
     #[track_caller]
     fn prompted(&mut self, words: &str, prompt: &str) -> &mut Self {
-        self.until(words, |screen| screen.contents().contains(words) && screen.contents().trim_end().ends_with(prompt))
+        self.until(words, |screen| {
+            screen.contents().contains(words) && screen.contents().trim_end().ends_with(prompt)
+        })
     }
 
     fn exit_code(&mut self) -> u32 {
@@ -77,7 +84,9 @@ impl Terminal {
     }
 
     fn is_restored(&mut self) -> bool {
-        self.until("the ordinary screen", |screen| !screen.alternate_screen() && !screen.hide_cursor());
+        self.until("the ordinary screen", |screen| {
+            !screen.alternate_screen() && !screen.hide_cursor()
+        });
         format!("{:?}", self.master.get_termios().unwrap().local_flags).contains("ICANON")
     }
 }
@@ -94,9 +103,13 @@ const SPIN: &str = "DECI n,d / DECO n,d / CALL spin / spin: BR spin / n: .BLOCK 
 fn each_prompt_appears_before_its_answer_is_typed() {
     let sandbox = Sandbox::copying("asm/hanoi.pep");
     let mut terminal = Terminal::start(&sandbox, "run p.pep");
-    for (prompt, answer) in
-        [("(<16):", "2"), ("Source rod (1,2,3):", "1"), ("Destination rod (1,2,3):", "3"), ("(y/n):", "n"), ("k:", "0")]
-    {
+    for (prompt, answer) in [
+        ("(<16):", "2"),
+        ("Source rod (1,2,3):", "1"),
+        ("Destination rod (1,2,3):", "3"),
+        ("(y/n):", "n"),
+        ("k:", "0"),
+    ] {
         terminal.prompted("", prompt).send(answer).send("\r");
     }
     assert_eq!(terminal.see("Total moves: 3").exit_code(), 0);
@@ -106,22 +119,60 @@ fn each_prompt_appears_before_its_answer_is_typed() {
 fn ctrl_c_says_where_the_program_was() {
     let sandbox = Sandbox::with(SPIN);
     let mut running = Terminal::start(&sandbox, "run p.pep");
-    assert_eq!(running.send("+007\r").see("\n7").send("\x03").see("#1  (program) at p.pep:3").exit_code(), 130);
+    assert_eq!(
+        running
+            .send("+007\r")
+            .see("\n7")
+            .send("\x03")
+            .see("#1  (program) at p.pep:3")
+            .exit_code(),
+        130
+    );
     let mut waiting = Terminal::start(&sandbox, "hanoi");
-    assert_eq!(waiting.see("(<16):").send("\x03").see("nextChar at hanoi.pep").exit_code(), 130);
+    assert_eq!(
+        waiting
+            .see("(<16):")
+            .send("\x03")
+            .see("nextChar at hanoi.pep")
+            .exit_code(),
+        130
+    );
 }
 
 #[test]
 fn the_prompt_completes_repeats_recalls_and_survives() {
     let sandbox = Sandbox::with(SPIN);
     let mut terminal = Terminal::start(&sandbox, "debug p.pep");
-    terminal.prompted("Ready", "(pep9)").send("bogus\r").prompted("unknown command", "(pep9)");
-    terminal.send("s\r").prompted("", "input>").send("+42\r").prompted("(step 1)", "(pep9)");
-    terminal.send("c\r").see("\n42").send("\x03").prompted("Interrupted in spin", "(pep9)");
-    terminal.send("bre\t sp\t\r").prompted("Breakpoint 1 at p.pep:4", "(pep9)");
-    terminal.send("\x1B[A\r").prompted("Breakpoint 2 at p.pep:4", "(pep9)");
-    terminal.send("restart\r").prompted("restart\nReady", "(pep9)").send("s\r").prompted("", "input>").send("5\r");
-    terminal.prompted("0 -> 5", "(pep9)").send("\r").prompted("(step 2)", "(pep9)");
+    terminal
+        .prompted("Ready", "(pep9)")
+        .send("bogus\r")
+        .prompted("unknown command", "(pep9)");
+    terminal
+        .send("s\r")
+        .prompted("", "input>")
+        .send("+42\r")
+        .prompted("(step 1)", "(pep9)");
+    terminal
+        .send("c\r")
+        .see("\n42")
+        .send("\x03")
+        .prompted("Interrupted in spin", "(pep9)");
+    terminal
+        .send("bre\t sp\t\r")
+        .prompted("Breakpoint 1 at p.pep:4", "(pep9)");
+    terminal
+        .send("\x1B[A\r")
+        .prompted("Breakpoint 2 at p.pep:4", "(pep9)");
+    terminal
+        .send("restart\r")
+        .prompted("restart\nReady", "(pep9)")
+        .send("s\r")
+        .prompted("", "input>")
+        .send("5\r");
+    terminal
+        .prompted("0 -> 5", "(pep9)")
+        .send("\r")
+        .prompted("(step 2)", "(pep9)");
     assert_eq!(terminal.send("\x04").exit_code(), 0);
 }
 
@@ -129,15 +180,47 @@ fn the_prompt_completes_repeats_recalls_and_survives() {
 fn the_full_screen_steps_both_ways_and_restores_the_terminal() {
     let sandbox = Sandbox::with(SPIN);
     let mut terminal = Terminal::start(&sandbox, "debug --tui p.pep");
-    terminal.see(">1 DECI n,d").see("s step").see("Stack").see("Memory");
-    terminal.send("s").see("input>").send("42\r").see(">2 DECO").see("n        42*");
+    terminal
+        .see(">1 DECI n,d")
+        .see("s step")
+        .see("Stack")
+        .see("Memory");
+    terminal
+        .send("s")
+        .see("input>")
+        .send("42\r")
+        .see(">2 DECO")
+        .see("n        42*");
     terminal.send("r").see(">1 DECI").see("n        0*");
-    terminal.send("\x1B[B\x1B[Bb").see("* 3 CALL").send("c").see("*>3 CALL").send("b").see(" >3 CALL");
+    terminal
+        .send("\x1B[B\x1B[Bb")
+        .see("* 3 CALL")
+        .send("c")
+        .see("*>3 CALL")
+        .send("b")
+        .see(" >3 CALL");
     terminal.send(":print n + 1\r").see("n + 1 = 43");
-    terminal.send("c").see("running").send("\x03").see("Interrupted").see("#0  spin");
+    terminal
+        .send("c")
+        .see("running")
+        .send("\x03")
+        .see("Interrupted")
+        .see("#0  spin");
     for (rows, cols) in [(3, 5), (40, 140)] {
-        terminal.screen.lock().unwrap().screen_mut().set_size(size(rows), size(cols));
-        terminal.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        terminal
+            .screen
+            .lock()
+            .unwrap()
+            .screen_mut()
+            .set_size(size(rows), size(cols));
+        terminal
+            .master
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
         terminal.see(if rows == 3 { "s ste" } else { "Tab pane" });
     }
     assert_eq!(terminal.send("q").exit_code(), 0);
@@ -149,20 +232,32 @@ fn the_full_screen_restores_the_terminal_when_it_is_told_to_end() {
     let sandbox = Sandbox::with(SPIN);
     let mut terminal = Terminal::start(&sandbox, "debug --tui p.pep");
     let process = terminal.see("s step").child.process_id().unwrap();
-    sandbox.command("sh").arg("-c").arg(format!("kill {process}")).status().unwrap();
+    sandbox
+        .command("sh")
+        .arg("-c")
+        .arg(format!("kill {process}"))
+        .status()
+        .unwrap();
     assert_eq!(terminal.exit_code(), 130);
     assert!(terminal.is_restored());
-    sandbox.run("debug --tui p.pep").exits(2).says("needs a terminal");
+    sandbox
+        .run("debug --tui p.pep")
+        .exits(2)
+        .says("needs a terminal");
 }
 
 #[test]
 fn the_game_has_colour() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, "hanoi play");
-    terminal.send("1\rp\r").see("Your move").until("a coloured disc", |screen| {
-        let mut cells = (0..24).flat_map(|row| (0..80).filter_map(move |column| screen.cell(row, column)));
-        cells.any(|cell| cell.contents() == "=" && cell.fgcolor() != vt100::Color::Default)
-    });
+    terminal
+        .send("1\rp\r")
+        .see("Your move")
+        .until("a coloured disc", |screen| {
+            let mut cells =
+                (0..24).flat_map(|row| (0..80).filter_map(move |column| screen.cell(row, column)));
+            cells.any(|cell| cell.contents() == "=" && cell.fgcolor() != vt100::Color::Default)
+        });
     assert_eq!(terminal.send("02\r").see("Congratulations").exit_code(), 0);
 }
 
@@ -175,7 +270,9 @@ fn every_line_that_is_pasted_or_typed_ahead_counts() {
             .prompted("Ready", "(pep9)")
             .send(&format!("{start}print 5\rcontinue\r{end}"))
             .prompted("5 = 5", "input>");
-        terminal.send(&format!("{start}41\r42\r{end}")).prompted("n 0 -> 42", "(pep9)");
+        terminal
+            .send(&format!("{start}41\r42\r{end}"))
+            .prompted("n 0 -> 42", "(pep9)");
     }
 }
 
@@ -183,11 +280,18 @@ fn every_line_that_is_pasted_or_typed_ahead_counts() {
 fn restart_reloads_an_edited_program_and_keeps_its_breakpoints() {
     let sandbox = Sandbox::with("DECO 11,i / STOP");
     let mut terminal = Terminal::start(&sandbox, "debug p.pep");
-    terminal.prompted("Ready", "(pep9)").send("b 2\r").prompted("Breakpoint 1", "(pep9)");
+    terminal
+        .prompted("Ready", "(pep9)")
+        .send("b 2\r")
+        .prompted("Breakpoint 1", "(pep9)");
     sandbox.program("p.pep", "oops");
-    terminal.send("run\r").prompted("nothing was restarted", "(pep9)");
+    terminal
+        .send("run\r")
+        .prompted("nothing was restarted", "(pep9)");
     sandbox.program("p.pep", "DECO 77,i / DECO 11,i / STOP");
-    terminal.send("run\r").prompted("7711\nBreakpoint 1 in (program) at p.pep:3", "(pep9)");
+    terminal
+        .send("run\r")
+        .prompted("7711\nBreakpoint 1 in (program) at p.pep:3", "(pep9)");
 }
 
 #[test]
@@ -199,9 +303,22 @@ fn the_full_screen_heeds_keys_and_signals_while_a_pipe_is_silent() {
         terminal.see("s step").send("c").see("running");
         terminal
     };
-    assert_eq!(waiting().send("\x03").see("Interrupted").send("c").see("running").send("q").exit_code(), 0);
+    assert_eq!(
+        waiting()
+            .send("\x03")
+            .see("Interrupted")
+            .send("c")
+            .see("running")
+            .send("q")
+            .exit_code(),
+        0
+    );
     let mut terminal = waiting();
-    sandbox.command("kill").arg(terminal.child.process_id().unwrap().to_string()).status().unwrap();
+    sandbox
+        .command("kill")
+        .arg(terminal.child.process_id().unwrap().to_string())
+        .status()
+        .unwrap();
     assert_eq!(terminal.exit_code(), 130);
 }
 
@@ -211,11 +328,16 @@ fn the_debugger_exits_when_its_terminal_closes_though_sighup_is_ignored() {
     for (option, prompt) in [("", "(pep9)"), ("--tui", "quit")] {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut command = CommandBuilder::new("sh");
-        command.args(["-c", &format!("trap '' HUP; exec \"$0\" debug p.pep {option}"), PEP9]);
+        command.args([
+            "-c",
+            &format!("trap '' HUP; exec \"$0\" debug p.pep {option}"),
+            PEP9,
+        ]);
         command.cwd(sandbox.path(""));
         command.env("TERM", "xterm");
         let mut child = pair.slave.spawn_command(command).unwrap();
-        let (mut reader, mut seen, mut byte) = (pair.master.try_clone_reader().unwrap(), Vec::new(), [0]);
+        let (mut reader, mut seen, mut byte) =
+            (pair.master.try_clone_reader().unwrap(), Vec::new(), [0]);
         while !seen.ends_with(prompt.as_bytes()) {
             reader.read_exact(&mut byte).unwrap();
             seen.extend(byte);
@@ -223,7 +345,10 @@ fn the_debugger_exits_when_its_terminal_closes_though_sighup_is_ignored() {
         drop((reader, pair));
         let started = Instant::now();
         while child.try_wait().unwrap().is_none() {
-            assert!(started.elapsed() < PATIENCE || child.kill().is_err(), "still running with `{option}`");
+            assert!(
+                started.elapsed() < PATIENCE || child.kill().is_err(),
+                "still running with `{option}`"
+            );
             std::thread::sleep(Duration::from_millis(5));
         }
     }
@@ -233,5 +358,11 @@ fn the_debugger_exits_when_its_terminal_closes_though_sighup_is_ignored() {
 fn the_full_screen_has_a_heap_and_addresses() {
     let sandbox = Sandbox::copying("fixtures/sound/heap.pep");
     let mut terminal = Terminal::start(&sandbox, "debug --tui p.pep");
-    terminal.see("Heap").send(":until done\r").see("0059 load     1").see("FB8B  0,s left").send("a").see(" 500004 ");
+    terminal
+        .see("Heap")
+        .send(":until done\r")
+        .see("0059 load     1")
+        .see("FB8B  0,s left")
+        .send("a")
+        .see(" 500004 ");
 }

@@ -6,7 +6,11 @@ fn fmt_keeps_the_object_code_and_is_idempotent() {
         let sandbox = Sandbox::copying(&case);
         sandbox.run("fmt p.pep").exits(0);
         sandbox.run("fmt --check p.pep").exits(0);
-        assert_eq!(sandbox.run("asm p.pep -o -").bytes, bytes(case.with_extension("pepo")), "{case:?}");
+        assert_eq!(
+            sandbox.run("asm p.pep -o -").bytes,
+            bytes(case.with_extension("pepo")),
+            "{case:?}"
+        );
     }
 }
 
@@ -15,9 +19,15 @@ fn fmt_keeps_comments_line_ends_the_encoding_and_what_follows_end() {
     let before = b"  ;caf\xE9 \r\nx:ldwa +05 , I;c\r\n\t\r\nbr x,i\r\n.end\r\n  notes  ";
     let after = b";caf\xE9\r\nx:       LDWA    5,i         ;c\r\n\r\n         BR      x\r\n         .END\r\n  notes  ";
     assert_eq!(Sandbox::new().feed("fmt -", before).exits(0).bytes, after);
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>();
+    let utf16 = |text: &str| {
+        text.encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect::<Vec<u8>>()
+    };
     assert_eq!(
-        Sandbox::new().feed("fmt -", utf16("\u{FEFF}stop\r.end")).bytes,
+        Sandbox::new()
+            .feed("fmt -", utf16("\u{FEFF}stop\r.end"))
+            .bytes,
         utf16("\u{FEFF}         STOP\r         .END")
     );
 }
@@ -30,11 +40,19 @@ fn fmt_leaves_a_file_that_it_cannot_keep_whole_and_goes_on() {
         ("bad.pep", b"stop\nLDWA\n"),
         ("damaged.pep", b"\xEF\xBB\xBFstop ;\xC3\xA9 \xFF\n.END\n"),
     ];
-    spoiled.iter().for_each(|(name, content)| sandbox.write(name, content));
+    spoiled
+        .iter()
+        .for_each(|(name, content)| sandbox.write(name, content));
     sandbox.run("fmt --check p.pep").exits(1).says("p.pep");
     assert_eq!(sandbox.read("p.pep"), "stop\n.END\n");
-    sandbox.run("fmt mixed.pep bad.pep damaged.pep p.pep").exits(1).says("bad.pep:2").says("damaged.pep:1");
-    spoiled.iter().for_each(|(name, content)| assert_eq!(bytes(sandbox.path(name)), *content));
+    sandbox
+        .run("fmt mixed.pep bad.pep damaged.pep p.pep")
+        .exits(1)
+        .says("bad.pep:2")
+        .says("damaged.pep:1");
+    spoiled
+        .iter()
+        .for_each(|(name, content)| assert_eq!(bytes(sandbox.path(name)), *content));
     assert_eq!(sandbox.read("p.pep"), "         STOP\n         .END\n");
 }
 
@@ -51,12 +69,23 @@ fn disasm_names_targets_and_data() {
 #[test]
 fn every_example_is_listed_and_assembles() {
     let sandbox = Sandbox::new();
-    for (name, option) in
-        [("hello", ""), ("recursion", ""), ("list", ""), ("switch", ""), ("hanoi", ""), ("os", "--rom")]
-    {
+    for (name, option) in [
+        ("hello", ""),
+        ("recursion", ""),
+        ("list", ""),
+        ("switch", ""),
+        ("hanoi", ""),
+        ("os", "--rom"),
+    ] {
         sandbox.run("example").shows(name);
         let source = sandbox.run(&format!("example {name}")).out;
-        assert_eq!(sandbox.feed(&format!("asm - {option}"), source).exits(0).err, "");
+        assert_eq!(
+            sandbox
+                .feed(&format!("asm - {option}"), source)
+                .exits(0)
+                .err,
+            ""
+        );
     }
     sandbox.run("example none").exits(2);
 }
@@ -64,9 +93,17 @@ fn every_example_is_listed_and_assembles() {
 #[test]
 fn the_manual_page_and_completions_cover_the_commands() {
     let sandbox = Sandbox::new();
-    sandbox.run("man").exits(0).shows(".TH pep9").shows("PEP9 HANOI SOLVE").shows("gradescope");
+    sandbox
+        .run("man")
+        .exits(0)
+        .shows(".TH pep9")
+        .shows("PEP9 HANOI SOLVE")
+        .shows("gradescope");
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        sandbox.run(&format!("completions {shell}")).exits(0).shows("echo-input");
+        sandbox
+            .run(&format!("completions {shell}"))
+            .exits(0)
+            .shows("echo-input");
     }
     for (topic, words) in [
         ("cpba", "opcode: B0"),
@@ -76,9 +113,15 @@ fn the_manual_page_and_completions_cover_the_commands() {
         ("#2d6a", "array of 6"),
         ("2d", "a word"),
     ] {
-        sandbox.run(&format!("explain {topic}")).exits(0).shows(words);
+        sandbox
+            .run(&format!("explain {topic}"))
+            .exits(0)
+            .shows(words);
     }
-    sandbox.run("explain out-of-bound").exits(2).says("did you mean `out-of-bounds`");
+    sandbox
+        .run("explain out-of-bound")
+        .exits(2)
+        .says("did you mean `out-of-bounds`");
 }
 
 #[test]
@@ -86,7 +129,12 @@ fn colour_follows_the_environment() {
     let sandbox = Sandbox::with("oops");
     let has_colour = |variables: &[&str]| {
         let variables = variables.iter().map(|name| (name, "1"));
-        finish(sandbox.command(PEP9).args(["asm", "p.pep"]).envs(variables), b"").err.contains('\u{1B}')
+        finish(
+            sandbox.command(PEP9).args(["asm", "p.pep"]).envs(variables),
+            b"",
+        )
+        .err
+        .contains('\u{1B}')
     };
     assert!(has_colour(&["CLICOLOR_FORCE"]));
     assert!(!has_colour(&["CLICOLOR_FORCE", "NO_COLOR"]));
@@ -101,23 +149,46 @@ fn the_short_examples_do_what_they_say() {
         ("switch", "2", "summer\n"),
         ("switch", "4", "no such season\n"),
     ] {
-        let ran = Sandbox::copying(format!("asm/{name}.pep")).feed("run p.pep --check=deny", input).exits(0);
+        let ran = Sandbox::copying(format!("asm/{name}.pep"))
+            .feed("run p.pep --check=deny", input)
+            .exits(0);
         assert!(ran.out.ends_with(output), "{ran:?}");
     }
 }
 
 #[test]
 fn the_manuals_table_of_instructions_is_what_explain_says() {
-    let table = include_str!("../../docs/pep9.md").split("| Mnemonic |").nth(1).unwrap().lines().skip(2);
-    let rows: Vec<Vec<&str>> =
-        table.take_while(|line| !line.is_empty()).map(|line| line.split('|').map(str::trim).collect()).collect();
+    let table = include_str!("../../docs/pep9.md")
+        .split("| Mnemonic |")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .skip(2);
+    let rows: Vec<Vec<&str>> = table
+        .take_while(|line| !line.is_empty())
+        .map(|line| line.split('|').map(str::trim).collect())
+        .collect();
     assert_eq!(rows.len(), 57);
     for row in rows {
-        let modes = row[2].replace("all but i", "d, n, s, sf, x, sx, sfx").replace("all", "i, d, n, s, sf, x, sx, sfx");
-        let text = Sandbox::new().run(&format!("explain {}", row[1])).out.to_lowercase();
-        let [modes, flags] = [(modes.as_str(), "none: it takes no operand"), (row[3], "none")]
-            .map(|(cell, blank)| if cell.is_empty() { blank } else { cell });
-        assert!(text.starts_with(&format!("{}: {}\n", row[1], row[4]).to_lowercase()), "{text}");
-        assert!(text.ends_with(&format!("modes:  {modes}\nflags:  {flags}\n").to_lowercase()), "{text}");
+        let modes = row[2]
+            .replace("all but i", "d, n, s, sf, x, sx, sfx")
+            .replace("all", "i, d, n, s, sf, x, sx, sfx");
+        let text = Sandbox::new()
+            .run(&format!("explain {}", row[1]))
+            .out
+            .to_lowercase();
+        let [modes, flags] = [
+            (modes.as_str(), "none: it takes no operand"),
+            (row[3], "none"),
+        ]
+        .map(|(cell, blank)| if cell.is_empty() { blank } else { cell });
+        assert!(
+            text.starts_with(&format!("{}: {}\n", row[1], row[4]).to_lowercase()),
+            "{text}"
+        );
+        assert!(
+            text.ends_with(&format!("modes:  {modes}\nflags:  {flags}\n").to_lowercase()),
+            "{text}"
+        );
     }
 }

@@ -24,17 +24,36 @@ fn receive(stream: &mut impl BufRead) -> Option<Value> {
     while !header.ends_with("\r\n\r\n") {
         stream.read_line(&mut header).ok().filter(|&len| len > 0)?;
     }
-    let length = header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+    let length = header
+        .trim()
+        .strip_prefix("Content-Length: ")
+        .unwrap()
+        .parse()
+        .unwrap();
     Some(serde_json::from_reader(stream.take(length)).unwrap())
 }
 
 impl Wire {
     pub fn start(sandbox: &Sandbox, command: &str) -> Self {
-        let mut child =
-            sandbox.command(PEP9).arg(command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut stream, (sender, incoming)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
-        std::thread::spawn(move || std::iter::from_fn(|| receive(&mut stream)).all(|it| sender.send(it).is_ok()));
-        Self { child, incoming, unread: Vec::new() }
+        let mut child = sandbox
+            .command(PEP9)
+            .arg(command)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut stream, (sender, incoming)) = (
+            BufReader::new(child.stdout.take().unwrap()),
+            mpsc::channel(),
+        );
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| receive(&mut stream)).all(|it| sender.send(it).is_ok())
+        });
+        Self {
+            child,
+            incoming,
+            unread: Vec::new(),
+        }
     }
 
     pub fn send_bytes(&mut self, bytes: &[u8]) {
@@ -74,11 +93,19 @@ impl Drop for Wire {
 /// What each item of a list holds at a JSON pointer.
 #[track_caller]
 pub fn each(list: &Value, pointer: &str) -> Vec<Value> {
-    let Some(items) = list.as_array() else { panic!("{list} is not a list") };
-    items.iter().map(|item| item.pointer(pointer).cloned().unwrap_or_default()).collect()
+    let Some(items) = list.as_array() else {
+        panic!("{list} is not a list")
+    };
+    items
+        .iter()
+        .map(|item| item.pointer(pointer).cloned().unwrap_or_default())
+        .collect()
 }
 
 #[track_caller]
 pub fn assert_has(text: &Value, words: &str) {
-    assert!(text.as_str().is_some_and(|text| text.contains(words)), "no `{words}` in {text}");
+    assert!(
+        text.as_str().is_some_and(|text| text.contains(words)),
+        "no `{words}` in {text}"
+    );
 }

@@ -8,14 +8,19 @@ import { launchBrowser, PAGE, Student } from "../tests/browser";
 const FRAME_MS = 16;
 const FIFTEEN_DISCS = "15 1 3 y -1\n";
 
-async function median(times: number, measure: () => Promise<number>): Promise<number> {
-  const all: number[] = [];
-  while (all.length < times) all.push(await measure());
-  return all.sort((one, other) => one - other)[times >> 1] ?? 0;
+async function median(
+	times: number,
+	measure: () => Promise<number>,
+): Promise<number> {
+	const all: number[] = [];
+	while (all.length < times) all.push(await measure());
+	return all.sort((one, other) => one - other)[times >> 1] ?? 0;
 }
 
 function row(name: string, ms: number, limit: number): void {
-  console.log(`${name.padEnd(28)}${ms.toFixed(1).padStart(8)} ms ${(ms / limit).toFixed(2)} of ${limit.toFixed(0)} ms`);
+	console.log(
+		`${name.padEnd(28)}${ms.toFixed(1).padStart(8)} ms ${(ms / limit).toFixed(2)} of ${limit.toFixed(0)} ms`,
+	);
 }
 
 const browser = await launchBrowser();
@@ -23,7 +28,7 @@ const student = await Student.arrive(browser);
 
 /** From `act` until `isDone` holds and the page has been laid out again. */
 const timed = (act: string, isDone: string): Promise<number> =>
-  student.page.evaluate(`new Promise((resolve) => {
+	student.page.evaluate(`new Promise((resolve) => {
     const text = (selector) => document.querySelector(selector)?.textContent;
     const key = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
     const [before, start] = [text(".count"), performance.now()];
@@ -38,41 +43,47 @@ const timed = (act: string, isDone: string): Promise<number> =>
   })`);
 
 async function open(): Promise<number> {
-  const { page } = await Student.arrive(browser);
-  await page.addInitScript(`addEventListener("focusin", () => { window.ready ??= performance.now() })`);
-  await page.goto(PAGE);
-  const ms = await page.evaluate<number>("window.ready");
-  await page.context().close();
-  return ms;
+	const { page } = await Student.arrive(browser);
+	await page.addInitScript(
+		`addEventListener("focusin", () => { window.ready ??= performance.now() })`,
+	);
+	await page.goto(PAGE);
+	const ms = await page.evaluate<number>("window.ready");
+	await page.context().close();
+	return ms;
 }
 
 // A key that mends an error is not debounced.
 async function mend(): Promise<number> {
-  await student.page.keyboard.type("?");
-  await student.sees("1 problem");
-  return timed(
-    `document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Backspace" }))`,
-    `!text(".problems")`,
-  );
+	await student.page.keyboard.type("?");
+	await student.sees("1 problem");
+	return timed(
+		`document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Backspace" }))`,
+		`!text(".problems")`,
+	);
 }
 
 async function runNatively(): Promise<number> {
-  const folder = mkdtempSync(join(tmpdir(), "pep9-"));
-  writeFileSync(join(folder, "in"), FIFTEEN_DISCS);
-  const start = performance.now();
-  execFileSync("../target/release/pep9", ["debug", "../asm/hanoi.pep", "--input", join(folder, "in")], {
-    input: "continue\n",
-    maxBuffer: 1 << 24,
-  });
-  const ms = performance.now() - start;
-  rmSync(folder, { recursive: true });
-  return ms;
+	const folder = mkdtempSync(join(tmpdir(), "pep9-"));
+	writeFileSync(join(folder, "in"), FIFTEEN_DISCS);
+	const start = performance.now();
+	execFileSync(
+		"../target/release/pep9",
+		["debug", "../asm/hanoi.pep", "--input", join(folder, "in")],
+		{
+			input: "continue\n",
+			maxBuffer: 1 << 24,
+		},
+	);
+	const ms = performance.now() - start;
+	rmSync(folder, { recursive: true });
+	return ms;
 }
 
 async function runInPage(): Promise<number> {
-  await student.press("Restart");
-  await student.sees("step 0 of 0");
-  return timed(`key("F5")`, `text("output") === "Finished"`);
+	await student.press("Restart");
+	await student.sees("step 0 of 0");
+	return timed(`key("F5")`, `text("output") === "Finished"`);
 }
 
 row("open", await median(5, open), 1000);
@@ -81,9 +92,21 @@ await student.goTo("BR      main");
 row("key to diagnostics", await median(21, mend), FRAME_MS);
 await student.field("Prepared input").fill(FIFTEEN_DISCS);
 const native = await median(5, runNatively);
-row(`15 discs (native ${native.toFixed(0)} ms)`, await median(5, runInPage), Math.max(1000, 3 * native));
+row(
+	`15 discs (native ${native.toFixed(0)} ms)`,
+	await median(5, runInPage),
+	Math.max(1000, 3 * native),
+);
 await student.page.getByRole("slider").fill("2000000");
 await student.sees("step 2,000,000");
-row("step", await median(41, () => timed(`key("F11")`, `text(".count") !== before`)), FRAME_MS);
-row("step back", await median(41, () => timed(`key("F7")`, `text(".count") !== before`)), FRAME_MS);
+row(
+	"step",
+	await median(41, () => timed(`key("F11")`, `text(".count") !== before`)),
+	FRAME_MS,
+);
+row(
+	"step back",
+	await median(41, () => timed(`key("F7")`, `text(".count") !== before`)),
+	FRAME_MS,
+);
 await browser.close();

@@ -7,28 +7,30 @@ import { buildSync } from "esbuild";
 const LARGEST = 3_000_000;
 
 function bundle(entry: string, define: Record<string, string> = {}): string {
-  const { outputFiles } = buildSync({
-    entryPoints: [entry],
-    bundle: true,
-    minify: true,
-    write: false,
-    target: "es2022",
-    loader: { ".pep": "text" },
-    logOverride: { "empty-import-meta": "silent" },
-    define,
-  });
-  return outputFiles.map((file) => file.text).join("");
+	const { outputFiles } = buildSync({
+		entryPoints: [entry],
+		bundle: true,
+		minify: true,
+		write: false,
+		target: "es2022",
+		loader: { ".pep": "text" },
+		logOverride: { "empty-import-meta": "silent" },
+		define,
+	});
+	return outputFiles.map((file) => file.text).join("");
 }
 
-const script = bundle("src/main.tsx", { WORKER_SOURCE: JSON.stringify(bundle("src/core/worker.ts")) });
+const script = bundle("src/main.tsx", {
+	WORKER_SOURCE: JSON.stringify(bundle("src/core/worker.ts")),
+});
 const policy = [
-  "default-src 'none'",
-  `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}' 'wasm-unsafe-eval'`,
-  "style-src 'unsafe-inline'",
-  "worker-src blob:",
-  "img-src data:",
-  "base-uri 'none'",
-  "form-action 'none'",
+	"default-src 'none'",
+	`script-src 'sha256-${createHash("sha256").update(script).digest("base64")}' 'wasm-unsafe-eval'`,
+	"style-src 'unsafe-inline'",
+	"worker-src blob:",
+	"img-src data:",
+	"base-uri 'none'",
+	"form-action 'none'",
 ];
 const icon = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path fill="#2f6fde" d="M5 2h6v3H5zM3 6h10v3H3zM1 10h14v3H1z"/></svg>`;
 const page = `<!doctype html>
@@ -46,7 +48,8 @@ const page = `<!doctype html>
 </html>
 `;
 const size = Buffer.byteLength(page);
-if (size > LARGEST) throw new Error(`The page has ${size} bytes, and the limit is ${LARGEST}.`);
+if (size > LARGEST)
+	throw new Error(`The page has ${size} bytes, and the limit is ${LARGEST}.`);
 mkdirSync("dist", { recursive: true });
 writeFileSync("dist/pep9.html", page);
 console.log(`web/dist/pep9.html: ${(size / 1e6).toFixed(2)} MB`);

@@ -7,26 +7,35 @@ import { launchBrowser, PAGE, ROOT, Student } from "./browser";
 const browser = launchBrowser();
 after(async () => (await browser).close());
 
-export const fixture = (path: string) => readFileSync(new URL(path, ROOT), "utf8");
+export const fixture = (path: string) =>
+	readFileSync(new URL(path, ROOT), "utf8");
 
 interface Options extends BrowserContextOptions {
-  before?: string;
+	before?: string;
 }
 
 /** Every test also fails on an uncaught error, or on a request that leaves the page. */
-export function pageTest(name: string, work: (student: Student) => Promise<void>, options: Options = {}) {
-  test(name, { timeout: 240_000 }, async () => {
-    const student = await Student.arrive(await browser, options);
-    const faults: string[] = [];
-    student.page.on("pageerror", (error) => faults.push(String(error)));
-    student.page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
-    try {
-      if (options.before) await student.page.addInitScript(options.before);
-      await student.page.goto(PAGE);
-      await work(student);
-      assert.deepEqual(faults, []);
-    } finally {
-      await student.page.context().close();
-    }
-  });
+export function pageTest(
+	name: string,
+	work: (student: Student) => Promise<void>,
+	options: Options = {},
+) {
+	test(name, { timeout: 240_000 }, async () => {
+		const student = await Student.arrive(await browser, options);
+		const faults: string[] = [];
+		student.page.on("pageerror", (error) => faults.push(String(error)));
+		student.page.on(
+			"request",
+			(request) =>
+				/^(file|blob|data):/.test(request.url()) || faults.push(request.url()),
+		);
+		try {
+			if (options.before) await student.page.addInitScript(options.before);
+			await student.page.goto(PAGE);
+			await work(student);
+			assert.deepEqual(faults, []);
+		} finally {
+			await student.page.context().close();
+		}
+	});
 }

@@ -2,48 +2,65 @@
 import { MessageChannel } from "node:worker_threads";
 import { Disposable, window, workspace } from "vscode";
 import {
-  LanguageClient,
-  type MessageTransports,
-  PortMessageReader,
-  PortMessageWriter,
+	LanguageClient,
+	type MessageTransports,
+	PortMessageReader,
+	PortMessageWriter,
 } from "vscode-languageclient/node";
 import { Core, nameOf, settings } from "./core";
 
-const languageSettings = () => ({ ...settings(), allow: workspace.getConfiguration("pep9").get("allow", []) });
+const languageSettings = () => ({
+	...settings(),
+	allow: workspace.getConfiguration("pep9").get("allow", []),
+});
 
 export function startLanguage(): Disposable {
-  let core: Core | undefined;
+	let core: Core | undefined;
 
-  async function connect(): Promise<MessageTransports> {
-    const { port1, port2 } = new MessageChannel();
-    const started = new Core(
-      (text) => port2.postMessage(JSON.parse(text)),
-      (why) => window.showErrorMessage(why, "Restart").then((chosen) => chosen && client.restart()),
-    );
-    port2.on("message", (message) => started.send({ to: "language", text: JSON.stringify(message) }));
-    core?.dispose();
-    core = started;
-    await started.store(settings().os);
-    return { reader: new PortMessageReader(port1), writer: new PortMessageWriter(port1) };
-  }
+	async function connect(): Promise<MessageTransports> {
+		const { port1, port2 } = new MessageChannel();
+		const started = new Core(
+			(text) => port2.postMessage(JSON.parse(text)),
+			(why) =>
+				window
+					.showErrorMessage(why, "Restart")
+					.then((chosen) => chosen && client.restart()),
+		);
+		port2.on("message", (message) =>
+			started.send({ to: "language", text: JSON.stringify(message) }),
+		);
+		core?.dispose();
+		core = started;
+		await started.store(settings().os);
+		return {
+			reader: new PortMessageReader(port1),
+			writer: new PortMessageWriter(port1),
+		};
+	}
 
-  async function configure(): Promise<void> {
-    await core?.store(settings().os);
-    await client.sendNotification("workspace/didChangeConfiguration", { settings: languageSettings() });
-  }
+	async function configure(): Promise<void> {
+		await core?.store(settings().os);
+		await client.sendNotification("workspace/didChangeConfiguration", {
+			settings: languageSettings(),
+		});
+	}
 
-  // An old version in a diff, say, should not fill the list of problems.
-  const documentSelector = ["file", "untitled"].flatMap((scheme) =>
-    ["pep9", "pep9-object"].map((language) => ({ scheme, language })),
-  );
-  const client = new LanguageClient("pep9", "Pep/9", connect, {
-    documentSelector,
-    initializationOptions: languageSettings,
-  });
-  client.start();
-  return Disposable.from(
-    workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("pep9") && configure()),
-    workspace.onDidSaveTextDocument(({ uri }) => nameOf(uri) === settings().os && configure()),
-    { dispose: () => core?.dispose() },
-  );
+	// An old version in a diff, say, should not fill the list of problems.
+	const documentSelector = ["file", "untitled"].flatMap((scheme) =>
+		["pep9", "pep9-object"].map((language) => ({ scheme, language })),
+	);
+	const client = new LanguageClient("pep9", "Pep/9", connect, {
+		documentSelector,
+		initializationOptions: languageSettings,
+	});
+	client.start();
+	return Disposable.from(
+		workspace.onDidChangeConfiguration(
+			(event) => event.affectsConfiguration("pep9") && configure(),
+		),
+		workspace.onDidSaveTextDocument(
+			({ uri }) => nameOf(uri) === settings().os && configure(),
+		),
+		{ dispose: () => core?.dispose() },
+	);
 }

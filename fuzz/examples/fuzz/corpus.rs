@@ -12,7 +12,10 @@ pub struct Corpus {
 
 fn files_in(path: PathBuf) -> Vec<PathBuf> {
     match std::fs::read_dir(&path) {
-        Ok(entries) => entries.flatten().flat_map(|entry| files_in(entry.path())).collect(),
+        Ok(entries) => entries
+            .flatten()
+            .flat_map(|entry| files_in(entry.path()))
+            .collect(),
         Err(_) => vec![path],
     }
 }
@@ -20,15 +23,34 @@ fn files_in(path: PathBuf) -> Vec<PathBuf> {
 impl Corpus {
     pub fn read() -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-        let mut paths: Vec<_> =
-            ["asm", "fixtures"].into_iter().flat_map(|folder| files_in(root.join(folder))).collect();
+        let mut paths: Vec<_> = ["asm", "fixtures"]
+            .into_iter()
+            .flat_map(|folder| files_in(root.join(folder)))
+            .collect();
         paths.sort();
         let [sources, objects, specs] = ["pep", "pepo", "toml"].map(|ending| {
-            let chosen = paths.iter().filter(|path| path.extension().is_some_and(|it| it == ending));
-            chosen.map(|path| std::fs::read(path).expect("a fixture can be read")).collect()
+            let chosen = paths
+                .iter()
+                .filter(|path| path.extension().is_some_and(|it| it == ending));
+            chosen
+                .map(|path| std::fs::read(path).expect("a fixture can be read"))
+                .collect()
         });
-        let named = |path: PathBuf| Some((path.file_name()?.to_str()?.into(), std::fs::read(&path).ok()?));
-        let companions = files_in(root.join("fixtures/released/files")).into_iter().filter_map(named).collect();
-        Self { sources, objects, specs, companions }
+        let named = |path: PathBuf| {
+            Some((
+                path.file_name()?.to_str()?.into(),
+                std::fs::read(&path).ok()?,
+            ))
+        };
+        let companions = files_in(root.join("fixtures/released/files"))
+            .into_iter()
+            .filter_map(named)
+            .collect();
+        Self {
+            sources,
+            objects,
+            specs,
+            companions,
+        }
     }
 }

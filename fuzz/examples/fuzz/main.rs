@@ -25,11 +25,22 @@ fn main() -> ExitCode {
         eprintln!("usage: pep9-fuzz [SECONDS [FIRST_SEED]]");
         return ExitCode::from(2);
     };
-    let (seconds, first) = (numbers.first().copied().unwrap_or(60), numbers.get(1).copied().unwrap_or(0));
+    let (seconds, first) = (
+        numbers.first().copied().unwrap_or(60),
+        numbers.get(1).copied().unwrap_or(0),
+    );
     let corpus: &Corpus = Box::leak(Box::new(Corpus::read()));
     std::panic::set_hook(Box::new(|panic| {
-        if PLACES.lock().unwrap().insert(panic.location().map(ToString::to_string).unwrap_or_default()) {
-            eprintln!("seed {}: {panic}", std::thread::current().name().unwrap_or_default());
+        if PLACES.lock().unwrap().insert(
+            panic
+                .location()
+                .map(ToString::to_string)
+                .unwrap_or_default(),
+        ) {
+            eprintln!(
+                "seed {}: {panic}",
+                std::thread::current().name().unwrap_or_default()
+            );
         }
     }));
 
@@ -40,7 +51,10 @@ fn main() -> ExitCode {
             targets::round(corpus, seed, seconds == 0);
             sender.send(())
         };
-        std::thread::Builder::new().name(seed.to_string()).spawn(round).expect("a thread can be started");
+        std::thread::Builder::new()
+            .name(seed.to_string())
+            .spawn(round)
+            .expect("a thread can be started");
         match done.recv_timeout(HANG) {
             Ok(()) => {}
             Err(mpsc::RecvTimeoutError::Disconnected) => failures += 1,
@@ -52,5 +66,9 @@ fn main() -> ExitCode {
         rounds += 1;
     }
     println!("{rounds} rounds from seed {first}, {failures} failed");
-    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if failures == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

@@ -19,9 +19,17 @@ pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
 fn change(rng: &mut Rng, bytes: &[u8], donor: &[u8]) -> Vec<u8> {
     let split = |bytes: &[u8], by_line: bool| -> Vec<Vec<u8>> {
         let is_joined = |one: &u8, next: &u8| {
-            if by_line { *one != b'\n' } else { one.is_ascii_alphanumeric() && next.is_ascii_alphanumeric() }
+            if by_line {
+                *one != b'\n'
+            } else {
+                one.is_ascii_alphanumeric() && next.is_ascii_alphanumeric()
+            }
         };
-        bytes.chunk_by(is_joined).map(Vec::from).chain([Vec::new()]).collect()
+        bytes
+            .chunk_by(is_joined)
+            .map(Vec::from)
+            .chain([Vec::new()])
+            .collect()
     };
     let by_line = rng.bool();
     let mut parts = split(bytes, by_line);
@@ -62,7 +70,22 @@ pub fn json(rng: &mut Rng, value: &mut Value) {
     if let Some(inner) = rng.choice(inner).filter(|_| rng.u8(..8) > 0) {
         return json(rng, inner);
     }
-    let awkward = json!([null, true, 0, -1, 0.5, 65535, 65536, u32::MAX, i64::MAX, i64::MIN, u64::MAX, "", [], {}]);
+    let awkward = json!([
+        null,
+        true,
+        0,
+        -1,
+        0.5,
+        65535,
+        65536,
+        u32::MAX,
+        i64::MAX,
+        i64::MIN,
+        u64::MAX,
+        "",
+        [],
+        {}
+    ]);
     *value = match value.as_str() {
         Some(old) if rng.bool() => text(rng, &[old], 2).into(),
         _ => pick(rng, awkward.as_array().expect("it is a list")).clone(),

@@ -42,9 +42,18 @@ struct Round<'c> {
 }
 
 pub fn round(corpus: &Corpus, seed: u64, is_verbose: bool) {
-    let mut round = Round { corpus, rng: Rng::with_seed(seed), core: Core::default(), is_verbose };
+    let mut round = Round {
+        corpus,
+        rng: Rng::with_seed(seed),
+        core: Core::default(),
+        is_verbose,
+    };
     let is_object = round.rng.u8(..8) == 0;
-    let (name, samples) = if is_object { ("p.pepo", &corpus.objects) } else { ("p.pep", &corpus.sources) };
+    let (name, samples) = if is_object {
+        ("p.pepo", &corpus.objects)
+    } else {
+        ("p.pep", &corpus.sources)
+    };
     let text = round.store(name, samples);
     if let Ok(program) = pep9::assemble(&text) {
         program.listing();
@@ -83,23 +92,32 @@ impl Round<'_> {
 
     fn tell_adapter(&mut self, command: &str, arguments: Value) {
         let message = self.wire(json!({ "command": command, "arguments": arguments }));
-        assert!(!self.core.debugger.handle(&message).is_empty(), "a request got no response");
+        assert!(
+            !self.core.debugger.handle(&message).is_empty(),
+            "a request got no response"
+        );
         self.core.debugger.tick();
     }
 
     fn edit(&mut self, text: &str) {
         self.tell_server(json!({ "id": 1, "method": "initialize" }));
         let item = json!({ "uri": URI, "languageId": "pep9", "version": 1, "text": text });
-        self.tell_server(json!({ "method": "textDocument/didOpen", "params": { "textDocument": item } }));
+        self.tell_server(
+            json!({ "method": "textDocument/didOpen", "params": { "textDocument": item } }),
+        );
         let (lines, document) = (text.lines().count(), json!({ "uri": URI, "version": 2 }));
         for feature in FEATURES.iter().chain(&FEATURES[..2].repeat(8)) {
-            let [start, end] =
-                [(); 2].map(|()| json!({ "line": self.rng.usize(..=lines), "character": self.rng.u8(..40) }));
+            let [start, end] = [(); 2].map(
+                |()| json!({ "line": self.rng.usize(..=lines), "character": self.rng.u8(..40) }),
+            );
             let range = json!({ "start": start, "end": end });
             let params = json!({ "textDocument": document, "position": start, "range": range, "newName": "k" });
-            self.tell_server(json!({ "id": 2, "method": format!("textDocument/{feature}"), "params": params }));
+            self.tell_server(
+                json!({ "id": 2, "method": format!("textDocument/{feature}"), "params": params }),
+            );
             if self.rng.u8(..12) == 0 {
-                let change = json!({ "range": range, "text": mutate::text(&mut self.rng, &[" "], 3) });
+                let change =
+                    json!({ "range": range, "text": mutate::text(&mut self.rng, &[" "], 3) });
                 let params = json!({ "textDocument": document, "contentChanges": [change] });
                 self.tell_server(json!({ "method": "textDocument/didChange", "params": params }));
             }
@@ -107,10 +125,11 @@ impl Round<'_> {
     }
 
     fn debug(&mut self, file: &str, text: &str) {
-        let labels = text.lines().filter_map(|line| Some(line.split_once(':')?.0.trim()));
+        let labels = text
+            .lines()
+            .filter_map(|line| Some(line.split_once(':')?.0.trim()));
         let names: Vec<&str> = labels.chain(["$a"]).collect();
-        let launch =
-            json!({ "program": file, "input": "3 4 0", "maxSteps": STEPS, "stopOnEntry": true, "stopAtEnd": true });
+        let launch = json!({ "program": file, "input": "3 4 0", "maxSteps": STEPS, "stopOnEntry": true, "stopAtEnd": true });
         self.tell_adapter("launch", launch);
         self.tell_adapter("configurationDone", Value::Null);
         for _ in 0..30 {
@@ -140,12 +159,21 @@ impl Round<'_> {
         }
         // A case may otherwise take ten million steps.
         let bounded = |spec: &Vec<u8>| {
-            let lines = spec.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"max-steps"));
-            format!("max-steps = {STEPS}\n").bytes().chain(lines.flatten().copied()).collect()
+            let lines = spec
+                .split_inclusive(|&byte| byte == b'\n')
+                .filter(|line| !line.starts_with(b"max-steps"));
+            format!("max-steps = {STEPS}\n")
+                .bytes()
+                .chain(lines.flatten().copied())
+                .collect()
         };
-        self.store("p.toml", &self.corpus.specs.iter().map(bounded).collect::<Vec<_>>());
+        self.store(
+            "p.toml",
+            &self.corpus.specs.iter().map(bounded).collect::<Vec<_>>(),
+        );
         for ask in ["build", "disassemble", "test"] {
-            let question = self.wire(json!({ "ask": ask, "file": file, "spec": "p.toml", "settings": {} }));
+            let question =
+                self.wire(json!({ "ask": ask, "file": file, "spec": "p.toml", "settings": {} }));
             let answer = self.core.ask(&question);
             if self.is_verbose {
                 println!("{answer}");

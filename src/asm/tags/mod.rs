@@ -43,7 +43,10 @@ pub struct Type {
 
 impl Type {
     pub fn scalar(width: Width, format: Format) -> Self {
-        Self { shape: Shape::Scalar(Cell { width, format }), size: width.bytes().into() }
+        Self {
+            shape: Shape::Scalar(Cell { width, format }),
+            size: width.bytes().into(),
+        }
     }
 
     /// The size, cut down to what memory could hold.
@@ -83,7 +86,11 @@ impl Tags {
     ///
     /// A field lies at the value of its `.EQUATE`, which is what the program goes by.
     pub fn members<'t>(&'t self, ty: &Type) -> impl Iterator<Item = (u16, &'t Field)> + use<'t> {
-        let fields = if let Shape::Struct(fields) = &ty.shape { self.fields(fields) } else { &[] };
+        let fields = if let Shape::Struct(fields) = &ty.shape {
+            self.fields(fields)
+        } else {
+            &[]
+        };
         fields.iter().scan(0_u16, |next, field| {
             let offset = field.offset.unwrap_or(*next);
             *next = offset.wrapping_add(field.ty.len());
@@ -98,13 +105,19 @@ impl Tags {
                 return (offset < ty.len()).then_some((cell, offset % cell.width.bytes()));
             }
             (ty, offset) = self.members(ty).find_map(|(start, field)| {
-                offset.checked_sub(start).filter(|&inner| inner < field.ty.len()).map(|inner| (&field.ty, inner))
+                offset
+                    .checked_sub(start)
+                    .filter(|&inner| inner < field.ty.len())
+                    .map(|inner| (&field.ty, inner))
             })?;
         }
     }
 
     /// The names of all the cells that some SUBSP pushes.
     pub fn stack_names(&self) -> impl Iterator<Item = &str> {
-        self.pushes.values().flat_map(|cells| self.fields(cells)).map(|cell| cell.name.as_str())
+        self.pushes
+            .values()
+            .flat_map(|cells| self.fields(cells))
+            .map(|cell| cell.name.as_str())
     }
 }

@@ -25,7 +25,9 @@ pub fn scan(comment: &str) -> Scanned<'_> {
         if let Ok((_, name)) = symbol_tag(text) {
             scanned.symbols.push(name);
         } else if let Ok((after, ty)) = format_tag(text) {
-            scanned.format.get_or_insert((ty, &text[..text.len() - after.len()]));
+            scanned
+                .format
+                .get_or_insert((ty, &text[..text.len() - after.len()]));
         }
     }
     scanned
@@ -37,7 +39,9 @@ fn symbol_tag(input: &str) -> IResult<&str, &str> {
 }
 
 fn format_tag(input: &str) -> IResult<&str, Type> {
-    let cell = |letters: &'static str, width: Width, format: Format| value(Cell { width, format }, tag(letters));
+    let cell = |letters: &'static str, width: Width, format: Format| {
+        value(Cell { width, format }, tag(letters))
+    };
     let cells = alt((
         cell("1c", Width::Byte, Format::Character),
         cell("1d", Width::Byte, Format::Decimal),
@@ -46,13 +50,19 @@ fn format_tag(input: &str) -> IResult<&str, Type> {
         cell("2h", Width::Word, Format::Hex),
     ));
     let end = peek(alt((eof, recognize(satisfy(char::is_whitespace)))));
-    let whole = terminated(preceded(char('#'), (cells, opt(terminated(digit1, char('a'))))), end);
+    let whole = terminated(
+        preceded(char('#'), (cells, opt(terminated(digit1, char('a'))))),
+        end,
+    );
     whole
         .map(|(cell, count): (Cell, Option<&str>)| match count {
             None => Type::scalar(cell.width, cell.format),
             Some(digits) => {
                 let count: u32 = digits.parse().unwrap_or(u32::MAX);
-                Type { shape: Shape::Array(cell), size: count.saturating_mul(cell.width.bytes().into()) }
+                Type {
+                    shape: Shape::Array(cell),
+                    size: count.saturating_mul(cell.width.bytes().into()),
+                }
             }
         })
         .parse(input)

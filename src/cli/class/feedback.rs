@@ -53,7 +53,9 @@ impl Feedback {
             )));
         }
         // The names differ from one another, so each need only be compared with the other files.
-        let outputs = names.iter().map(|name| gate.clone().allow(&path.join(name), Content::Report));
+        let outputs = names
+            .iter()
+            .map(|name| gate.clone().allow(&path.join(name), Content::Report));
         Ok(Self::Folder(path.into(), outputs.collect::<Outcome<_>>()?))
     }
 
@@ -61,8 +63,12 @@ impl Feedback {
         let letters = rows.iter().map(|row| letter(spec, row, scale));
         match self {
             Self::Folder(folder, outputs) => {
-                std::fs::create_dir_all(folder).map_err(|error| Failure::writing(folder, &error))?;
-                outputs.iter().zip(letters).try_for_each(|(output, letter)| output.write(letter.as_bytes()))
+                std::fs::create_dir_all(folder)
+                    .map_err(|error| Failure::writing(folder, &error))?;
+                outputs
+                    .iter()
+                    .zip(letters)
+                    .try_for_each(|(output, letter)| output.write(letter.as_bytes()))
             }
             Self::Zip(output, names) => {
                 let zipped = || {
@@ -81,17 +87,30 @@ impl Feedback {
 
 /// Each case and check. Even the reason for a failure may give the answer away, so only a visible one has any.
 pub fn account(spec: &Spec, graded: &Graded) -> String {
-    let mut text = graded.rejection.iter().map(|it| format!("{}\n", it.reason)).collect::<String>();
+    let mut text = graded
+        .rejection
+        .iter()
+        .map(|it| format!("{}\n", it.reason))
+        .collect::<String>();
     text += &graded.assembler_text();
     for item in graded.items(spec) {
         let (worth, verdict) = (item.worth, if item.passed() { "pass" } else { "FAIL" });
         let bonus = if worth.bonus { ", bonus" } else { "" };
-        text += &format!("{verdict}  {} ({}/{}{bonus})", worth.name, rounded(item.points()), worth.points);
+        text += &format!(
+            "{verdict}  {} ({}/{}{bonus})",
+            worth.name,
+            rounded(item.points()),
+            worth.points
+        );
         if item.failure().is_none() {
             text.push('\n');
         } else if worth.visibility == Visibility::Visible {
             text += &format!(": {}\n", item.reason());
-            text.extend(item.explanation().lines().map(|line| format!("      {line}\n")));
+            text.extend(
+                item.explanation()
+                    .lines()
+                    .map(|line| format!("      {line}\n")),
+            );
         } else {
             text += ": the details are hidden\n";
         }
@@ -107,13 +126,32 @@ fn letter(spec: &Spec, row: &Row, scale: Scale) -> String {
     };
     let score = match (row.score(scale), row.points_so_far()) {
         (Some(score), Some(points)) if scale.out_of.is_some() => {
-            format!("{score}/{}, scaled from {}/{}", scale.maximum(), rounded(points), rounded(scale.points))
+            format!(
+                "{score}/{}, scaled from {}/{}",
+                scale.maximum(),
+                rounded(points),
+                rounded(scale.points)
+            )
         }
         (Some(score), _) => format!("{score}/{}", rounded(scale.points)),
         _ => "not complete, since a mark is still to be given".into(),
     };
-    let marks = spec.manuals.iter().zip(&row.typed.marks).map(|(manual, mark)| {
-        format!("mark  {} ({}/{})\n", manual.name, mark.map_or("?".into(), |mark| mark.to_string()), manual.points)
-    });
-    format!("Student: {student}\nFile: {}\nScore: {score}\n\n{}{}", work.file, work.account, marks.collect::<String>())
+    let marks = spec
+        .manuals
+        .iter()
+        .zip(&row.typed.marks)
+        .map(|(manual, mark)| {
+            format!(
+                "mark  {} ({}/{})\n",
+                manual.name,
+                mark.map_or("?".into(), |mark| mark.to_string()),
+                manual.points
+            )
+        });
+    format!(
+        "Student: {student}\nFile: {}\nScore: {score}\n\n{}{}",
+        work.file,
+        work.account,
+        marks.collect::<String>()
+    )
 }

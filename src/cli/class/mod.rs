@@ -78,11 +78,17 @@ pub struct Args {
 
 fn student_pattern(text: &str) -> Result<Regex, String> {
     let regex = Regex::new(text).map_err(|error| error.to_string())?;
-    if regex.captures_len() > 1 { Ok(regex) } else { Err("put the student's part in parentheses".into()) }
+    if regex.captures_len() > 1 {
+        Ok(regex)
+    } else {
+        Err("put the student's part in parentheses".into())
+    }
 }
 
 fn maximum(text: &str) -> Result<f64, &'static str> {
-    table::number(text).filter(|&it| it > 0.0 && it <= 1e9).ok_or("expected a number above 0, up to 1,000,000,000")
+    table::number(text)
+        .filter(|&it| it > 0.0 && it <= 1e9)
+        .ok_or("expected a number above 0, up to 1,000,000,000")
 }
 
 pub fn main(args: &Args) -> Outcome {
@@ -90,13 +96,25 @@ pub fn main(args: &Args) -> Outcome {
     let spec = spec_files.load(&args.machine)?;
     let chooser = Chooser::new(&spec)?;
     let is_taken = |name: &&str| results::FIRST_TITLES.contains(name) || *name == results::NOTE;
-    if let Some(name) = spec.manuals.iter().map(|manual| manual.name.as_str()).find(is_taken) {
-        return Err(Failure::usage(format!("a `[[manual]]` cannot be named `{name}`: the sheet has that column")));
+    if let Some(name) = spec
+        .manuals
+        .iter()
+        .map(|manual| manual.name.as_str())
+        .find(is_taken)
+    {
+        return Err(Failure::usage(format!(
+            "a `[[manual]]` cannot be named `{name}`: the sheet has that column"
+        )));
     }
     let points = spec.max_score() + spec.manuals.iter().map(|manual| manual.points).sum::<f64>();
-    let scale = Scale { points, out_of: args.out_of };
+    let scale = Scale {
+        points,
+        out_of: args.out_of,
+    };
     if scale.out_of.is_some() && points == 0.0 {
-        return Err(Failure::usage("--out-of cannot scale a specification that is worth 0 points"));
+        return Err(Failure::usage(
+            "--out-of cannot scale a specification that is worth 0 points",
+        ));
     }
     let store = open_class(args)?;
     if let [only] = &store.entries[..]
@@ -104,79 +122,174 @@ pub fn main(args: &Args) -> Outcome {
         && store.is_archive()
         && naming::Naming::new().read(&only.path).is_none()
     {
-        let message = format!("{} holds only {}", args.class.display(), visible_line(&only.path));
-        return Err(Failure::usage(message).help("unzip it, and grade the zip that is inside".into()));
+        let message = format!(
+            "{} holds only {}",
+            args.class.display(),
+            visible_line(&only.path)
+        );
+        return Err(
+            Failure::usage(message).help("unzip it, and grade the zip that is inside".into())
+        );
     }
     let students = roster::students(&store, args.student.as_ref());
     if students.is_empty() {
-        return Err(Failure::usage(format!("there is no submission in {}", args.class.display())));
+        return Err(Failure::usage(format!(
+            "there is no submission in {}",
+            args.class.display()
+        )));
     }
 
-    let inputs = [&args.marks, &args.gradebook, &args.machine.assembly.os].into_iter().flatten().chain([&args.class]);
+    let inputs = [&args.marks, &args.gradebook, &args.machine.assembly.os]
+        .into_iter()
+        .flatten()
+        .chain([&args.class]);
     let mut gate = Gate::reading(inputs.cloned().chain(spec_files.paths()));
     let csv = gate.allow_any(args.csv.as_ref(), Content::Marks)?;
 
     let filled_file = gate.allow_any(args.filled.as_ref(), Content::Gradebook)?;
-    let feedback = args.feedback.as_ref().map(|path| Feedback::allow(path, &students, &mut gate)).transpose()?;
+    let feedback = args
+        .feedback
+        .as_ref()
+        .map(|path| Feedback::allow(path, &students, &mut gate))
+        .transpose()?;
     let typed = match &args.marks {
         Some(path) => marks::read(path, &spec, &students)?,
         None => vec![marks::blank(&spec); students.len()],
     };
     let gradebook = args.gradebook.as_ref().zip(args.column.as_ref());
-    let gradebook = gradebook.map(|(path, title)| Gradebook::read(path, title, &students, scale)).transpose()?;
+    let gradebook = gradebook
+        .map(|(path, title)| Gradebook::read(path, title, &students, scale))
+        .transpose()?;
 
-    let works = on_every_core(&students, args.jobs, |it| examine(&spec, &chooser, &store, it, feedback.is_some()))?;
-    let rows: Vec<Row> =
-        students.iter().zip(&typed).zip(works).map(|((student, typed), work)| Row { student, typed, work }).collect();
+    let works = on_every_core(&students, args.jobs, |it| {
+        examine(&spec, &chooser, &store, it, feedback.is_some())
+    })?;
+    let rows: Vec<Row> = students
+        .iter()
+        .zip(&typed)
+        .zip(works)
+        .map(|((student, typed), work)| Row {
+            student,
+            typed,
+            work,
+        })
+        .collect();
 
     let sheet = results::csv(&spec, &rows, scale);
-    args.csv.iter().try_for_each(|path| marks::protect(path, &spec, &sheet))?;
-    let filled = gradebook.map(|gradebook| gradebook.fill(&rows, scale)).transpose()?;
-    let sheets =
-        [csv.as_ref().zip(Some(&sheet[..])), filled_file.as_ref().zip(filled.as_ref().map(|it| &it.bytes[..]))];
+    args.csv
+        .iter()
+        .try_for_each(|path| marks::protect(path, &spec, &sheet))?;
+    let filled = gradebook
+        .map(|gradebook| gradebook.fill(&rows, scale))
+        .transpose()?;
+    let sheets = [
+        csv.as_ref().zip(Some(&sheet[..])),
+        filled_file
+            .as_ref()
+            .zip(filled.as_ref().map(|it| &it.bytes[..])),
+    ];
     output::write_all(&sheets.into_iter().flatten().collect::<Vec<_>>())?;
-    feedback.iter().try_for_each(|feedback| feedback.write(&spec, &rows, scale))?;
+    feedback
+        .iter()
+        .try_for_each(|feedback| feedback.write(&spec, &rows, scale))?;
 
-    let summary = results::summary(&spec, &rows, scale) + filled.as_ref().map_or("", |filled| &filled.report);
-    if [csv, filled_file].iter().flatten().any(|file| files::is_standard(file.path())) {
+    let summary =
+        results::summary(&spec, &rows, scale) + filled.as_ref().map_or("", |filled| &filled.report);
+    if [csv, filled_file]
+        .iter()
+        .flatten()
+        .any(|file| files::is_standard(file.path()))
+    {
         terminal::tell(summary.trim_end());
     } else {
-        terminal::show(&summary).or_else(|failure| if failure.is_harmless() { Ok(()) } else { Err(failure) })?;
+        terminal::show(&summary).or_else(|failure| {
+            if failure.is_harmless() {
+                Ok(())
+            } else {
+                Err(failure)
+            }
+        })?;
     }
-    let is_whole = rows.iter().all(|row| row.work.is_ok()) && filled.is_none_or(|filled| filled.is_whole);
-    Ok(if is_whole { Exit::Success } else { Exit::Rejected })
+    let is_whole =
+        rows.iter().all(|row| row.work.is_ok()) && filled.is_none_or(|filled| filled.is_whole);
+    Ok(if is_whole {
+        Exit::Success
+    } else {
+        Exit::Rejected
+    })
 }
 
 /// What the teacher keeps or writes in a class's folder must not be taken for a student's.
 fn open_class(args: &Args) -> Outcome<Store> {
     let mut store = Store::open(&args.class)?;
-    let Some(folder) = args.class.canonicalize().ok().filter(|_| !store.is_archive()) else { return Ok(store) };
+    let Some(folder) = args
+        .class
+        .canonicalize()
+        .ok()
+        .filter(|_| !store.is_archive())
+    else {
+        return Ok(store);
+    };
     let is_inside = |path: &&PathBuf| {
-        let nearest =
-            std::path::absolute(path).ok().and_then(|it| it.ancestors().find_map(|it| it.canonicalize().ok()));
+        let nearest = std::path::absolute(path)
+            .ok()
+            .and_then(|it| it.ancestors().find_map(|it| it.canonicalize().ok()));
         !files::is_standard(path) && nearest.is_some_and(|path| path.starts_with(&folder))
     };
-    if let Some(path) = [&args.csv, &args.filled, &args.feedback].into_iter().flatten().find(is_inside) {
-        return Err(Failure::usage(format!("will not write {}: it is among the students' files", path.display())));
+    if let Some(path) = [&args.csv, &args.filled, &args.feedback]
+        .into_iter()
+        .flatten()
+        .find(is_inside)
+    {
+        return Err(Failure::usage(format!(
+            "will not write {}: it is among the students' files",
+            path.display()
+        )));
     }
-    let own = [&args.marks, &args.gradebook].into_iter().flatten().chain([&args.spec]);
+    let own = [&args.marks, &args.gradebook]
+        .into_iter()
+        .flatten()
+        .chain([&args.spec]);
     let own: Vec<PathBuf> = own.filter_map(|path| path.canonicalize().ok()).collect();
-    let is_own = |path: &Path| path.strip_prefix(&args.class).is_ok_and(|inner| own.contains(&folder.join(inner)));
-    store.entries.retain(|entry| !matches!(&entry.place, Place::Disk(path) if is_own(path)));
+    let is_own = |path: &Path| {
+        path.strip_prefix(&args.class)
+            .is_ok_and(|inner| own.contains(&folder.join(inner)))
+    };
+    store
+        .entries
+        .retain(|entry| !matches!(&entry.place, Place::Disk(path) if is_own(path)));
     Ok(store)
 }
 
-fn examine(spec: &Spec, chooser: &Chooser, store: &Store, student: &Student, explains: bool) -> Result<Work, String> {
+fn examine(
+    spec: &Spec,
+    chooser: &Chooser,
+    store: &Store,
+    student: &Student,
+    explains: bool,
+) -> Result<Work, String> {
     let Choice { source, remark } = chooser.choose(store, student)?;
-    let graded = grade::grade(spec, &source, Recording { contrasts: explains, findings: explains, coverage: false });
+    let graded = grade::grade(
+        spec,
+        &source,
+        Recording {
+            contrasts: explains,
+            findings: explains,
+            coverage: false,
+        },
+    );
     // A word processor's file may hold a right program.
     if let Some(kind) = source.not_text.filter(|_| graded.rejection.is_some()) {
         return Err(format!("{}: {kind}", source.name));
     }
-    let object = (spec.submission.is_none() && is_object(&source)).then(|| "object code, with no source".into());
+    let object = (spec.submission.is_none() && is_object(&source))
+        .then(|| "object code, with no source".into());
     Ok(Work {
         file: source.name.clone(),
-        items: graded.items(spec).map(|item| (item.points(), item.passed())).collect(),
+        items: graded
+            .items(spec)
+            .map(|item| (item.points(), item.passed()))
+            .collect(),
         remarks: graded
             .rejection
             .as_ref()
@@ -185,6 +298,10 @@ fn examine(spec: &Spec, chooser: &Chooser, store: &Store, student: &Student, exp
             .into_iter()
             .chain(remark)
             .collect(),
-        account: if explains { feedback::account(spec, &graded) } else { String::new() },
+        account: if explains {
+            feedback::account(spec, &graded)
+        } else {
+            String::new()
+        },
     })
 }

@@ -44,7 +44,9 @@ pub struct Naming {
 
 fn groups<'t, const N: usize>(regex: &Regex, text: &'t str) -> Option<[&'t str; N]> {
     let found = regex.captures(text)?;
-    Some(std::array::from_fn(|index| found.get(index + 1).map_or("", |group| group.as_str())))
+    Some(std::array::from_fn(|index| {
+        found.get(index + 1).map_or("", |group| group.as_str())
+    }))
 }
 
 pub fn pattern(text: &'static str) -> Regex {
@@ -54,8 +56,12 @@ pub fn pattern(text: &'static str) -> Regex {
 impl Naming {
     pub fn new() -> Self {
         Self {
-            canvas: pattern(r"(?s)^([^ ]*?)(_LATE|_late)?_(\d+)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$"),
-            anonymous: pattern(r"(?s)^(LATE_)?anon(_LATE)?_([A-Za-z0-9]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$"),
+            canvas: pattern(
+                r"(?s)^([^ ]*?)(_LATE|_late)?_(\d+)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$",
+            ),
+            anonymous: pattern(
+                r"(?s)^(LATE_)?anon(_LATE)?_([A-Za-z0-9]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$",
+            ),
             moodle: pattern(r"(?s)^(.*?)_(\d+)_assignsubmission_([a-z]+)(?:_(.*))?$"),
             blackboard: pattern(r"(?s)^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|(\.txt))?$"),
             brightspace: pattern(r"(?s)^((\d+)-\d+ - (.+?) - (.*?\d{4}.*?))(?: - (.+))?$"),
@@ -64,14 +70,26 @@ impl Naming {
     }
 
     pub fn read(&self, top: &str) -> Option<Label> {
-        self.moodle(top).or_else(|| self.blackboard(top)).or_else(|| self.brightspace(top)).or_else(|| self.canvas(top))
+        self.moodle(top)
+            .or_else(|| self.blackboard(top))
+            .or_else(|| self.brightspace(top))
+            .or_else(|| self.canvas(top))
     }
 
     fn canvas(&self, top: &str) -> Option<Label> {
-        let anonymous = groups(&self.anonymous, top).map(|[early, late, id, attachment, file, entry]| {
-            ["", if early.is_empty() { late } else { early }, id, attachment, file, entry]
-        });
-        let [name, late, id, attachment, file, entry] = anonymous.or_else(|| groups(&self.canvas, top))?;
+        let anonymous =
+            groups(&self.anonymous, top).map(|[early, late, id, attachment, file, entry]| {
+                [
+                    "",
+                    if early.is_empty() { late } else { early },
+                    id,
+                    attachment,
+                    file,
+                    entry,
+                ]
+            });
+        let [name, late, id, attachment, file, entry] =
+            anonymous.or_else(|| groups(&self.canvas, top))?;
         Some(Label {
             system: System::Canvas,
             id: id.into(),
@@ -126,7 +144,9 @@ impl Naming {
 
     /// `Sep 7, 2025 516 PM` as `2025-09-07-17-16`.
     fn sortable(&self, date: &str) -> Option<String> {
-        const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+        const MONTHS: [&str; 12] = [
+            "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+        ];
         let [month, day, year, hour, minute, half] = groups(&self.date, date)?;
         let month = MONTHS.iter().position(|&name| name == month)? + 1;
         let hour = hour.parse::<u8>().ok()? % 12 + if half == "P" { 12 } else { 0 };

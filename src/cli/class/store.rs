@@ -40,7 +40,8 @@ pub struct Store {
 
 /// What tools leave behind, and no student means to hand in.
 fn is_litter(name: &str) -> bool {
-    name.starts_with("._") || [".git", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"].contains(&name)
+    name.starts_with("._")
+        || [".git", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
 pub fn is_zip(name: &str) -> bool {
@@ -48,21 +49,35 @@ pub fn is_zip(name: &str) -> bool {
 }
 
 pub fn size_limit(name: &str) -> u64 {
-    if is_zip(name) { LARGEST_INNER_ZIP } else { LARGEST_FILE }
+    if is_zip(name) {
+        LARGEST_INNER_ZIP
+    } else {
+        LARGEST_FILE
+    }
 }
 
 impl Store {
     pub fn open(path: &Path) -> Outcome<Self> {
         if path.is_dir() {
-            path.read_dir().map_err(|error| Failure::reading(path, &error))?;
-            return Ok(Self { archive: None, entries: walk(path) });
+            path.read_dir()
+                .map_err(|error| Failure::reading(path, &error))?;
+            return Ok(Self {
+                archive: None,
+                entries: walk(path),
+            });
         }
         let refuse = |why: String| Failure::usage(format!("cannot read {}: {why}", path.display()));
         let file = files::open(path).map_err(|error| Failure::reading(path, &error))?;
-        let archive = ZipArchive::new(BufReader::new(file))
-            .map_err(|error| refuse(format!("it is neither a folder nor a whole zip file ({error})")))?;
+        let archive = ZipArchive::new(BufReader::new(file)).map_err(|error| {
+            refuse(format!(
+                "it is neither a folder nor a whole zip file ({error})"
+            ))
+        })?;
         let entries = members(&archive, MOST_MEMBERS, MOST_BYTES).map_err(refuse)?;
-        Ok(Self { archive: Some(Mutex::new(archive)), entries })
+        Ok(Self {
+            archive: Some(Mutex::new(archive)),
+            entries,
+        })
     }
 
     pub fn is_archive(&self) -> bool {
@@ -71,12 +86,17 @@ impl Store {
 
     pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, String> {
         match (&entry.place, &self.archive) {
-            (Place::Member(index), Some(archive)) => {
-                read_member(&mut archive.lock().unwrap_or_else(PoisonError::into_inner), *index, &entry.path)
-            }
+            (Place::Member(index), Some(archive)) => read_member(
+                &mut archive.lock().unwrap_or_else(PoisonError::into_inner),
+                *index,
+                &entry.path,
+            ),
             (Place::Disk(path), _) => {
                 let file = File::open(path).map_err(|error| error.kind().to_string())?;
-                let size = file.metadata().map_err(|error| error.kind().to_string())?.len();
+                let size = file
+                    .metadata()
+                    .map_err(|error| error.kind().to_string())?
+                    .len();
                 read_sized(file, size, &entry.path)
             }
             (Place::Unreadable(why), _) => Err(why.clone()),
@@ -87,59 +107,98 @@ impl Store {
 
 fn walk(folder: &Path) -> Vec<Entry> {
     let text_of = |name: &std::ffi::OsStr| decode_file(name.as_encoded_bytes()).0;
-    let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).iter().map(text_of).collect::<Vec<_>>();
-    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| !is_litter(&text_of(entry.file_name()))).map(|found| match found {
-        Ok(found) => {
-            let place = match found.file_type() {
-                kind if kind.is_dir() => Place::Folder,
-                kind if kind.is_file() => Place::Disk(found.path().into()),
-                _ => Place::Special,
-            };
-            Entry { path: relative(found.path()).join("/"), place }
-        }
-        Err(error) => Entry {
-            path: relative(error.path().unwrap_or(folder)).join("/"),
-            place: Place::Unreadable(files::cause(error).kind().to_string()),
-        },
-    });
+    let relative = |path: &Path| {
+        path.strip_prefix(folder)
+            .unwrap_or(path)
+            .iter()
+            .map(text_of)
+            .collect::<Vec<_>>()
+    };
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter();
+    let entries = walk
+        .filter_entry(|entry| !is_litter(&text_of(entry.file_name())))
+        .map(|found| match found {
+            Ok(found) => {
+                let place = match found.file_type() {
+                    kind if kind.is_dir() => Place::Folder,
+                    kind if kind.is_file() => Place::Disk(found.path().into()),
+                    _ => Place::Special,
+                };
+                Entry {
+                    path: relative(found.path()).join("/"),
+                    place,
+                }
+            }
+            Err(error) => Entry {
+                path: relative(error.path().unwrap_or(folder)).join("/"),
+                place: Place::Unreadable(files::cause(error).kind().to_string()),
+            },
+        });
     entries.collect()
 }
 
-pub fn members<R: Read + Seek>(archive: &ZipArchive<R>, most: usize, most_bytes: u64) -> Result<Vec<Entry>, String> {
+pub fn members<R: Read + Seek>(
+    archive: &ZipArchive<R>,
+    most: usize,
+    most_bytes: u64,
+) -> Result<Vec<Entry>, String> {
     if archive.len() > most {
         return Err(format!("it has more than the limit of {most} members"));
     }
     // Only the last of them could be read.
     if archive.has_duplicate_names() {
-        return Err("two of its members have the same name; unzip it, and keep the right one".into());
+        return Err(
+            "two of its members have the same name; unzip it, and keep the right one".into(),
+        );
     }
     let (mut entries, mut bytes) = (Vec::new(), 0);
     for index in 0..archive.len() {
-        let member = archive.by_index_data(index).map_err(|error| error.to_string())?;
+        let member = archive
+            .by_index_data(index)
+            .map_err(|error| error.to_string())?;
         // Many tools write UTF-8 without the flag that says so.
-        let name = str::from_utf8(member.name_raw()).map(String::from).or_else(|_| member.name().map(String::from));
+        let name = str::from_utf8(member.name_raw())
+            .map(String::from)
+            .or_else(|_| member.name().map(String::from));
         let name = name.map_err(|error| error.to_string())?;
-        let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !["", ".", ".."].contains(part)).collect();
+        let parts: Vec<&str> = name
+            .split(['/', '\\'])
+            .filter(|part| !["", ".", ".."].contains(part))
+            .collect();
         if parts.is_empty() || parts.iter().any(|part| is_litter(part)) {
             continue;
         }
-        bytes += Some(member.size()).filter(|&size| size <= size_limit(&name)).unwrap_or(0);
+        bytes += Some(member.size())
+            .filter(|&size| size <= size_limit(&name))
+            .unwrap_or(0);
         if bytes > most_bytes {
-            return Err(format!("it inflates to more than the limit of {} MiB", most_bytes >> 20));
+            return Err(format!(
+                "it inflates to more than the limit of {} MiB",
+                most_bytes >> 20
+            ));
         }
         let place = match () {
             () if member.is_dir() => Place::Folder,
             () if member.is_symlink() => Place::Special,
             () => Place::Member(index),
         };
-        entries.push(Entry { path: parts.join("/"), place });
+        entries.push(Entry {
+            path: parts.join("/"),
+            place,
+        });
     }
     entries.sort_by(|one, other| one.path.cmp(&other.path));
     Ok(entries)
 }
 
-pub fn read_member<R: Read + Seek>(archive: &mut ZipArchive<R>, index: usize, name: &str) -> Result<Vec<u8>, String> {
+pub fn read_member<R: Read + Seek>(
+    archive: &mut ZipArchive<R>,
+    index: usize,
+    name: &str,
+) -> Result<Vec<u8>, String> {
     let member = archive.by_index(index).map_err(|error| error.to_string())?;
     let size = member.size();
     read_sized(member, size, name)
@@ -148,7 +207,10 @@ pub fn read_member<R: Read + Seek>(archive: &mut ZipArchive<R>, index: usize, na
 /// The limits are judged by stated sizes, so no more than that is ever read.
 fn read_sized(reader: impl Read, size: u64, name: &str) -> Result<Vec<u8>, String> {
     if size > size_limit(name) {
-        return Err(format!("it is larger than the limit of {} MiB", size_limit(name) >> 20));
+        return Err(format!(
+            "it is larger than the limit of {} MiB",
+            size_limit(name) >> 20
+        ));
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     match reader.take(size + 1).read_to_end(&mut bytes) {

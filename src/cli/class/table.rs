@@ -33,17 +33,24 @@ impl Record {
     }
 
     pub fn columns_titled(&self, title: &str) -> impl Iterator<Item = usize> {
-        (0..self.cells.len()).filter(move |&column| self.cell(column).eq_ignore_ascii_case(title.trim()))
+        (0..self.cells.len())
+            .filter(move |&column| self.cell(column).eq_ignore_ascii_case(title.trim()))
     }
 
     fn width(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+        self.cells
+            .iter()
+            .filter(|cell| !cell.trim().is_empty())
+            .count()
     }
 }
 
 /// With a decimal point or a decimal comma. Where both are used, the first marks thousands.
 pub fn number(cell: &str) -> Option<f64> {
-    let thousands = cell.find(',').zip(cell.find('.')).map(|(comma, point)| if comma < point { ',' } else { '.' });
+    let thousands = cell
+        .find(',')
+        .zip(cell.find('.'))
+        .map(|(comma, point)| if comma < point { ',' } else { '.' });
     cell.trim()
         .replace(|c| Some(c) == thousands, "")
         .replace(',', ".")
@@ -53,8 +60,11 @@ pub fn number(cell: &str) -> Option<f64> {
 }
 
 fn records(text: &str, separator: u8) -> Vec<Record> {
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes());
     let (mut records, mut record) = (Vec::new(), csv::StringRecord::new());
     let (mut end, mut line, mut counted) = (0, 1, 0);
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
@@ -65,7 +75,11 @@ fn records(text: &str, separator: u8) -> Vec<Record> {
         line += text[counted..start].matches(line_end).count();
         counted = start;
         let span = start..start + whole.trim_matches(['\r', '\n']).len();
-        records.push(Record { cells: record.iter().map(String::from).collect(), line, span });
+        records.push(Record {
+            cells: record.iter().map(String::from).collect(),
+            line,
+            span,
+        });
     }
     records
 }
@@ -95,29 +109,53 @@ impl Table {
 
     pub fn of(name: String, bytes: Vec<u8>, is_header: impl Fn(&Record) -> bool) -> Outcome<Self> {
         if let Some(kind) = NotText::of(&bytes) {
-            return Err(Failure::usage(format!("{name}: {kind}")).help("save it from the spreadsheet as CSV".into()));
+            return Err(Failure::usage(format!("{name}: {kind}"))
+                .help("save it from the spreadsheet as CSV".into()));
         }
         let text = decode_file(&bytes).0;
         let readings = [b'\t', b';', b','].map(|separator| {
             let (records, mut widest) = (records(&text, separator), 1);
-            let widening = records.iter().take(MOST_TITLE_ROWS).enumerate().filter(|(_, record)| {
-                let above = widest;
-                widest = record.width().max(above);
-                widest > above
-            });
-            let best = widening.map(|(at, record)| (is_header(record), record.width(), at)).max();
+            let widening =
+                records
+                    .iter()
+                    .take(MOST_TITLE_ROWS)
+                    .enumerate()
+                    .filter(|(_, record)| {
+                        let above = widest;
+                        widest = record.width().max(above);
+                        widest > above
+                    });
+            let best = widening
+                .map(|(at, record)| (is_header(record), record.width(), at))
+                .max();
             (best, separator, records)
         });
-        let Some((Some((_, _, at)), separator, mut rows)) = readings.into_iter().max_by_key(|(best, ..)| *best) else {
-            return Err(Failure::usage(format!("{name} has no header with columns that `,`, `;` or tabs separate")));
+        let Some((Some((_, _, at)), separator, mut rows)) =
+            readings.into_iter().max_by_key(|(best, ..)| *best)
+        else {
+            return Err(Failure::usage(format!(
+                "{name} has no header with columns that `,`, `;` or tabs separate"
+            )));
         };
         let header = rows.drain(..=at).next_back().unwrap_or_default();
         rows.retain(|row| row.width() > 0);
-        let table = Self { name, bytes, text, separator, header, rows };
+        let table = Self {
+            name,
+            bytes,
+            text,
+            separator,
+            header,
+            rows,
+        };
         for row in &table.rows {
             if cell_spans(&table.text[row.span.clone()], separator).is_none() {
                 return Err(table.error(row, "a quote is never closed"));
-            } else if row.cells.iter().skip(table.header.cells.len()).any(|cell| !cell.trim().is_empty()) {
+            } else if row
+                .cells
+                .iter()
+                .skip(table.header.cells.len())
+                .any(|cell| !cell.trim().is_empty())
+            {
                 return Err(table.error(row, "this row has more cells than the header"));
             }
         }
@@ -132,17 +170,30 @@ impl Table {
     pub fn with_column(&self, column: usize, changes: &[(usize, String)]) -> Outcome<Vec<u8>> {
         let encoding = decode_file(&self.bytes).1;
         if encoding.encode(&self.text) != self.bytes {
-            return Err(Failure::usage(format!("{} mixes encodings, so it cannot be copied exactly", self.name)));
+            return Err(Failure::usage(format!(
+                "{} mixes encodings, so it cannot be copied exactly",
+                self.name
+            )));
         }
         let (mut text, mut copied, separator) = (String::new(), 0, char::from(self.separator));
         for (row, value) in changes {
             let whole = &self.rows[*row].span;
             let record = &self.text[whole.clone()];
             let spans = cell_spans(record, self.separator).unwrap_or_default();
-            let span = spans.get(column).cloned().unwrap_or(record.len()..record.len());
+            let span = spans
+                .get(column)
+                .cloned()
+                .unwrap_or(record.len()..record.len());
             text += &self.text[copied..whole.start + span.start];
-            text.extend(std::iter::repeat_n(separator, (column + 1).saturating_sub(spans.len())));
-            let quote = if record[span.clone()].starts_with('"') || value.contains(separator) { "\"" } else { "" };
+            text.extend(std::iter::repeat_n(
+                separator,
+                (column + 1).saturating_sub(spans.len()),
+            ));
+            let quote = if record[span.clone()].starts_with('"') || value.contains(separator) {
+                "\""
+            } else {
+                ""
+            };
             text.extend([quote, value, quote]);
             copied = whole.start + span.end;
         }

@@ -33,7 +33,12 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["commands", "script"])]
     tui: bool,
     /// Run this command, after any script, and exit instead of prompting
-    #[arg(short = 'e', long = "execute", value_name = "COMMAND", allow_hyphen_values = true)]
+    #[arg(
+        short = 'e',
+        long = "execute",
+        value_name = "COMMAND",
+        allow_hyphen_values = true
+    )]
     commands: Vec<String>,
     /// Run the commands in this file, one to a line, and exit
     #[arg(short = 'x', long, value_name = "SCRIPT")]
@@ -49,7 +54,11 @@ pub fn main(args: &Args) -> Outcome {
     if args.tui && !is_at_terminal {
         return Err(Failure::usage("--tui needs a terminal"));
     }
-    let image = Arc::new(args.machine.load(&args.file)?.with_disassembly(&files::name_of(&args.file)));
+    let image = Arc::new(
+        args.machine
+            .load(&args.file)?
+            .with_disassembly(&files::name_of(&args.file)),
+    );
     let script = args.script.as_deref().map(read_script).transpose()?;
     let supply = Supply::open(&args.input)?;
     let mut options = Options {
@@ -63,7 +72,12 @@ pub fn main(args: &Args) -> Outcome {
         tui::run(session, args, supply)
     } else if script.is_some() || !args.commands.is_empty() {
         let lines = script.iter().flat_map(|script| script.split(['\n', '\r']));
-        prompt::run_script(session, args, supply, lines.chain(args.commands.iter().map(String::as_str)))
+        prompt::run_script(
+            session,
+            args,
+            supply,
+            lines.chain(args.commands.iter().map(String::as_str)),
+        )
     } else {
         prompt::converse(session, args, supply, is_at_terminal)
     }
@@ -72,7 +86,10 @@ pub fn main(args: &Args) -> Outcome {
 fn read_script(path: &std::path::Path) -> Outcome<String> {
     let bytes = files::read(path)?;
     let refuse = |kind: NotText| {
-        Err(Failure::usage(format!("cannot read {}: {kind}", path.display())).help(NotText::HELP.into()))
+        Err(
+            Failure::usage(format!("cannot read {}: {kind}", path.display()))
+                .help(NotText::HELP.into()),
+        )
     };
     NotText::of_data(&bytes).map_or_else(|| Ok(decode_file(&bytes).0), refuse)
 }
@@ -80,8 +97,13 @@ fn read_script(path: &std::path::Path) -> Outcome<String> {
 impl Args {
     /// Starts over with the files as they are now. Gives what to say if they have changed.
     fn restart(&self, session: &mut Session) -> Result<Option<String>, Report> {
-        let is_on_disk =
-            self.machine.assembly.os.iter().chain([&self.file]).all(|path| !files::is_standard(path) && path.is_file());
+        let is_on_disk = self
+            .machine
+            .assembly
+            .os
+            .iter()
+            .chain([&self.file])
+            .all(|path| !files::is_standard(path) && path.is_file());
         let load = || {
             Outcome::Ok(
                 self.machine
@@ -94,21 +116,35 @@ impl Args {
         let image = is_on_disk.then(load).transpose().map_err(|failure| {
             let kept = Failure::new(
                 Exit::Usage,
-                crate::diagnostic::Diagnostic::error("nothing was restarted: mend the file, and try again"),
+                crate::diagnostic::Diagnostic::error(
+                    "nothing was restarted: mend the file, and try again",
+                ),
             );
-            Report { shown: [failure.report.shown, kept.report.shown].concat(), omitted: 0 }
+            Report {
+                shown: [failure.report.shown, kept.report.shown].concat(),
+                omitted: 0,
+            }
         })?;
-        let texts =
-            |image: &Image| image.programs().map(|program| program.source.text().to_owned()).collect::<Vec<_>>();
-        Ok(match image.filter(|image| texts(image) != texts(session.image())) {
-            Some(image) => {
-                session.reload(Arc::new(image));
-                Some(crate::text::visible(&format!("Reloaded {}, which has changed.", self.file.display())))
-            }
-            None => {
-                session.restart();
-                None
-            }
-        })
+        let texts = |image: &Image| {
+            image
+                .programs()
+                .map(|program| program.source.text().to_owned())
+                .collect::<Vec<_>>()
+        };
+        Ok(
+            match image.filter(|image| texts(image) != texts(session.image())) {
+                Some(image) => {
+                    session.reload(Arc::new(image));
+                    Some(crate::text::visible(&format!(
+                        "Reloaded {}, which has changed.",
+                        self.file.display()
+                    )))
+                }
+                None => {
+                    session.restart();
+                    None
+                }
+            },
+        )
     }
 }

@@ -30,7 +30,10 @@ pub fn run_script<'c>(
     let mut face = Prompt::new(session, args, supply, None);
     face.say(&greeting(&face.session))?;
     let mut exit = Exit::Success;
-    for command in commands.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', ';'])) {
+    for command in commands
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with(['#', ';']))
+    {
         face.say(&visible(&format!("{PROMPT}{command}")))?;
         match face.execute(command)? {
             Done::Interrupted => return Ok(Exit::Interrupted),
@@ -44,8 +47,13 @@ pub fn run_script<'c>(
 
 /// Prompts until `quit` or the end of the input.
 pub fn converse(session: Session, args: &Args, supply: Supply, is_at_terminal: bool) -> Outcome {
-    let config = Config::builder().completion_type(CompletionType::List).build();
-    let editor = is_at_terminal.then(|| Editor::with_config(config)).transpose().map_err(Failure::usage)?;
+    let config = Config::builder()
+        .completion_type(CompletionType::List)
+        .build();
+    let editor = is_at_terminal
+        .then(|| Editor::with_config(config))
+        .transpose()
+        .map_err(Failure::usage)?;
     let mut face = Prompt::new(session, args, supply, editor);
     face.say("Type `help` for the commands.")?;
     face.say(&greeting(&face.session))?;
@@ -106,9 +114,9 @@ impl<'a> Prompt<'a> {
     }
 
     fn learn_symbols(&mut self) {
-        self.editor
-            .iter_mut()
-            .for_each(|editor| editor.set_helper(Some(Completion(Vocabulary::of(self.session.image())))));
+        self.editor.iter_mut().for_each(|editor| {
+            editor.set_helper(Some(Completion(Vocabulary::of(self.session.image()))))
+        });
     }
 
     fn execute(&mut self, line: &str) -> Outcome<Done> {
@@ -153,20 +161,30 @@ impl<'a> Prompt<'a> {
             let printed = self.session.take_fresh_output();
             if let Some(&last) = printed.last() {
                 self.is_mid_line = last != b'\n';
-                terminal::write(&if self.supply.binary { printed[..].into() } else { latin1_to_utf8(&printed) })?;
+                terminal::write(&if self.supply.binary {
+                    printed[..].into()
+                } else {
+                    latin1_to_utf8(&printed)
+                })?;
             }
             let is_interrupted = match event {
                 Event::Idle => break (None, Done::Fine),
                 Event::Stopped(arrival) => break (Some(arrival), Done::Fine),
                 Event::Running => interrupt::take(),
-                Event::NeedsInput => self.ask_input()?.map(|typed| self.session.give(typed)).is_none(),
+                Event::NeedsInput => self
+                    .ask_input()?
+                    .map(|typed| self.session.give(typed))
+                    .is_none(),
             };
             if is_interrupted {
                 break (self.session.pause(), Done::Interrupted);
             }
         };
         if let Some(report) = arrival.map(|arrival| self.console.report(&self.session, &arrival)) {
-            report.diagnostics.iter().try_for_each(|diagnostic| self.say(&format!("{diagnostic:#}")))?;
+            report
+                .diagnostics
+                .iter()
+                .try_for_each(|diagnostic| self.say(&format!("{diagnostic:#}")))?;
             self.say(&report.text)?;
         }
         Ok(done)
@@ -190,26 +208,44 @@ impl<'a> Prompt<'a> {
 
     /// Starts a new line if the program has left one unfinished.
     fn show(&mut self, text: &str) -> Outcome<()> {
-        let start = if std::mem::take(&mut self.is_mid_line) { "\n" } else { "" };
+        let start = if std::mem::take(&mut self.is_mid_line) {
+            "\n"
+        } else {
+            ""
+        };
         terminal::show(&format!("{start}{text}"))
     }
 
     fn read_line(&mut self, prompt: &str) -> Outcome<Line> {
         if let Some(line) = self.pasted.pop_front() {
-            return self.say(&visible(&format!("{prompt}{line}"))).map(|()| Line::Text(line));
+            return self
+                .say(&visible(&format!("{prompt}{line}")))
+                .map(|()| Line::Text(line));
         }
         self.show(if self.editor.is_some() { "" } else { prompt })?;
         if let Some(editor) = &mut self.editor {
             return match editor.readline(prompt) {
                 Ok(text) => {
-                    self.pasted.extend(text.replace("\r\n", "\n").split_terminator(['\n', '\r']).map(String::from));
-                    self.pasted.iter().filter(|_| prompt == PROMPT).for_each(|line| _ = editor.add_history_entry(line));
+                    self.pasted.extend(
+                        text.replace("\r\n", "\n")
+                            .split_terminator(['\n', '\r'])
+                            .map(String::from),
+                    );
+                    self.pasted
+                        .iter()
+                        .filter(|_| prompt == PROMPT)
+                        .for_each(|line| _ = editor.add_history_entry(line));
                     Ok(Line::Text(self.pasted.pop_front().unwrap_or_default()))
                 }
                 Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
-                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => Ok(Line::Cancelled),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    Ok(Line::Cancelled)
+                }
                 Err(ReadlineError::Eof) if io::stdin().is_terminal() => Ok(Line::End),
-                Err(error) => Err(Failure::reading(Path::new("the terminal"), &io::Error::other(error))),
+                Err(error) => Err(Failure::reading(
+                    Path::new("the terminal"),
+                    &io::Error::other(error),
+                )),
             };
         }
         let line = files::read_line()?.map(|line| line.trim_end_matches(['\r', '\n']).to_owned());
@@ -225,7 +261,12 @@ struct Completion(Vocabulary);
 impl Completer for Completion {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &rustyline::Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         Ok(self.0.complete(&line[..cursor]))
     }
 }

@@ -13,8 +13,14 @@ pub struct Supply {
 
 impl Supply {
     pub fn open(options: &InputOptions) -> Outcome<Self> {
-        let path = options.input.as_deref().filter(|path| !files::is_standard(path));
-        Ok(Self { file: path.map(|path| options.open(path)).transpose()?, binary: options.binary })
+        let path = options
+            .input
+            .as_deref()
+            .filter(|path| !files::is_standard(path));
+        Ok(Self {
+            file: path.map(|path| options.open(path)).transpose()?,
+            binary: options.binary,
+        })
     }
 
     pub fn is_typed(&self) -> bool {
@@ -23,6 +29,10 @@ impl Supply {
 
     pub fn typed_line(&self, line: &str) -> Typed {
         let line = format!("{line}\n");
-        Typed::Bytes(if self.binary { line.into_bytes() } else { string_to_latin1(&line) })
+        Typed::Bytes(if self.binary {
+            line.into_bytes()
+        } else {
+            string_to_latin1(&line)
+        })
     }
 }

@@ -38,11 +38,21 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Outcome {
     let spec_files = SpecFiles::new(&args.spec);
-    let loaded = spec_files.load(&MachineOptions::default()).and_then(|spec| Ok((Chooser::new(&spec)?, spec)));
-    let inputs = spec_files.paths().into_iter().chain(args.submission.clone());
+    let loaded = spec_files
+        .load(&MachineOptions::default())
+        .and_then(|spec| Ok((Chooser::new(&spec)?, spec)));
+    let inputs = spec_files
+        .paths()
+        .into_iter()
+        .chain(args.submission.clone());
     let Some(submission) = &args.submission else {
-        let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok).map_err(Failure::usage)?;
-        let output = Gate::reading(inputs.chain([binary.clone()])).allow(&args.output, Content::Autograder)?;
+        let binary = args
+            .binary
+            .clone()
+            .map_or_else(std::env::current_exe, Ok)
+            .map_err(Failure::usage)?;
+        let output = Gate::reading(inputs.chain([binary.clone()]))
+            .allow(&args.output, Content::Autograder)?;
         let (_, spec) = loaded?;
         let zip = zipped(&members(&args.spec, &spec_files, binary::read(&binary)?)?);
         output.write(&zip.map_err(|error| Failure::writing(output.path(), &error))?)?;
@@ -50,12 +60,22 @@ pub fn main(args: &Args) -> Outcome {
         return Ok(Exit::Success);
     };
     let output = Gate::reading(inputs).allow(&args.output, Content::Report)?;
-    match loaded.and_then(|(chooser, spec)| Ok(report::gradescope(Some(&spec), &judge(&spec, &chooser, submission)?))) {
+    match loaded.and_then(|(chooser, spec)| {
+        Ok(report::gradescope(
+            Some(&spec),
+            &judge(&spec, &chooser, submission)?,
+        ))
+    }) {
         Ok(results) => output.write(&results).map(|()| Exit::Success),
         // The cause may quote the specification, so it goes only to the teacher's log.
         Err(failure) => {
             let why = "The autograder is not set up rightly, so this is not your grade. Please tell your teacher.";
-            output.write(&report::gradescope(None, &Graded::rejected("", Rejection::because(why)))).and(Err(failure))
+            output
+                .write(&report::gradescope(
+                    None,
+                    &Graded::rejected("", Rejection::because(why)),
+                ))
+                .and(Err(failure))
         }
     }
 }
@@ -63,28 +83,49 @@ pub fn main(args: &Args) -> Outcome {
 fn judge(spec: &Spec, chooser: &Chooser, submission: &Path) -> Outcome<Graded> {
     let store = Store::open(submission)?;
     Ok(match chooser.choose(&store, &Student::owning(&store)) {
-        Ok(choice) => {
-            grade::grade(spec, &choice.source, Recording { contrasts: true, findings: true, coverage: false })
-        }
+        Ok(choice) => grade::grade(
+            spec,
+            &choice.source,
+            Recording {
+                contrasts: true,
+                findings: true,
+                coverage: false,
+            },
+        ),
         Err(why) => {
-            let advice = format!("Nothing was graded: {why}. Please submit again, with your program as the only file.");
+            let advice = format!(
+                "Nothing was graded: {why}. Please submit again, with your program as the only file."
+            );
             Graded::rejected("", Rejection::because(&advice))
         }
     })
 }
 
 fn advise(spec: &Spec) {
-    terminal::tell(format!("set the assignment's autograder points to {}", report::rounded(spec.max_score())));
+    terminal::tell(format!(
+        "set the assignment's autograder points to {}",
+        report::rounded(spec.max_score())
+    ));
     for manual in &spec.manuals {
-        terminal::tell(format!("add a manually graded question for `{}`, worth {}", manual.name, manual.points));
+        terminal::tell(format!(
+            "add a manually graded question for `{}`, worth {}",
+            manual.name, manual.points
+        ));
     }
-    if spec.worths().any(|worth| worth.visibility != Visibility::Visible) {
+    if spec
+        .worths()
+        .any(|worth| worth.visibility != Visibility::Visible)
+    {
         terminal::tell("students see no total while a test is hidden from them");
     }
 }
 
 /// The specification goes in unchanged, as many folders deep as its paths climb with `..`.
-fn members(spec: &Path, spec_files: &SpecFiles, binary: Vec<u8>) -> Outcome<BTreeMap<String, Vec<u8>>> {
+fn members(
+    spec: &Path,
+    spec_files: &SpecFiles,
+    binary: Vec<u8>,
+) -> Outcome<BTreeMap<String, Vec<u8>>> {
     let refuse = |name: &str| {
         Failure::usage(format!(
             "the specification names `{}`, which would not be found on Gradescope",
@@ -94,7 +135,10 @@ fn members(spec: &Path, spec_files: &SpecFiles, binary: Vec<u8>) -> Outcome<BTre
     };
     let mut named = Vec::new();
     for name in spec_files.names() {
-        let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
+        let parts: Vec<&str> = name
+            .split(['/', '\\'])
+            .filter(|part| !["", "."].contains(part))
+            .collect();
         let climbs = parts.iter().take_while(|&&part| part == "..").count();
         if Path::new(&name).has_root() || parts[climbs..].contains(&"..") {
             return Err(refuse(&name));
@@ -104,17 +148,26 @@ fn members(spec: &Path, spec_files: &SpecFiles, binary: Vec<u8>) -> Outcome<BTre
     let depth = 1 + named.iter().map(|(climbs, ..)| *climbs).max().unwrap_or(0);
     let spec_name = format!("{}tests.toml", "spec/".repeat(depth));
     let mut members = BTreeMap::from([
-        ("setup.sh".into(), include_str!("setup.sh").replace('\r', "").into_bytes()),
+        (
+            "setup.sh".into(),
+            include_str!("setup.sh").replace('\r', "").into_bytes(),
+        ),
         (
             "run_autograder".into(),
-            include_str!("run_autograder").replace('\r', "").replace("@SPEC@", &spec_name).into(),
+            include_str!("run_autograder")
+                .replace('\r', "")
+                .replace("@SPEC@", &spec_name)
+                .into(),
         ),
         ("pep9".into(), binary),
         (spec_name, files::read(spec)?),
     ]);
     for (climbs, path, name) in named {
         let bytes = files::read(&spec_files.locate(&name))?;
-        if members.insert("spec/".repeat(depth - climbs) + &path, bytes.clone()).is_some_and(|other| other != bytes) {
+        if members
+            .insert("spec/".repeat(depth - climbs) + &path, bytes.clone())
+            .is_some_and(|other| other != bytes)
+        {
             return Err(refuse(&name));
         }
     }
@@ -124,8 +177,17 @@ fn members(spec: &Path, spec_files: &SpecFiles, binary: Vec<u8>) -> Outcome<BTre
 fn zipped(members: &BTreeMap<String, Vec<u8>>) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
-        let mode = if name.starts_with("spec/") { 0o644 } else { 0o755 };
-        zip.start_file(name, SimpleFileOptions::default().compression_level(Some(1)).unix_permissions(mode))?;
+        let mode = if name.starts_with("spec/") {
+            0o644
+        } else {
+            0o755
+        };
+        zip.start_file(
+            name,
+            SimpleFileOptions::default()
+                .compression_level(Some(1))
+                .unix_permissions(mode),
+        )?;
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())

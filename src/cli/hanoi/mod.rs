@@ -70,17 +70,27 @@ struct SolveArgs {
 }
 
 fn layout_parser() -> impl TypedValueParser<Value = Layout> {
-    PossibleValuesParser::new(["vertical", "horizontal"])
-        .map(|name| if name == "vertical" { Layout::Vertical } else { Layout::Horizontal })
+    PossibleValuesParser::new(["vertical", "horizontal"]).map(|name| {
+        if name == "vertical" {
+            Layout::Vertical
+        } else {
+            Layout::Horizontal
+        }
+    })
 }
 
 fn rod_parser() -> impl TypedValueParser<Value = Rod> {
-    PossibleValuesParser::new(["1", "2", "3"]).map(|digit| Rod::ALL[usize::from(digit.as_bytes()[0] - b'1')])
+    PossibleValuesParser::new(["1", "2", "3"])
+        .map(|digit| Rod::ALL[usize::from(digit.as_bytes()[0] - b'1')])
 }
 
 pub fn main(args: Args) -> Outcome {
     match args.command {
-        None => run::run(&embedded(args.run.machine.setup()?, args.layout)?.into(), None, &args.run),
+        None => run::run(
+            &embedded(args.run.machine.setup()?, args.layout)?.into(),
+            None,
+            &args.run,
+        ),
         Some(Command::Solve(args)) => solve(&args),
         Some(Command::Play) => play::main(),
         Some(Command::Verify(args)) => verify::main(&args),
@@ -88,8 +98,11 @@ pub fn main(args: Args) -> Outcome {
 }
 
 fn embedded(mut setup: Setup, layout: Option<Layout>) -> Outcome<Image> {
-    let define = layout.map(|layout| format!("vertical={}", u8::from(layout == Layout::Vertical)).parse());
-    setup.defines.extend(define.transpose().map_err(Failure::usage)?);
+    let define =
+        layout.map(|layout| format!("vertical={}", u8::from(layout == Layout::Vertical)).parse());
+    setup
+        .defines
+        .extend(define.transpose().map_err(Failure::usage)?);
     Ok(setup.assemble(&Source::new("hanoi.pep", HANOI.text))?.0)
 }
 
@@ -105,6 +118,9 @@ fn solve(args: &SolveArgs) -> Outcome {
         after: args.after.unwrap_or(0),
     };
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    answers.write_result(args.layout, &mut stdout).and_then(|()| stdout.flush()).map_err(Failure::stdout)?;
+    answers
+        .write_result(args.layout, &mut stdout)
+        .and_then(|()| stdout.flush())
+        .map_err(Failure::stdout)?;
     Ok(Exit::Success)
 }

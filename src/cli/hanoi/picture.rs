@@ -14,13 +14,25 @@ pub fn draw(puzzle: &Puzzle, discs: u32) -> String {
         None => format!("{0:reach$}|{0:reach$}", ""),
         Some(disc) => {
             let size = disc.size() as usize;
-            let (style, wing, margin) =
-                (COLOURS[(size - 1) % COLOURS.len()].on_default().bold(), "=".repeat(size), reach - size);
-            format!("{0:margin$}{style}{wing}{size}{wing}{style:#}{0:margin$}", "")
+            let (style, wing, margin) = (
+                COLOURS[(size - 1) % COLOURS.len()].on_default().bold(),
+                "=".repeat(size),
+                reach - size,
+            );
+            format!(
+                "{0:margin$}{style}{wing}{size}{wing}{style:#}{0:margin$}",
+                ""
+            )
         }
     };
-    let rows = (0..=height).rev().map(|level| Rod::ALL.map(|rod| cell(rod, level)).concat());
+    let rows = (0..=height)
+        .rev()
+        .map(|level| Rod::ALL.map(|rod| cell(rod, level)).concat());
     let width = 2 * reach + 1;
-    let labels = Rod::ALL.map(|rod| format!("{:^width$}", format!("rod {rod}"))).concat();
-    rows.chain(["-".repeat(3 * width), labels]).map(|row| row.trim_end().to_owned() + "\n").collect()
+    let labels = Rod::ALL
+        .map(|rod| format!("{:^width$}", format!("rod {rod}")))
+        .concat();
+    rows.chain(["-".repeat(3 * width), labels])
+        .map(|row| row.trim_end().to_owned() + "\n")
+        .collect()
 }

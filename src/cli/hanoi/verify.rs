@@ -30,13 +30,17 @@ pub fn main(args: &Args) -> Outcome {
         None => super::embedded(args.machine.setup()?, None)?,
     });
     let (cases, exact) = (cases(), args.exact || args.file.is_none());
-    let failure = cases
-        .par_iter()
-        .with_max_len(1)
-        .find_map_first(|&answers| Transcript::of(&image, answers).and_then(|it| it.compare(None, exact)).err());
+    let failure = cases.par_iter().with_max_len(1).find_map_first(|&answers| {
+        Transcript::of(&image, answers)
+            .and_then(|it| it.compare(None, exact))
+            .err()
+    });
     let Some(failure) = failure else {
         let moves: u64 = cases.iter().map(|answers| total_moves(answers.discs)).sum();
-        terminal::show(&format!("ok: {} cases and {moves} moves agree with the reference\n", cases.len()))?;
+        terminal::show(&format!(
+            "ok: {} cases and {moves} moves agree with the reference\n",
+            cases.len()
+        ))?;
         return Ok(Exit::Success);
     };
     let (typed, reason) = (failure.answers.typed().join(" "), &failure.reason);
@@ -49,7 +53,13 @@ pub fn main(args: &Args) -> Outcome {
         "FAILED for the input {typed}\n{reason:#}\n{finding}to reproduce: printf '%s\\n' {typed} | pep9 {command}{}\n",
         shared_arguments()
     );
-    terminal::show(&text).or_else(|failure| if failure.is_harmless() { Ok(()) } else { Err(failure) })?;
+    terminal::show(&text).or_else(|failure| {
+        if failure.is_harmless() {
+            Ok(())
+        } else {
+            Err(failure)
+        }
+    })?;
     Ok(Exit::Rejected)
 }
 
@@ -57,8 +67,14 @@ pub fn main(args: &Args) -> Outcome {
 fn shared_arguments() -> String {
     let quote = |word: OsString| {
         let word = visible(&word.to_string_lossy());
-        let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./=:,".contains(c));
-        if is_plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
+        let is_plain = word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_./=:,".contains(c));
+        if is_plain {
+            format!(" {word}")
+        } else {
+            format!(" '{}'", word.replace('\'', r"'\''"))
+        }
     };
     std::env::args_os()
         .skip_while(|word| word != "verify")

@@ -31,14 +31,20 @@ pub enum Content {
 /// What `path` holds, if `content` would be a loss in its place.
 pub fn work_in(path: &Path, content: Content) -> Option<&'static str> {
     let mut bytes = Vec::new();
-    let is_read = File::open(path).and_then(|file| file.take(SAMPLE).read_to_end(&mut bytes)).is_ok();
+    let is_read = File::open(path)
+        .and_then(|file| file.take(SAMPLE).read_to_end(&mut bytes))
+        .is_ok();
     if !path.is_file() || is_read && bytes.is_empty() {
         return None;
     }
-    let (file, name) = (Source::decode("", &bytes), super::destination(path).to_string_lossy().to_lowercase());
+    let (file, name) = (
+        Source::decode("", &bytes),
+        super::destination(path).to_string_lossy().to_lowercase(),
+    );
     let is_object = object::resembles(file.text());
     // Students write object code by hand, but a program may well print pairs of digits.
-    let is_their_object = name.ends_with(".pepo") || is_object && file.text().trim_end().ends_with("zz");
+    let is_their_object =
+        name.ends_with(".pepo") || is_object && file.text().trim_end().ends_with("zz");
     let is_case = |line: &str| line.replace([' ', '\t'], "").starts_with("[[case]]");
     if name.ends_with(".toml") || file.text().lines().any(is_case) {
         Some("a test specification")
@@ -46,45 +52,74 @@ pub fn work_in(path: &Path, content: Content) -> Option<&'static str> {
         None
     } else if name.ends_with(".pep") || name.ends_with(".pep.txt") || resembles_source(&file) {
         Some("Pep/9 source")
-    } else if content != Content::Object && is_their_object && (content != Content::Printed || name.ends_with(".pepo"))
+    } else if content != Content::Object
+        && is_their_object
+        && (content != Content::Printed || name.ends_with(".pepo"))
     {
         Some("object code")
     } else {
-        let is_document = matches!(file.not_text, Some(NotText::Rtf | NotText::Office | NotText::Pdf))
-            || file.not_text == Some(NotText::Zip) && !is_own_zip(path, content);
-        is_document.then_some("a document or an archive").or_else(|| records_in(file.text(), content))
+        let is_document = matches!(
+            file.not_text,
+            Some(NotText::Rtf | NotText::Office | NotText::Pdf)
+        ) || file.not_text == Some(NotText::Zip) && !is_own_zip(path, content);
+        is_document
+            .then_some("a document or an archive")
+            .or_else(|| records_in(file.text(), content))
     }
 }
 
 /// A class's download is a zip too.
 fn is_own_zip(path: &Path, content: Content) -> bool {
-    let Some(zip) = File::open(path).ok().and_then(|file| zip::ZipArchive::new(file).ok()) else { return false };
-    let mut names = (0..zip.len()).filter_map(|index| zip.by_index_data(index).ok()).map(|it| it.name_raw().to_vec());
-    let mut has_all = |is_own: fn(&str) -> bool| names.all(|name| is_own(&String::from_utf8_lossy(&name)));
+    let Some(zip) = File::open(path)
+        .ok()
+        .and_then(|file| zip::ZipArchive::new(file).ok())
+    else {
+        return false;
+    };
+    let mut names = (0..zip.len())
+        .filter_map(|index| zip.by_index_data(index).ok())
+        .map(|it| it.name_raw().to_vec());
+    let mut has_all =
+        |is_own: fn(&str) -> bool| names.all(|name| is_own(&String::from_utf8_lossy(&name)));
     match content {
         Content::Feedback => has_all(|name| name.contains("feedback") && name.ends_with(".txt")),
-        Content::Autograder => {
-            has_all(|name| name.starts_with("spec/") || ["pep9", "setup.sh", "run_autograder"].contains(&name))
-        }
+        Content::Autograder => has_all(|name| {
+            name.starts_with("spec/") || ["pep9", "setup.sh", "run_autograder"].contains(&name)
+        }),
         _ => false,
     }
 }
 
 /// A teacher's sheets are known by their titles, whatever separates them.
 fn records_in(text: &str, content: Content) -> Option<&'static str> {
-    const OF_GRADEBOOKS: [&str; 6] =
-        ["SIS Login ID", "Points Possible", "Maximum Grade", "Username", "OrgDefinedId", "End-of-Line Indicator"];
-    let rows = text.lines().take(3).filter(|line| line.matches([',', ';', '\t']).count() > 1);
-    let cells: Vec<&str> =
-        rows.flat_map(|line| line.split([',', ';', '\t'])).map(|it| it.trim_matches([' ', '"'])).collect();
+    const OF_GRADEBOOKS: [&str; 6] = [
+        "SIS Login ID",
+        "Points Possible",
+        "Maximum Grade",
+        "Username",
+        "OrgDefinedId",
+        "End-of-Line Indicator",
+    ];
+    let rows = text
+        .lines()
+        .take(3)
+        .filter(|line| line.matches([',', ';', '\t']).count() > 1);
+    let cells: Vec<&str> = rows
+        .flat_map(|line| line.split([',', ';', '\t']))
+        .map(|it| it.trim_matches([' ', '"']))
+        .collect();
     let is_marks = cells.starts_with(&["student", "name", "late", "file"]);
     let is_ours = is_marks || cells.starts_with(&["submission", "score"]);
     match content {
         Content::Marks if is_ours => None,
         _ if is_marks => Some("a class's marks"),
         Content::Gradebook => None,
-        _ if !is_ours && OF_GRADEBOOKS.iter().any(|title| cells.contains(title)) => Some("a gradebook"),
-        Content::Marks if cells.first().is_some_and(|&first| first != "student") => Some("another sheet"),
+        _ if !is_ours && OF_GRADEBOOKS.iter().any(|title| cells.contains(title)) => {
+            Some("a gradebook")
+        }
+        Content::Marks if cells.first().is_some_and(|&first| first != "student") => {
+            Some("another sheet")
+        }
         _ => None,
     }
 }

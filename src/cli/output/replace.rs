@@ -37,15 +37,24 @@ impl<'b> Staged<'b> {
         let copy = || {
             // Made this way, it has the permissions of any new file and not those of a secret.
             let folder = super::folder_of(&path);
-            let mut copy = tempfile::Builder::new().prefix(".pep9-").make_in(folder, |path| File::create_new(path))?;
+            let mut copy = tempfile::Builder::new()
+                .prefix(".pep9-")
+                .make_in(folder, |path| File::create_new(path))?;
             copy.as_file_mut().write_all(bytes).map(|()| copy)
         };
         match File::options().read(true).write(true).open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::New { copy: copy()?, path }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::New {
+                copy: copy()?,
+                path,
+            }),
             Err(error) => Err(error),
             Ok(file) => match copy() {
                 Err(error) if error.kind() != io::ErrorKind::PermissionDenied => Err(error),
-                copy => Ok(Self::Existing { file, bytes, _copy: copy.ok() }),
+                copy => Ok(Self::Existing {
+                    file,
+                    bytes,
+                    _copy: copy.ok(),
+                }),
             },
         }
     }
@@ -53,7 +62,11 @@ impl<'b> Staged<'b> {
     pub fn commit(self) -> io::Result<()> {
         match self {
             Self::New { copy, path } => copy.persist(path).map(drop).map_err(|failed| failed.error),
-            Self::Existing { mut file, bytes, _copy } => {
+            Self::Existing {
+                mut file,
+                bytes,
+                _copy,
+            } => {
                 let (mut covered, old_len) = (Vec::new(), file.metadata()?.len());
                 (&file).take(bytes.len() as u64).read_to_end(&mut covered)?;
                 overwrite(&mut file, bytes, bytes.len() as u64)

@@ -11,7 +11,11 @@ use crate::grade::{Graded, Item, Spec};
 
 /// The reason and its explanation. Some readers show nothing else of a failure.
 fn account(item: Item) -> String {
-    if item.passed() { String::new() } else { format!("{}\n{}", item.reason(), item.explanation()) }
+    if item.passed() {
+        String::new()
+    } else {
+        format!("{}\n{}", item.reason(), item.explanation())
+    }
 }
 
 /// Every time is 0: some readers need one, and the file should be the same for the same results.
@@ -28,14 +32,19 @@ pub fn junit(spec: &Spec, class: &[Graded]) -> io::Result<Vec<u8>> {
                 } else {
                     TestCaseStatus::non_success(NonSuccessKind::Failure)
                 };
-                status.set_message(item.reason()).set_description(account(item));
+                status
+                    .set_message(item.reason())
+                    .set_description(account(item));
             }
             let mut test = TestCase::new(item.worth.name.as_str(), status);
             // Jenkins takes what follows the last dot for the class.
-            test.set_classname(graded.name.replace('.', "_")).set_time(Duration::ZERO);
+            test.set_classname(graded.name.replace('.', "_"))
+                .set_time(Duration::ZERO);
             suite.add_test_case(test);
         }
-        Some(graded.assembler_text()).filter(|text| !text.is_empty()).map(|text| suite.set_system_err(text));
+        Some(graded.assembler_text())
+            .filter(|text| !text.is_empty())
+            .map(|text| suite.set_system_err(text));
         suite.set_time(Duration::ZERO);
         report.add_test_suite(suite);
     }
@@ -46,19 +55,26 @@ pub fn junit(spec: &Spec, class: &[Graded]) -> io::Result<Vec<u8>> {
 
 /// The part that every student sees tells nothing of the hidden cases. Without a specification there is only that part.
 pub fn gradescope(spec: Option<&Spec>, graded: &Graded) -> Vec<u8> {
-    let tests = spec.into_iter().flat_map(|spec| graded.items(spec)).map(|item| {
-        json!({
-            "name": item.worth.name,
-            "name_format": "text",
-            "score": rounded(item.points()),
-            "max_score": if item.worth.bonus { 0.0 } else { item.worth.points },
-            "status": if item.passed() { "passed" } else { "failed" },
-            "output": account(item),
-            "output_format": "text",
-            "visibility": item.worth.visibility,
-        })
-    });
-    let reason = graded.rejection.as_ref().map(|rejection| format!("{}\n", rejection.reason)).unwrap_or_default();
+    let tests = spec
+        .into_iter()
+        .flat_map(|spec| graded.items(spec))
+        .map(|item| {
+            json!({
+                "name": item.worth.name,
+                "name_format": "text",
+                "score": rounded(item.points()),
+                "max_score": if item.worth.bonus { 0.0 } else { item.worth.points },
+                "status": if item.passed() { "passed" } else { "failed" },
+                "output": account(item),
+                "output_format": "text",
+                "visibility": item.worth.visibility,
+            })
+        });
+    let reason = graded
+        .rejection
+        .as_ref()
+        .map(|rejection| format!("{}\n", rejection.reason))
+        .unwrap_or_default();
     let results = json!({
         "score": spec.map_or(0.0, |spec| rounded(graded.score(spec))),
         "output": reason + &graded.assembler_text(),

@@ -14,13 +14,26 @@ const LARGEST_LOG: usize = 64 << 20;
 
 pub fn assemble(path: &Path, object_path: &Path, log_path: Option<PathBuf>) -> Result<(), Ending> {
     let source = Source::new(&files::name_of(path), &read_text(path)?);
-    let name = object_path.file_name().unwrap_or_default().to_string_lossy();
-    let beside =
-        |ending: &str| object_path.with_file_name(format!("{}{ending}", name.split('.').next().unwrap_or_default()));
-    let (listing_path, log_path) = (beside(".pepl"), log_path.unwrap_or_else(|| beside("_errLog.txt")));
+    let name = object_path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let beside = |ending: &str| {
+        object_path.with_file_name(format!(
+            "{}{ending}",
+            name.split('.').next().unwrap_or_default()
+        ))
+    };
+    let (listing_path, log_path) = (
+        beside(".pepl"),
+        log_path.unwrap_or_else(|| beside("_errLog.txt")),
+    );
     let mut gate = Gate::reading([path]);
     let object = gate.allow(object_path, Content::Object)?;
-    let (listing, log_file) = (gate.allow(&listing_path, Content::Report)?, gate.allow(&log_path, Content::Report)?);
+    let (listing, log_file) = (
+        gate.allow(&listing_path, Content::Report)?,
+        gate.allow(&log_path, Content::Report)?,
+    );
     let write = |output: &Output, text: &str| {
         if output.write(text.as_bytes()).is_err() {
             terminal::tell(visible(&could_not_open(output.path())));
@@ -30,8 +43,16 @@ pub fn assemble(path: &Path, object_path: &Path, log_path: Option<PathBuf>) -> R
     let options = asm::Options::default();
     let assembly = asm::assemble(&source, &options).map_err(Failure::usage)?;
     let entry = |problem: &Problem| {
-        let severity = if problem.is_error() { "ERROR" } else { "WARNING" };
-        format!("{};{severity}: {}.\n", source.line_at(problem.span), problem.message(&source, &options.mnemonics))
+        let severity = if problem.is_error() {
+            "ERROR"
+        } else {
+            "WARNING"
+        };
+        format!(
+            "{};{severity}: {}.\n",
+            source.line_at(problem.span),
+            problem.message(&source, &options.mnemonics)
+        )
     };
     let mut log = String::new();
     for problem in logged(&assembly.problems) {
@@ -59,11 +80,15 @@ pub fn assemble(path: &Path, object_path: &Path, log_path: Option<PathBuf>) -> R
 
 /// The problems that the official assembler gets as far as finding, in the order that it finds them.
 fn logged(problems: &[Problem]) -> Vec<Problem> {
-    let first_error = problems.iter().filter(|problem| problem.is_error()).min_by_key(|problem| problem.stage());
+    let first_error = problems
+        .iter()
+        .filter(|problem| problem.is_error())
+        .min_by_key(|problem| problem.stage());
     let is_found = |problem: &&Problem| match (first_error, problem.stage()) {
         (_, Stage::Never) => false,
         (Some(first), stage) if first.stage() == Stage::Line => {
-            std::ptr::eq(*problem, first) || stage == Stage::FormatTag && problem.span.start < first.span.start
+            std::ptr::eq(*problem, first)
+                || stage == Stage::FormatTag && problem.span.start < first.span.start
         }
         (Some(first), stage) => !problem.is_error() || stage == first.stage(),
         (None, _) => true,

@@ -39,23 +39,42 @@ impl Ending {
     const FILE_PROBLEM: u8 = 255;
 
     fn on_stdout(code: u8, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), on_stdout: true }
+        Self {
+            code,
+            message: message.into(),
+            on_stdout: true,
+        }
     }
 
     fn on_stderr(code: u8, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), on_stdout: false }
+        Self {
+            code,
+            message: message.into(),
+            on_stdout: false,
+        }
     }
 }
 
 impl From<super::Failure> for Ending {
     fn from(failure: super::Failure) -> Self {
-        Self::on_stderr(if failure.is_harmless() { 0 } else { Self::FILE_PROBLEM }, failure.summary())
+        Self::on_stderr(
+            if failure.is_harmless() {
+                0
+            } else {
+                Self::FILE_PROBLEM
+            },
+            failure.summary(),
+        )
     }
 }
 
 pub fn main(arguments: &[OsString]) -> ExitCode {
     let Err(ending) = arguments::parse(arguments).and_then(|request| match request {
-        arguments::Request::Assemble { source, object, log } => asm::assemble(&source, &object, log),
+        arguments::Request::Assemble {
+            source,
+            object,
+            log,
+        } => asm::assemble(&source, &object, log),
         arguments::Request::Run(request) => run::run(&request),
     }) else {
         return ExitCode::SUCCESS;
@@ -71,11 +90,24 @@ pub fn main(arguments: &[OsString]) -> ExitCode {
 
 /// Pep9Term takes any text that is not UTF-16 for UTF-8.
 fn read_text(path: &Path) -> Result<String, Ending> {
-    let file = files::open(path)
-        .map_err(|_| Ending::on_stdout(Ending::FILE_PROBLEM, format!("Could not open file: {}.", path.display())))?;
-    Ok(encoding_rs::UTF_8.decode(&files::read_open(file, path)?).0.into_owned())
+    let file = files::open(path).map_err(|_| {
+        Ending::on_stdout(
+            Ending::FILE_PROBLEM,
+            format!("Could not open file: {}.", path.display()),
+        )
+    })?;
+    Ok(encoding_rs::UTF_8
+        .decode(&files::read_open(file, path)?)
+        .0
+        .into_owned())
 }
 
 fn could_not_open(path: &Path) -> String {
-    format!("Could not open file: {}.", std::path::absolute(path).as_deref().unwrap_or(path).display())
+    format!(
+        "Could not open file: {}.",
+        std::path::absolute(path)
+            .as_deref()
+            .unwrap_or(path)
+            .display()
+    )
 }

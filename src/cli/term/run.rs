@@ -22,14 +22,23 @@ pub fn run(request: &RunRequest) -> Result<(), Ending> {
     machine.quirks = true;
     machine.input.endless = true;
     let input = request.input.as_deref().filter(|path| path.exists());
-    let output =
-        Gate::reading([request.object.as_path()].into_iter().chain(input)).allow(&request.output, Content::Printed)?;
-    let unopened = |path: &std::path::Path| Ending::on_stderr(Ending::FILE_PROBLEM, could_not_open(path));
-    let mut feed =
-        input.map(|path| Feed::open(path, Some(InputDecoder::official())).map_err(|_| unopened(path))).transpose()?;
+    let output = Gate::reading([request.object.as_path()].into_iter().chain(input))
+        .allow(&request.output, Content::Printed)?;
+    let unopened =
+        |path: &std::path::Path| Ending::on_stderr(Ending::FILE_PROBLEM, could_not_open(path));
+    let mut feed = input
+        .map(|path| Feed::open(path, Some(InputDecoder::official())).map_err(|_| unopened(path)))
+        .transpose()?;
     let mut sink = Sink::create(&output, false).map_err(|_| unopened(&request.output))?;
 
-    let mut run = Run::new(machine, Limits { steps: request.max_steps, needs_spare_step: true, ..Limits::NONE });
+    let mut run = Run::new(
+        machine,
+        Limits {
+            steps: request.max_steps,
+            needs_spare_step: true,
+            ..Limits::NONE
+        },
+    );
     let reason = loop {
         let progress = run.advance(SLICE, Machine::run);
         let printed = run.take_output();
@@ -41,7 +50,10 @@ pub fn run(request: &RunRequest) -> Result<(), Ending> {
         let goes_on = match (progress, &mut feed) {
             (Progress::Ended(RunEnding::Fault(Fault::ImmediateStore)), _) => break BAD_ACCESS,
             (
-                Progress::Ended(RunEnding::Fault(Fault::EndlessString | Fault::EndlessNumber) | RunEnding::StepLimit),
+                Progress::Ended(
+                    RunEnding::Fault(Fault::EndlessString | Fault::EndlessNumber)
+                    | RunEnding::StepLimit,
+                ),
                 _,
             ) => break ENDLESS_LOOP,
             (Progress::Ended(_), _) => return Ok(()),
@@ -57,6 +69,8 @@ pub fn run(request: &RunRequest) -> Result<(), Ending> {
         }
     };
     sink.write(format!("[[{reason}]]").as_bytes())?;
-    terminal::tell(format!("Control section reporting an error.\nThe CPU failed for the following reason:  {reason}"));
+    terminal::tell(format!(
+        "Control section reporting an error.\nThe CPU failed for the following reason:  {reason}"
+    ));
     Ok(())
 }

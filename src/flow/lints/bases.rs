@@ -19,29 +19,54 @@ enum Purpose {
 }
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
-    found
-        .extend(facts.instructions().filter_map(|index| wrong_base(facts, index).or_else(|| both_bases(facts, index))));
+    found.extend(
+        facts
+            .instructions()
+            .filter_map(|index| wrong_base(facts, index).or_else(|| both_bases(facts, index))),
+    );
 }
 
 /// `CPWA 25,i` and then `SUBA 0x25,i`.
 fn both_bases(facts: &Facts, index: usize) -> Option<Suspect> {
     let literal = |at: usize| {
-        facts.at(at).operand.as_ref().filter(|_| facts.at(at).mode == Mode::Immediate && !facts.operation(at).jumps())
+        facts
+            .at(at)
+            .operand
+            .as_ref()
+            .filter(|_| facts.at(at).mode == Mode::Immediate && !facts.operation(at).jumps())
     };
-    let &(Literal::Hex(hex @ 0x10..), span) = literal(index)? else { return None };
+    let &(Literal::Hex(hex @ 0x10..), span) = literal(index)? else {
+        return None;
+    };
     let (digits, graph) = (format!("{hex:x}").parse().ok()?, &facts.flow.graph);
-    let mut near = graph.straight_before(index).take(2).chain(graph.straight_after(index).take(2));
+    let mut near = graph
+        .straight_before(index)
+        .take(2)
+        .chain(graph.straight_after(index).take(2));
     let other = near.find(|&at| literal(at).is_some_and(|it| it.0 == Literal::Decimal(digits)))?;
-    let suspect = facts.hint(index, Kind::WrongBase, format!("`{}` is {hex}, not {digits}", facts.operand(index)));
+    let suspect = facts.hint(
+        index,
+        Kind::WrongBase,
+        format!("`{}` is {hex}, not {digits}", facts.operand(index)),
+    );
     let fix = Fix::replace(format!("Change to `{digits}`"), span, digits.to_string());
-    Some(suspect.related(facts, other, "this is decimal").help("write both in the same base").fix(fix))
+    Some(
+        suspect
+            .related(facts, other, "this is decimal")
+            .help("write both in the same base")
+            .fix(fix),
+    )
 }
 
 fn purpose(facts: &Facts, index: usize) -> Option<Purpose> {
     let next = facts.flow.graph.nodes[index].next;
-    let Operation::Compute(compute, register) = facts.operation(index) else { return None };
+    let Operation::Compute(compute, register) = facts.operation(index) else {
+        return None;
+    };
     let is_printed = |register: Register| {
-        next.is_some_and(|next| facts.prints(next) && facts.input(next).is_some_and(|(it, _)| it == register))
+        next.is_some_and(|next| {
+            facts.prints(next) && facts.input(next).is_some_and(|(it, _)| it == register)
+        })
     };
     let is_stored_as_byte = |register: Register| {
         facts
@@ -55,11 +80,14 @@ fn purpose(facts: &Facts, index: usize) -> Option<Purpose> {
     let is_character = held.is_byte && held.writer == held.origin;
     match compute {
         Compute::LoadByte | Compute::LoadWord => is_printed(register).then_some(Purpose::Printed),
-        Compute::Add | Compute::Subtract | Compute::Or if is_character || is_stored_as_byte(register) => {
+        Compute::Add | Compute::Subtract | Compute::Or
+            if is_character || is_stored_as_byte(register) =>
+        {
             Some(Purpose::Converts)
         }
         Compute::And => Some(Purpose::Masks),
-        Compute::CompareByte | Compute::CompareWord if is_character => match facts.operation(next?) {
+        Compute::CompareByte | Compute::CompareWord if is_character => match facts.operation(next?)
+        {
             Operation::Branch(Condition::Equal | Condition::NotEqual) => Some(Purpose::Equals),
             _ => Some(Purpose::Bounds),
         },
@@ -74,9 +102,10 @@ fn constant<'f>(facts: &'f Facts, index: usize) -> Option<&'f Statement> {
         (Mode::Immediate, None) => Some(statement),
         (Mode::Immediate, Some(equate)) => Some(facts.at(equate)).filter(|it| it.is(Dot::Equate)),
         (Mode::Direct, Some(label)) if facts.flow.usage.may_change(label) => None,
-        (Mode::Direct, _) => {
-            facts.program.statement_at(statement.target()).filter(|it| it.is(Dot::Word) || it.is(Dot::Byte))
-        }
+        (Mode::Direct, _) => facts
+            .program
+            .statement_at(statement.target())
+            .filter(|it| it.is(Dot::Word) || it.is(Dot::Byte)),
         _ => None,
     }
 }
@@ -91,7 +120,9 @@ fn wrong_base(facts: &Facts, index: usize) -> Option<Suspect> {
     let (literal, span) = written.operand.as_ref()?;
     // What no terminal shows is sure to be a slip.
     let (right, is_sure): (u8, bool) = match (literal, purpose) {
-        (&Literal::Decimal(digits @ (20..=26 | 28..=31)), Printed) => ((digits / 10 * 16 + digits % 10) as u8, true),
+        (&Literal::Decimal(digits @ (20..=26 | 28..=31)), Printed) => {
+            ((digits / 10 * 16 + digits % 10) as u8, true)
+        }
         (Literal::Decimal(30), Converts | Equals | Bounds) => (0x30, false),
         (Literal::Decimal(20), Converts | Equals) => (0x20, false),
         (Literal::Decimal(39), Bounds) => (0x39, false),
@@ -111,16 +142,34 @@ fn wrong_base(facts: &Facts, index: usize) -> Option<Suspect> {
         _ => return None,
     };
     let wrote = facts.program.operand_text(written);
-    let meant = if matches!(literal, Literal::Hex(_)) { right.to_string() } else { format!("0x{right:02X}") };
+    let meant = if matches!(literal, Literal::Hex(_)) {
+        right.to_string()
+    } else {
+        format!("0x{right:02X}")
+    };
     let (message, help) = match char::from(right) {
-        _ if purpose == Masks => (format!("{right} is 0x{right:02X}"), format!("write `{meant}`")),
+        _ if purpose == Masks => (
+            format!("{right} is 0x{right:02X}"),
+            format!("write `{meant}`"),
+        ),
         character => (
             format!("the code of {character:?} is {right}, or 0x{right:02X}"),
             format!("write `{meant}`, or the character itself: `{character:?}`"),
         ),
     };
-    let suspect = facts.warn(index, Kind::WrongBase, format!("`{wrote}` mixes decimal and hex: {message}"));
+    let suspect = facts.warn(
+        index,
+        Kind::WrongBase,
+        format!("`{wrote}` mixes decimal and hex: {message}"),
+    );
     let fix = Fix::replace(format!("Change to `{meant}`"), *span, meant);
     let place = facts.program.index_on(written.line);
-    Some(suspect.related(facts, place, "written here").help(help).fix(fix).about_symbol(facts).only_a_hint_if(!is_sure))
+    Some(
+        suspect
+            .related(facts, place, "written here")
+            .help(help)
+            .fix(fix)
+            .about_symbol(facts)
+            .only_a_hint_if(!is_sure),
+    )
 }

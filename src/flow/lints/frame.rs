@@ -15,9 +15,13 @@ const MOST_LOOKED_AT: usize = 32;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     for (id, frame) in facts.flow.frames.all.iter().enumerate() {
-        let stored_words = frame.accesses.iter().filter(|it| it.width == Width::Word && it.writes && !it.is_indexed);
+        let stored_words = frame
+            .accesses
+            .iter()
+            .filter(|it| it.width == Width::Word && it.writes && !it.is_indexed);
         let words: HashSet<i32> = stored_words.map(|it| it.position).collect();
-        let first = |lint: &dyn Fn(&Access) -> Option<Suspect>| frame.accesses.iter().find_map(lint);
+        let first =
+            |lint: &dyn Fn(&Access) -> Option<Suspect>| frame.accesses.iter().find_map(lint);
         let suspect = first(&|access| return_address(facts, id, access))
             .or_else(|| first(&|access| outside(facts, id, access)))
             .or_else(|| first(&|access| against_tags(facts, id, access)))
@@ -29,18 +33,33 @@ pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
 /// Gives the operand's `.EQUATE`, or the number itself, a new value.
 fn with_offset(facts: &Facts, at: usize, offset: i32) -> Fix {
     match facts.program.definition_of(facts.at(at)) {
-        Some(equate) => facts.program.rewrite(equate, ".EQUATE", &offset.to_string()),
-        None => facts.program.rewrite(facts.at(at), facts.mnemonic(at), &format!("{offset},{}", facts.at(at).mode)),
+        Some(equate) => facts
+            .program
+            .rewrite(equate, ".EQUATE", &offset.to_string()),
+        None => facts.program.rewrite(
+            facts.at(at),
+            facts.mnemonic(at),
+            &format!("{offset},{}", facts.at(at).mode),
+        ),
     }
 }
 
 fn return_address(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> {
     let (flow, at) = (facts.flow, access.at);
     let routine = &flow.routines.all[id];
-    let is_hit = access.position < 2 && access.end() > 0 && !(access.is_indexed && facts.at(at).symbol().is_none());
-    (is_hit && id != MAIN && flow.depths.own_pops[id].is_none() && flow.graph.nodes[routine.entry].can_return)
+    let is_hit = access.position < 2
+        && access.end() > 0
+        && !(access.is_indexed && facts.at(at).symbol().is_none());
+    (is_hit
+        && id != MAIN
+        && flow.depths.own_pops[id].is_none()
+        && flow.graph.nodes[routine.entry].can_return)
         .then_some(())?;
-    let (operand, depth, call) = (facts.written(at), flow.depths.at(at)?, *routine.callers.first()?);
+    let (operand, depth, call) = (
+        facts.written(at),
+        flow.depths.at(at)?,
+        *routine.callers.first()?,
+    );
     let suspect = if access.writes {
         facts.warn(
             at,
@@ -48,9 +67,15 @@ fn return_address(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> 
             format!("`{operand}` is the return address, so after this store RET will go astray"),
         )
     } else {
-        facts.warn(at, Kind::ReadsReturnAddress, format!("`{operand}` is the return address, not a parameter"))
+        facts.warn(
+            at,
+            Kind::ReadsReturnAddress,
+            format!("`{operand}` is the return address, not a parameter"),
+        )
     };
-    let suspect = suspect.defined(facts).related(facts, call, "this CALL pushes it");
+    let suspect = suspect
+        .defined(facts)
+        .related(facts, call, "this CALL pushes it");
     Some(match flow.depths.at(call) {
         Some(0) => suspect.help("reserve a local with SUBSP before using it"),
         _ => suspect
@@ -68,16 +93,22 @@ fn outside(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> {
     if access.is_indexed && facts.at(at).symbol().is_none() {
         return None;
     } else if id == MAIN {
-        let depth = flow.depths.at(at).filter(|_| access.end() > 0 && routine.callers.is_empty())?;
+        let depth = flow
+            .depths
+            .at(at)
+            .filter(|_| access.end() > 0 && routine.callers.is_empty())?;
         let message = format!(
             "no SUBSP has reserved `{operand}`: it lies above the {} on the stack",
             count(depth.max(0), "byte")
         );
-        let suspect = facts.warn(at, Kind::OutsideFrame, message).defined(facts).related(
-            facts,
-            flow.depths.pushes_at(at).next().map(|it| it.site),
-            "the last push",
-        );
+        let suspect = facts
+            .warn(at, Kind::OutsideFrame, message)
+            .defined(facts)
+            .related(
+                facts,
+                flow.depths.pushes_at(at).next().map(|it| it.site),
+                "the last push",
+            );
         return Some(suspect.help(format!(
             "reserve {} with SUBSP first, or check the offset and the mode",
             count(depth + access.end(), "byte")
@@ -86,8 +117,8 @@ fn outside(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> {
     // Past the caller's own return address lie its parameters, which a helper may reach on purpose.
     let is_beyond = |&call: &usize| {
         let depth = flow.depths.at(call)?;
-        let is_hit =
-            access.end() - 2 > depth && (flow.routines.owner(call) == Some(MAIN) || access.position - 2 < depth + 2);
+        let is_hit = access.end() - 2 > depth
+            && (flow.routines.owner(call) == Some(MAIN) || access.position - 2 < depth + 2);
         let is_named_elsewhere = || {
             let pushed: i32 = flow
                 .depths
@@ -112,15 +143,26 @@ fn outside(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> {
         .callers
         .get(..routine.callers.len().min(MOST_LOOKED_AT))
         .filter(|_| access.position >= 2 && !routine.is_shared)?;
-    let most = callers.iter().map(is_beyond).collect::<Option<Vec<i32>>>()?.into_iter().max()?;
+    let most = callers
+        .iter()
+        .map(is_beyond)
+        .collect::<Option<Vec<i32>>>()?
+        .into_iter()
+        .max()?;
     let message = format!(
         "`{operand}` lies beyond the {} of arguments that {} is given",
         count(most.max(0), "byte"),
         facts.routine_name(id)
     );
-    let suspect =
-        facts.warn(at, Kind::OutsideFrame, message).defined(facts).related(facts, callers[0], "called from here");
-    let push = flow.graph.straight_before(callers[0]).take(8).find(|&at| facts.operation(at).pushes());
+    let suspect = facts
+        .warn(at, Kind::OutsideFrame, message)
+        .defined(facts)
+        .related(facts, callers[0], "called from here");
+    let push = flow
+        .graph
+        .straight_before(callers[0])
+        .take(8)
+        .find(|&at| facts.operation(at).pushes());
     Some(
         suspect
             .related(facts, push, "this pushes the arguments")
@@ -130,16 +172,35 @@ fn outside(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> {
 }
 
 /// The cells that trace tags put on the stack before an instruction: each one's SUBSP, position and type.
-pub fn tagged_cells<'f>(facts: &'f Facts, index: usize) -> impl Iterator<Item = (usize, i32, &'f Field)> {
-    let (tags, depth) = (&facts.program.tags, facts.flow.depths.at(index).unwrap_or(i32::MIN));
-    facts.flow.depths.pushes_at(index).take(MOST_LOOKED_AT).flat_map(move |push| {
-        let cells = tags.pushes.get(&facts.at(push.site).address()).map(|cells| tags.fields(cells)).unwrap_or_default();
-        let placed = cells.iter().take(4 * MOST_LOOKED_AT).scan(-push.from, move |position, cell| {
-            *position -= i32::from(cell.ty.len());
-            Some((push.site, *position, cell))
-        });
-        placed.filter(move |&(_, position, _)| -position <= depth)
-    })
+pub fn tagged_cells<'f>(
+    facts: &'f Facts,
+    index: usize,
+) -> impl Iterator<Item = (usize, i32, &'f Field)> {
+    let (tags, depth) = (
+        &facts.program.tags,
+        facts.flow.depths.at(index).unwrap_or(i32::MIN),
+    );
+    facts
+        .flow
+        .depths
+        .pushes_at(index)
+        .take(MOST_LOOKED_AT)
+        .flat_map(move |push| {
+            let cells = tags
+                .pushes
+                .get(&facts.at(push.site).address())
+                .map(|cells| tags.fields(cells))
+                .unwrap_or_default();
+            let placed =
+                cells
+                    .iter()
+                    .take(4 * MOST_LOOKED_AT)
+                    .scan(-push.from, move |position, cell| {
+                        *position -= i32::from(cell.ty.len());
+                        Some((push.site, *position, cell))
+                    });
+            placed.filter(move |&(_, position, _)| -position <= depth)
+        })
 }
 
 fn against_tags(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> {
@@ -153,18 +214,32 @@ fn against_tags(facts: &Facts, id: usize, access: &Access) -> Option<Suspect> {
     let callers = flow.routines.all[id].callers.iter().take(MOST_LOOKED_AT);
     let from_callers = callers.flat_map(|&call| named(call, flow.depths.at(call).unwrap_or(0) + 2));
     let places: Vec<(usize, i32)> = named(at, 0).chain(from_callers).collect();
-    let &(site, position) =
-        places.first().filter(|_| places.iter().all(|&(_, position)| position != access.position))?;
+    let &(site, position) = places.first().filter(|_| {
+        places
+            .iter()
+            .all(|&(_, position)| position != access.position)
+    })?;
     let (depth, written) = (flow.depths.at(at)?, facts.at(at).value as i16);
-    let message = format!("`{name}` is {written}, but the trace tags put it at offset {} here", position + depth);
-    let later = flow.depths.pushes_at(at).next().filter(|push| push.site != site && push.from > 0);
-    let suspect =
-        facts.warn(at, Kind::TagMismatch, message).defined(facts).related(facts, site, "these tags describe the frame");
+    let message = format!(
+        "`{name}` is {written}, but the trace tags put it at offset {} here",
+        position + depth
+    );
+    let later = flow
+        .depths
+        .pushes_at(at)
+        .next()
+        .filter(|push| push.site != site && push.from > 0);
+    let suspect = facts
+        .warn(at, Kind::TagMismatch, message)
+        .defined(facts)
+        .related(facts, site, "these tags describe the frame");
     Some(match later {
         Some(push) => suspect
             .related(facts, push.site, "this has moved SP since")
             .help("every SUBSP shifts the offsets until its ADDSP"),
-        None => suspect.help("change the .EQUATE, or the tags").fix(with_offset(facts, at, position + depth)),
+        None => suspect
+            .help("change the .EQUATE, or the tags")
+            .fix(with_offset(facts, at, position + depth)),
     })
 }
 
@@ -173,8 +248,9 @@ fn straddles(facts: &Facts, access: &Access, words: &HashSet<i32>) -> Option<Sus
     (access.width == Width::Word && !access.is_indexed && !access.writes).then_some(())?;
     let tags = &facts.program.tags;
     let in_cell = |position: i32| {
-        tagged_cells(facts, at)
-            .find_map(|(_, start, cell)| tags.cell_in(&cell.ty, u16::try_from(position - start).ok()?))
+        tagged_cells(facts, at).find_map(|(_, start, cell)| {
+            tags.cell_in(&cell.ty, u16::try_from(position - start).ok()?)
+        })
     };
     let is_astride = match in_cell(access.position) {
         Some((_, inner)) => inner == 1 && !words.contains(&access.position),
@@ -186,18 +262,33 @@ fn straddles(facts: &Facts, access: &Access, words: &HashSet<i32>) -> Option<Sus
         }
     };
     // Half a word is taken on purpose by masking it.
-    let is_masked = || facts.flow.graph.nodes[at].next.is_some_and(|next| facts.mnemonic(next).starts_with("AND"));
+    let is_masked = || {
+        facts.flow.graph.nodes[at]
+            .next
+            .is_some_and(|next| facts.mnemonic(next).starts_with("AND"))
+    };
     (is_astride && !is_masked()).then_some(())?;
-    let (operand, is_number) = (facts.operand(at), facts.at(at).symbol().is_none() && facts.at(at).mode == Mode::Stack);
+    let (operand, is_number) = (
+        facts.operand(at),
+        facts.at(at).symbol().is_none() && facts.at(at).mode == Mode::Stack,
+    );
     let suspect = facts.warn(
         at,
         Kind::StraddlesCells,
-        format!("`{}` starts in the middle of a word, so it takes half of each of two cells", facts.written(at)),
+        format!(
+            "`{}` starts in the middle of a word, so it takes half of each of two cells",
+            facts.written(at)
+        ),
     );
     let help = if is_number {
         format!("for the number itself, write `{operand},i`")
     } else {
         "a word takes 2 bytes: check the offset".into()
     };
-    Some(suspect.defined(facts).help(help).fix(facts.with_mode(at, Mode::Immediate).filter(|_| is_number)))
+    Some(
+        suspect
+            .defined(facts)
+            .help(help)
+            .fix(facts.with_mode(at, Mode::Immediate).filter(|_| is_number)),
+    )
 }

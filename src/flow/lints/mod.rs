@@ -58,10 +58,25 @@ const LINTS: [fn(&Facts, &mut Vec<Suspect>); 19] = [
 ];
 
 /// In the order of the source. A comment with `allow KIND` silences that kind on its line.
-pub fn find_mistakes(program: &Program, flow: &Flow, map: MemoryMap, allowed: &[Kind]) -> Vec<Diagnostic> {
+pub fn find_mistakes(
+    program: &Program,
+    flow: &Flow,
+    map: MemoryMap,
+    allowed: &[Kind],
+) -> Vec<Diagnostic> {
     let values = &Values::of(program, flow, map);
-    let (cells, contents) = (StackCells::of(program, flow), Contents::of(program, flow, values));
-    let facts = Facts { program, flow, map, values, cells, contents };
+    let (cells, contents) = (
+        StackCells::of(program, flow),
+        Contents::of(program, flow, values),
+    );
+    let facts = Facts {
+        program,
+        flow,
+        map,
+        values,
+        cells,
+        contents,
+    };
     let mut suspects = Vec::new();
     LINTS.iter().for_each(|lint| lint(&facts, &mut suspects));
     suspects.sort_by_key(|suspect| suspect.diagnostic.severity == Severity::Hint);
@@ -74,33 +89,58 @@ pub fn find_mistakes(program: &Program, flow: &Flow, map: MemoryMap, allowed: &[
             Kind::UnusedResult | Kind::EndlessLoop => troubled.contains(&routine),
             _ => false,
         };
-        if is_fallout || suspect.topics.iter().any(|topic| *topic != Topic::Control && explained.contains(topic)) {
+        if is_fallout
+            || suspect
+                .topics
+                .iter()
+                .any(|topic| *topic != Topic::Control && explained.contains(topic))
+        {
             return false;
         }
         explained.extend(suspect.topics.iter().copied());
         troubled.extend((suspect.kind != Kind::UnusedResult).then_some(routine));
-        !allowed.contains(&suspect.kind) && !is_silenced(program, &program.statements[suspect.at], suspect.kind)
+        !allowed.contains(&suspect.kind)
+            && !is_silenced(program, &program.statements[suspect.at], suspect.kind)
     });
     suspects.sort_by_key(|suspect| suspect.at);
-    suspects.into_iter().map(|suspect| suspect.diagnostic).collect()
+    suspects
+        .into_iter()
+        .map(|suspect| suspect.diagnostic)
+        .collect()
 }
 
 /// Joins the assembler's warnings to the mistakes. Leaving trace tags out is no fault of the program, so it is a hint.
 pub fn with_mistakes(mut warnings: Report, mistakes: Vec<Diagnostic>) -> Report {
-    let blamed: HashSet<u32> = mistakes.iter().flat_map(|it| &it.labels).map(|label| label.position().0).collect();
-    for warning in warnings.shown.iter_mut().filter(|it| ["missing-tags", "untraced-mode"].contains(&it.code)) {
+    let blamed: HashSet<u32> = mistakes
+        .iter()
+        .flat_map(|it| &it.labels)
+        .map(|label| label.position().0)
+        .collect();
+    for warning in warnings
+        .shown
+        .iter_mut()
+        .filter(|it| ["missing-tags", "untraced-mode"].contains(&it.code))
+    {
         warning.severity = Severity::Hint;
     }
-    warnings.shown.retain(|it| it.severity != Severity::Hint || !blamed.contains(&it.position().0));
+    warnings
+        .shown
+        .retain(|it| it.severity != Severity::Hint || !blamed.contains(&it.position().0));
     warnings.shown.extend(mistakes);
-    warnings.shown.sort_by_key(|diagnostic| diagnostic.labels.first().map(|label| label.span.start));
+    warnings
+        .shown
+        .sort_by_key(|diagnostic| diagnostic.labels.first().map(|label| label.span.start));
     warnings
 }
 
 fn is_silenced(program: &Program, statement: &Statement, kind: Kind) -> bool {
-    let comment = statement.comment.map_or("", |span| program.source.slice(span));
+    let comment = statement
+        .comment
+        .map_or("", |span| program.source.slice(span));
     let words = comment.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-    words.skip_while(|word| word.trim_start_matches('-') != "allow").any(|word| word == kind.name())
+    words
+        .skip_while(|word| word.trim_start_matches('-') != "allow")
+        .any(|word| word == kind.name())
 }
 
 /// What a finding explains.
@@ -125,10 +165,22 @@ struct Suspect {
 }
 
 impl Suspect {
-    fn related(mut self, facts: &Facts, index: impl Into<Option<usize>>, text: impl Into<String>) -> Self {
-        let is_new = |&index: &usize| self.diagnostic.labels.iter().all(|label| label.span != facts.at(index).span);
+    fn related(
+        mut self,
+        facts: &Facts,
+        index: impl Into<Option<usize>>,
+        text: impl Into<String>,
+    ) -> Self {
+        let is_new = |&index: &usize| {
+            self.diagnostic
+                .labels
+                .iter()
+                .all(|label| label.span != facts.at(index).span)
+        };
         if let Some(index) = index.into().filter(is_new) {
-            self.diagnostic = self.diagnostic.at(&facts.program.source, facts.at(index).span, text);
+            self.diagnostic = self
+                .diagnostic
+                .at(&facts.program.source, facts.at(index).span, text);
         }
         self
     }
@@ -191,12 +243,24 @@ impl Facts<'_> {
 
     /// The instructions that can run and whose effect is known.
     fn instructions(&self) -> impl Iterator<Item = usize> {
-        self.flow.graph.reachable().filter(|&index| !depth::is_opaque(self.program, self.at(index)))
+        self.flow
+            .graph
+            .reachable()
+            .filter(|&index| !depth::is_opaque(self.program, self.at(index)))
     }
 
     fn warn(&self, at: usize, kind: Kind, message: impl Into<String>) -> Suspect {
-        let diagnostic = kind.diagnostic(Severity::Warning, message).at(&self.program.source, self.at(at).span, "");
-        Suspect { at, kind, topics: vec![Topic::Line(at)], diagnostic }
+        let diagnostic = kind.diagnostic(Severity::Warning, message).at(
+            &self.program.source,
+            self.at(at).span,
+            "",
+        );
+        Suspect {
+            at,
+            kind,
+            topics: vec![Topic::Line(at)],
+            diagnostic,
+        }
     }
 
     fn hint(&self, at: usize, kind: Kind, message: impl Into<String>) -> Suspect {
@@ -213,7 +277,11 @@ impl Facts<'_> {
 
     /// The operand with its mode.
     fn written(&self, index: usize) -> String {
-        format!("{},{}", self.program.operand_text(self.at(index)), self.at(index).mode)
+        format!(
+            "{},{}",
+            self.program.operand_text(self.at(index)),
+            self.at(index).mode
+        )
     }
 
     fn routine_name(&self, id: usize) -> String {
@@ -227,23 +295,35 @@ impl Facts<'_> {
 
     fn with_mode(&self, index: usize, mode: Mode) -> Option<Fix> {
         let statement = self.at(index);
-        let is_legal = self.program.mnemonics.modes(statement.instruction()?).contains(mode);
+        let is_legal = self
+            .program
+            .mnemonics
+            .modes(statement.instruction()?)
+            .contains(mode);
         let operand = format!("{},{mode}", self.program.operand_text(statement));
-        is_legal.then(|| self.program.rewrite(statement, self.mnemonic(index), &operand))
+        is_legal.then(|| {
+            self.program
+                .rewrite(statement, self.mnemonic(index), &operand)
+        })
     }
 
     fn with_mnemonic(&self, index: usize, mnemonic: &str) -> Fix {
-        self.program.rewrite(self.at(index), mnemonic, &self.written(index))
+        self.program
+            .rewrite(self.at(index), mnemonic, &self.written(index))
     }
 
     /// The data whose label is the operand.
     fn global(&self, index: usize) -> Option<&Object> {
-        let Meaning::Global(object) = self.flow.meanings[index] else { return None };
+        let Meaning::Global(object) = self.flow.meanings[index] else {
+            return None;
+        };
         self.flow.data.objects.get(usize::from(object))
     }
 
     fn is_used(&self, index: usize, ways: &[Use]) -> bool {
-        self.at(index).definition().is_some_and(|definition| self.flow.usage.any(definition, ways))
+        self.at(index)
+            .definition()
+            .is_some_and(|definition| self.flow.usage.any(definition, ways))
     }
 
     fn first_use(&self, index: usize, way: Use) -> Option<usize> {
@@ -258,17 +338,25 @@ impl Facts<'_> {
 
     /// The register that an instruction stores or computes with, and what it holds.
     fn input(&self, index: usize) -> Option<(Register, Held)> {
-        let (Operation::Compute(_, register) | Operation::Store(register, _)) = self.operation(index) else {
+        let (Operation::Compute(_, register) | Operation::Store(register, _)) =
+            self.operation(index)
+        else {
             return None;
         };
-        let is_read = self.at(index).instruction()?.reads(Mode::Immediate).meets(Parts::low(register));
+        let is_read = self
+            .at(index)
+            .instruction()?
+            .reads(Mode::Immediate)
+            .meets(Parts::low(register));
         is_read.then(|| (register, self.values.before(index, register)))
     }
 
     /// Whether an instruction sends a byte to the output port.
     fn prints(&self, index: usize) -> bool {
         let statement = self.at(index);
-        self.operation(index).stores() && statement.mode == Mode::Direct && statement.target() == self.map.char_out
+        self.operation(index).stores()
+            && statement.mode == Mode::Direct
+            && statement.target() == self.map.char_out
     }
 
     /// Whether `access` is to a cell that was pushed for a CALL.
@@ -281,18 +369,34 @@ impl Facts<'_> {
     /// Whether the routine that was called just before `access` stores in its cell.
     fn is_result(&self, access: &Access) -> bool {
         let (flow, graph) = (self.flow, &self.flow.graph);
-        let call = graph.straight_before(access.at).take(32).find(|&at| graph.nodes[at].is_call);
-        call.and_then(|call| Some((call, flow.depths.at(call)?))).is_some_and(|(call, depth)| {
-            let mut cells = flow.routines.callees(graph, call).take(4).flat_map(|id| parameters(flow, id));
-            cells.any(|it| it.writes && it.position - 2 - depth == access.position)
-        })
+        let call = graph
+            .straight_before(access.at)
+            .take(32)
+            .find(|&at| graph.nodes[at].is_call);
+        call.and_then(|call| Some((call, flow.depths.at(call)?)))
+            .is_some_and(|(call, depth)| {
+                let mut cells = flow
+                    .routines
+                    .callees(graph, call)
+                    .take(4)
+                    .flat_map(|id| parameters(flow, id));
+                cells.any(|it| it.writes && it.position - 2 - depth == access.position)
+            })
     }
 
     /// Whether nothing reads what an instruction leaves in registers and flags.
     fn is_dead(&self, index: usize) -> bool {
-        let writes = self.at(index).instruction().map(|instruction| instruction.writes()).unwrap_or_default();
+        let writes = self
+            .at(index)
+            .instruction()
+            .map(|instruction| instruction.writes())
+            .unwrap_or_default();
         matches!(self.operation(index), Operation::Compute(..))
             && !writes.is_empty()
-            && !self.flow.liveness.live_after(&self.flow.graph, index).meets(writes)
+            && !self
+                .flow
+                .liveness
+                .live_after(&self.flow.graph, index)
+                .meets(writes)
     }
 }

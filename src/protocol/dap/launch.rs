@@ -65,19 +65,31 @@ impl DebugAdapter {
     }
 
     fn options(&self, launch: &Launch) -> Result<Options, String> {
-        let mut options = Options { retypes_input: true, max_steps: launch.max_steps, ..Options::default() };
+        let mut options = Options {
+            retypes_input: true,
+            max_steps: launch.max_steps,
+            ..Options::default()
+        };
         let from_file = |path: &String| {
-            InputDecoder::default().decode(&(self.files)(path)?, true).map_err(|kind| format!("{path}: {kind}"))
+            InputDecoder::default()
+                .decode(&(self.files)(path)?, true)
+                .map_err(|kind| format!("{path}: {kind}"))
         };
         let given = match (&launch.input, &launch.input_file) {
             (Some(_), Some(_)) => return Err("give `input` or `inputFile`, not both".into()),
-            (text, path) => path.as_ref().map(from_file).transpose()?.or(text.as_deref().map(string_to_latin1)),
+            (text, path) => path
+                .as_ref()
+                .map(from_file)
+                .transpose()?
+                .or(text.as_deref().map(string_to_latin1)),
         };
         options.input.echo = launch.echo_input;
         options.input.feed(given.as_deref().unwrap_or_default());
         match (given, launch.input_ends) {
             (Some(_), None) | (_, Some(true)) => options.input.close(),
-            (Some(text), Some(false)) if text.last().is_some_and(|&last| last != b'\n') => options.input.feed(b"\n"),
+            (Some(text), Some(false)) if text.last().is_some_and(|&last| last != b'\n') => {
+                options.input.feed(b"\n")
+            }
             _ => {}
         }
         Ok(options)
@@ -102,10 +114,20 @@ impl DebugAdapter {
     /// Reads the files again, with new arguments if there are some.
     pub(super) fn restart(&mut self, arguments: &Value) -> Result<(), String> {
         let given = &arguments["arguments"];
-        let launch = if given.is_object() { self.read_launch(given)? } else { self.debuggee()?.launch.clone() };
+        let launch = if given.is_object() {
+            self.read_launch(given)?
+        } else {
+            self.debuggee()?.launch.clone()
+        };
         // A run without debugging has no breakpoints to keep, and must be given none.
-        if self.debuggee.as_ref().is_none_or(|it| it.launch.no_debug != launch.no_debug) {
-            return self.launch(given).inspect(|()| self.event("pep9/restarted", json!({})));
+        if self
+            .debuggee
+            .as_ref()
+            .is_none_or(|it| it.launch.no_debug != launch.no_debug)
+        {
+            return self
+                .launch(given)
+                .inspect(|()| self.event("pep9/restarted", json!({})));
         }
         let (image, options) = (self.load(&launch)?, self.options(&launch)?);
         let debuggee = self.debuggee()?;
@@ -124,9 +146,14 @@ impl DebugAdapter {
 
     /// Starts once the program is loaded and the client has set its breakpoints, whichever comes last.
     pub(super) fn begin(&mut self) {
-        let Some(debuggee) = self.debuggee.as_mut().filter(|_| self.is_configured) else { return };
+        let Some(debuggee) = self.debuggee.as_mut().filter(|_| self.is_configured) else {
+            return;
+        };
         match debuggee.session.breakpoint_at_start() {
-            Some(number) => self.arrive(Arrival { breakpoint: Some(number), ..Arrival::by(Motion::Continue, None) }),
+            Some(number) => self.arrive(Arrival {
+                breakpoint: Some(number),
+                ..Arrival::by(Motion::Continue, None)
+            }),
             None if debuggee.launch.stop_on_entry && !debuggee.launch.no_debug => {
                 self.stopped(json!({ "reason": "entry" }))
             }

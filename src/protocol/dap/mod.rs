@@ -64,7 +64,9 @@ fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T, String> {
 }
 
 fn text<'a>(arguments: &'a Value, key: &str) -> Result<&'a str, String> {
-    arguments[key].as_str().ok_or_else(|| format!("`{key}` is missing"))
+    arguments[key]
+        .as_str()
+        .ok_or_else(|| format!("`{key}` is missing"))
 }
 
 impl DebugAdapter {
@@ -86,9 +88,12 @@ impl DebugAdapter {
     }
 
     pub fn handle(&mut self, message: &str) -> Vec<String> {
-        let request =
-            serde_json::from_str::<Value>(message).map_err(|error| format!("the message is not JSON: {error}"));
-        if request.as_ref().is_ok_and(|message| message["type"] == "response") {
+        let request = serde_json::from_str::<Value>(message)
+            .map_err(|error| format!("the message is not JSON: {error}"));
+        if request
+            .as_ref()
+            .is_ok_and(|message| message["type"] == "response")
+        {
             return Vec::new();
         }
         let outcome = request
@@ -125,11 +130,15 @@ impl DebugAdapter {
     }
 
     fn event(&mut self, name: &str, body: Value) {
-        self.events.push(json!({ "type": "event", "event": name, "body": body }));
+        self.events
+            .push(json!({ "type": "event", "event": name, "body": body }));
     }
 
     fn say(&mut self, text: &str) {
-        self.event("output", json!({ "category": "console", "output": format!("{text}\n") }));
+        self.event(
+            "output",
+            json!({ "category": "console", "output": format!("{text}\n") }),
+        );
     }
 
     /// After a change by hand. One to PC or SP moves the frames too.
@@ -140,20 +149,28 @@ impl DebugAdapter {
     }
 
     fn debuggee(&mut self) -> Result<&mut Debuggee, String> {
-        self.debuggee.as_mut().ok_or_else(|| "no program is running".into())
+        self.debuggee
+            .as_mut()
+            .ok_or_else(|| "no program is running".into())
     }
 
     fn request(&mut self, command: &str, arguments: &Value) -> Answer {
         match command {
             "initialize" => Ok(self.initialize(arguments)),
-            "launch" => self.launch(arguments).map(|()| self.begin()).map(|()| Value::Null),
+            "launch" => self
+                .launch(arguments)
+                .map(|()| self.begin())
+                .map(|()| Value::Null),
             "configurationDone" => {
                 if !std::mem::replace(&mut self.is_configured, true) {
                     self.begin();
                 }
                 Ok(Value::Null)
             }
-            "restart" => self.restart(arguments).map(|()| self.begin()).map(|()| Value::Null),
+            "restart" => self
+                .restart(arguments)
+                .map(|()| self.begin())
+                .map(|()| Value::Null),
             "terminate" | "disconnect" => {
                 self.is_disconnected = command == "disconnect";
                 if self.debuggee.take().is_some() {
@@ -161,18 +178,25 @@ impl DebugAdapter {
                 }
                 Ok(Value::Null)
             }
-            "setBreakpoints" | "setInstructionBreakpoints" | "setFunctionBreakpoints" | "setDataBreakpoints" => {
-                self.set_breakpoints(command, arguments)
-            }
+            "setBreakpoints"
+            | "setInstructionBreakpoints"
+            | "setFunctionBreakpoints"
+            | "setDataBreakpoints" => self.set_breakpoints(command, arguments),
             "setExceptionBreakpoints" => Ok(json!({})),
             "threads" => Ok(json!({ "threads": [{ "id": THREAD, "name": "Pep/9" }] })),
-            "continue" => self.resume(Motion::Continue).map(|_| json!({ "allThreadsContinued": true })),
+            "continue" => self
+                .resume(Motion::Continue)
+                .map(|_| json!({ "allThreadsContinued": true })),
             "next" => self.resume(Motion::Over(1)),
             "stepIn" => self.resume(Motion::Step(1)),
             "stepOut" => {
                 // The main program has nowhere to return to, so it runs on.
                 let has_call = self.debuggee()?.session.state().calls.depth() > 0;
-                self.resume(if has_call { Motion::Out } else { Motion::Continue })
+                self.resume(if has_call {
+                    Motion::Out
+                } else {
+                    Motion::Continue
+                })
             }
             "stepBack" => self.resume(Motion::Back(1)),
             "reverseContinue" => self.resume(Motion::RunBack),
@@ -194,28 +218,52 @@ impl DebugAdapter {
         match command {
             "scopes" => Ok(self.debuggee()?.scopes(arguments)),
             "variables" => self.debuggee()?.variables(arguments),
-            "setVariable" | "setExpression" => self.debuggee()?.assign(arguments).inspect(|_| self.invalidate()),
+            "setVariable" | "setExpression" => self
+                .debuggee()?
+                .assign(arguments)
+                .inspect(|_| self.invalidate()),
             "dataBreakpointInfo" => self.debuggee()?.watchable(arguments),
             "completions" => self.debuggee()?.completions(arguments, first_column),
             "exceptionInfo" => self.debuggee()?.exception(),
-            "source" => {
-                Ok(json!({ "content": self.debuggee()?.session.image().shown().map(|program| program.source.text()) }))
-            }
+            "source" => Ok(
+                json!({ "content": self.debuggee()?.session.image().shown().map(|program| program.source.text()) }),
+            ),
             "pep9/address" => self.debuggee()?.address_of(text(arguments, "place")?),
             "readMemory" => self.debuggee()?.read_memory(arguments),
-            "writeMemory" => self.debuggee()?.write_memory(arguments).inspect(|_| self.invalidate()),
+            "writeMemory" => self
+                .debuggee()?
+                .write_memory(arguments)
+                .inspect(|_| self.invalidate()),
             "disassemble" => self.debuggee()?.disassemble(arguments, first_line),
             "pep9/view" => {
-                let Debuggee { session, arrival, is_waiting_for_input, .. } = self.debuggee()?;
-                let wanted = if arguments.is_null() { Default::default() } else { read(arguments)? };
-                Ok(json!(super::view::of(session, arrival.as_ref(), *is_waiting_for_input, &wanted)))
+                let Debuggee {
+                    session,
+                    arrival,
+                    is_waiting_for_input,
+                    ..
+                } = self.debuggee()?;
+                let wanted = if arguments.is_null() {
+                    Default::default()
+                } else {
+                    read(arguments)?
+                };
+                Ok(json!(super::view::of(
+                    session,
+                    arrival.as_ref(),
+                    *is_waiting_for_input,
+                    &wanted
+                )))
             }
             _ => Err(format!("`{command}` is not supported")),
         }
     }
 
     fn initialize(&mut self, arguments: &Value) -> Value {
-        *self = Self { sequence: self.sequence, locate: self.locate, ..Self::new(self.files.clone()) };
+        *self = Self {
+            sequence: self.sequence,
+            locate: self.locate,
+            ..Self::new(self.files.clone())
+        };
         self.takes_invalidated = arguments["supportsInvalidatedEvent"] == true;
         [self.first_line, self.first_column] =
             ["linesStartAt1", "columnsStartAt1"].map(|key| u32::from(arguments[key] != false));
@@ -241,6 +289,9 @@ impl DebugAdapter {
             "SteppingGranularity",
             "DelayedStackTraceLoading",
         ];
-        supported.into_iter().map(|feature| (format!("supports{feature}"), true)).collect()
+        supported
+            .into_iter()
+            .map(|feature| (format!("supports{feature}"), true))
+            .collect()
     }
 }

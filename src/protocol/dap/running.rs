@@ -51,25 +51,41 @@ impl Debuggee {
     }
 
     pub(super) fn exception(&self) -> Answer {
-        let trouble = self.trouble().ok_or("the program has not stopped at a mistake")?;
-        let description = [&trouble.message].into_iter().chain(&trouble.help).cloned().collect::<Vec<_>>().join("\n");
+        let trouble = self
+            .trouble()
+            .ok_or("the program has not stopped at a mistake")?;
+        let description = [&trouble.message]
+            .into_iter()
+            .chain(&trouble.help)
+            .cloned()
+            .collect::<Vec<_>>()
+            .join("\n");
         let (id, details) = (trouble.code, json!({ "message": trouble.to_string() }));
-        Ok(json!({ "exceptionId": id, "description": description, "breakMode": "always", "details": details }))
+        Ok(
+            json!({ "exceptionId": id, "description": description, "breakMode": "always", "details": details }),
+        )
     }
 }
 
 impl DebugAdapter {
     pub fn is_busy(&self) -> bool {
-        self.debuggee.as_ref().is_some_and(|it| it.session.is_moving() && !it.is_waiting_for_input)
+        self.debuggee
+            .as_ref()
+            .is_some_and(|it| it.session.is_moving() && !it.is_waiting_for_input)
     }
 
     pub fn tick(&mut self) -> Vec<String> {
-        let Some(debuggee) = self.debuggee.as_mut().filter(|it| !it.is_waiting_for_input) else { return Vec::new() };
+        let Some(debuggee) = self.debuggee.as_mut().filter(|it| !it.is_waiting_for_input) else {
+            return Vec::new();
+        };
         let (event, is_quiet) = (debuggee.session.poll(SLICE), debuggee.launch.quiet);
         debuggee.is_waiting_for_input = matches!(event, Event::NeedsInput);
         let printed = debuggee.session.take_fresh_output();
         if !printed.is_empty() && !is_quiet {
-            self.event("output", json!({ "category": "stdout", "output": latin1_to_string(&printed) }));
+            self.event(
+                "output",
+                json!({ "category": "stdout", "output": latin1_to_string(&printed) }),
+            );
         }
         match event {
             Event::Stopped(arrival) => self.arrive(arrival),
@@ -88,9 +104,15 @@ impl DebugAdapter {
 
     pub(super) fn resume(&mut self, motion: Motion) -> Answer {
         let debuggee = self.debuggee()?;
-        let is_at_limit = debuggee.arrival.as_ref().is_some_and(|it| it.cause == Some(Cause::Ended(Ending::StepLimit)));
-        let started =
-            if is_at_limit && motion.is_forward() { Err(MotionError::Ended) } else { debuggee.session.start(motion) };
+        let is_at_limit = debuggee
+            .arrival
+            .as_ref()
+            .is_some_and(|it| it.cause == Some(Cause::Ended(Ending::StepLimit)));
+        let started = if is_at_limit && motion.is_forward() {
+            Err(MotionError::Ended)
+        } else {
+            debuggee.session.start(motion)
+        };
         match started {
             Ok(()) => debuggee.depart(),
             Err(MotionError::Ended) if !debuggee.launch.stop_at_end => self.exit(),
@@ -103,13 +125,16 @@ impl DebugAdapter {
         let motion = match travel {
             Travel::BackOver => Motion::BackOver(1),
             Travel::Step { step } => Motion::Seek(step as u64),
-            Travel::Move { moves } => Motion::Seek(view::step_of_move(&mut self.debuggee()?.session, moves.into())),
+            Travel::Move { moves } => Motion::Seek(view::step_of_move(
+                &mut self.debuggee()?.session,
+                moves.into(),
+            )),
             Travel::Memory { address, size } => {
                 Motion::BackToWrite(Origin::Memory(Extent::new(Address(address), size.max(1))))
             }
-            Travel::Register { name } => {
-                Motion::BackToWrite(Origin::Cpu(CpuPart::named(&name).ok_or("there is no such register")?))
-            }
+            Travel::Register { name } => Motion::BackToWrite(Origin::Cpu(
+                CpuPart::named(&name).ok_or("there is no such register")?,
+            )),
             Travel::Output { index } => Motion::BackToWrite(Origin::Output(index as u64)),
         };
         self.resume(motion)?;
@@ -127,7 +152,9 @@ impl DebugAdapter {
     /// With no text, the input ends.
     pub(super) fn give_input(&mut self, text: Option<&str>) -> Answer {
         let debuggee = self.debuggee()?;
-        debuggee.session.give(text.map_or(Typed::End, |text| Typed::Bytes(string_to_latin1(text))));
+        debuggee
+            .session
+            .give(text.map_or(Typed::End, |text| Typed::Bytes(string_to_latin1(text))));
         debuggee.is_waiting_for_input = false;
         Ok(Value::Null)
     }
@@ -139,13 +166,19 @@ impl DebugAdapter {
 
     pub(super) fn arrive(&mut self, arrival: Arrival) {
         let ids = self.ids_of(&arrival);
-        let Some(debuggee) = &mut self.debuggee else { return };
+        let Some(debuggee) = &mut self.debuggee else {
+            return;
+        };
         (debuggee.arrival, debuggee.is_waiting_for_input) = (Some(arrival.clone()), false);
-        let (trouble, is_quiet, has_ended) =
-            (debuggee.trouble(), debuggee.launch.quiet, matches!(arrival.cause, Some(Cause::Ended(_))));
+        let (trouble, is_quiet, has_ended) = (
+            debuggee.trouble(),
+            debuggee.launch.quiet,
+            matches!(arrival.cause, Some(Cause::Ended(_))),
+        );
         let exits = has_ended
             && !debuggee.launch.stop_at_end
-            && (debuggee.launch.no_debug || trouble.as_ref().is_none_or(|it| it.code == "stray-halt"));
+            && (debuggee.launch.no_debug
+                || trouble.as_ref().is_none_or(|it| it.code == "stray-halt"));
         let displays = debuggee.console.display_lines(&debuggee.session);
         trouble
             .iter()
@@ -163,8 +196,7 @@ impl DebugAdapter {
             (Some(Cause::NoMoreHistory), _) => "entry",
             _ => "step",
         };
-        let mut body =
-            json!({ "reason": reason, "hitBreakpointIds": ids.iter().map(|(id, _)| id).collect::<Vec<_>>() });
+        let mut body = json!({ "reason": reason, "hitBreakpointIds": ids.iter().map(|(id, _)| id).collect::<Vec<_>>() });
         if let Some(trouble) = trouble {
             (body["description"], body["text"]) = (trouble.code.into(), trouble.message.into());
         } else if has_ended {
@@ -175,7 +207,10 @@ impl DebugAdapter {
 
     pub(super) fn exit(&mut self) {
         let code = self.debuggee.take().map_or(0, |it| {
-            match (&it.session.state().ending, it.arrival.and_then(|arrival| arrival.cause)) {
+            match (
+                &it.session.state().ending,
+                it.arrival.and_then(|arrival| arrival.cause),
+            ) {
                 (Some((crate::machine::Stop::Fault(_), _)), _) => 3,
                 (_, Some(Cause::Ended(Ending::StepLimit))) => 4,
                 _ => 0,

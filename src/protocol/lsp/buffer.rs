@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use lsp_types::{
-    DiagnosticSeverity, DiagnosticTag, NumberOrString, Position, Range, TextDocumentContentChangeEvent, TextEdit,
+    DiagnosticSeverity, DiagnosticTag, NumberOrString, Position, Range,
+    TextDocumentContentChangeEvent, TextEdit,
 };
 use serde_json::{Value, json};
 
@@ -36,9 +37,19 @@ pub struct Buffer {
 
 /// A column past the end of its line means that end, as the protocol asks. A line past the end is an error.
 fn offset_in(text: &str, Position { line, character }: Position) -> Result<usize, Refusal> {
-    let ends = text.match_indices(['\n', '\r']).filter(|&(at, end)| end == "\n" || !text[at + 1..].starts_with('\n'));
-    let start = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).nth(line as usize);
-    let start = start.ok_or_else(|| (INVALID_PARAMS, format!("line {line} is past the end of the file")))?;
+    let ends = text
+        .match_indices(['\n', '\r'])
+        .filter(|&(at, end)| end == "\n" || !text[at + 1..].starts_with('\n'));
+    let start = [0]
+        .into_iter()
+        .chain(ends.map(|(at, _)| at + 1))
+        .nth(line as usize);
+    let start = start.ok_or_else(|| {
+        (
+            INVALID_PARAMS,
+            format!("line {line} is past the end of the file"),
+        )
+    })?;
     let mut units = 0;
     let within = text[start..].chars().take_while(|&c| {
         units += c.len_utf16();
@@ -48,14 +59,23 @@ fn offset_in(text: &str, Position { line, character }: Position) -> Result<usize
 }
 
 pub fn apply(mut text: String, change: TextDocumentContentChangeEvent) -> Result<String, Refusal> {
-    let Some(Range { start, end }) = change.range else { return Ok(change.text) };
-    let (start, end) = (offset_in(&text, start)?, offset_in(&text, end).unwrap_or(text.len()));
+    let Some(Range { start, end }) = change.range else {
+        return Ok(change.text);
+    };
+    let (start, end) = (
+        offset_in(&text, start)?,
+        offset_in(&text, end).unwrap_or(text.len()),
+    );
     text.replace_range(start..end.max(start), &change.text);
     Ok(text)
 }
 
 pub fn width(text: &str) -> u32 {
-    (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
+    (if text.is_ascii() {
+        text.len()
+    } else {
+        text.encode_utf16().count()
+    }) as u32
 }
 
 impl Buffer {
@@ -72,14 +92,25 @@ impl Buffer {
         // A define may be meant for another file.
         let open = || {
             Document::open(&source, setup)
-                .or_else(|_| Document::open(&source, &Setup { defines: Vec::new(), ..setup.clone() }))
+                .or_else(|_| {
+                    Document::open(
+                        &source,
+                        &Setup {
+                            defines: Vec::new(),
+                            ..setup.clone()
+                        },
+                    )
+                })
                 .ok()
         };
         let document = is_source.then(open).flatten();
         let mut diagnostics = match &document {
             Some(document) => document.diagnostics(allowed).shown,
             None if is_too_large => {
-                vec![Diagnostic::error(format!("this file is larger than the limit of {} MiB", LARGEST_FILE >> 20))]
+                vec![Diagnostic::error(format!(
+                    "this file is larger than the limit of {} MiB",
+                    LARGEST_FILE >> 20
+                ))]
             }
             None => match setup.read_object(&source) {
                 Ok((_, report)) | Err(LoadError::Rejected(report)) => report.shown,
@@ -88,10 +119,19 @@ impl Buffer {
         };
         diagnostics.truncate(MOST_DIAGNOSTICS);
         // The commands put it on line 1, as the official tools do. A writer looks for it where it is missing.
-        for unended in diagnostics.iter_mut().filter(|it| it.code == "missing-end" && it.labels.len() > 1) {
+        for unended in diagnostics
+            .iter_mut()
+            .filter(|it| it.code == "missing-end" && it.labels.len() > 1)
+        {
             unended.labels.remove(0);
         }
-        Self { opened, text, source, document, diagnostics }
+        Self {
+            opened,
+            text,
+            source,
+            document,
+            diagnostics,
+        }
     }
 
     pub fn offset(&self, position: Position) -> Result<u32, Refusal> {
@@ -101,7 +141,9 @@ impl Buffer {
     pub fn position(&self, offset: u32) -> Position {
         let (line, start) = (
             self.source.line_number(Span::at(offset)),
-            self.source.span_of(self.source.line_at(Span::at(offset))).start,
+            self.source
+                .span_of(self.source.line_at(Span::at(offset)))
+                .start,
         );
         match self.source.slice(Span { start, end: offset }) {
             before if before.ends_with('\n') => Position::new(line, 0),
@@ -118,18 +160,38 @@ impl Buffer {
     }
 
     pub fn edits(&self, edits: &[Edit]) -> Vec<TextEdit> {
-        let line_end =
-            if self.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) { "\r\n" } else { "\n" };
-        edits.iter().map(|edit| TextEdit::new(self.range(edit.span), edit.text.replace('\n', line_end))).collect()
+        let line_end = if self
+            .text
+            .split_once('\n')
+            .is_some_and(|(first, _)| first.ends_with('\r'))
+        {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        edits
+            .iter()
+            .map(|edit| TextEdit::new(self.range(edit.span), edit.text.replace('\n', line_end)))
+            .collect()
     }
 
     pub fn diagnostic(&self, diagnostic: &Diagnostic) -> Value {
         let related = diagnostic.labels.iter().skip(1);
         let related =
             related.map(|label| json!({ "location": self.location(label.span), "message": visible(&label.text) }));
-        let advice = diagnostic.notes.iter().chain(&diagnostic.help).map(|text| format!("\n{text}"));
+        let advice = diagnostic
+            .notes
+            .iter()
+            .chain(&diagnostic.help)
+            .map(|text| format!("\n{text}"));
         let mut shown = json!(lsp_types::Diagnostic {
-            range: self.range(diagnostic.labels.first().map(|label| label.span).unwrap_or_default()),
+            range: self.range(
+                diagnostic
+                    .labels
+                    .first()
+                    .map(|label| label.span)
+                    .unwrap_or_default()
+            ),
             severity: Some(match diagnostic.severity {
                 Severity::Error => DiagnosticSeverity::ERROR,
                 Severity::Warning => DiagnosticSeverity::WARNING,
@@ -138,7 +200,8 @@ impl Buffer {
             code: Some(NumberOrString::String(diagnostic.code.into())),
             source: Some("pep9".into()),
             message: visible(&(diagnostic.message.clone() + &advice.collect::<String>())),
-            tags: (diagnostic.code == Kind::UnreachableCode.name()).then(|| vec![DiagnosticTag::UNNECESSARY]),
+            tags: (diagnostic.code == Kind::UnreachableCode.name())
+                .then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..Default::default()
         });
         shown["relatedInformation"] = related.collect();

@@ -55,18 +55,26 @@ fn read<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
 /// The path of a `file:` URI.
 fn path_of(uri: &str) -> String {
     let rest = uri.split_once(':').map_or(uri, |(_, rest)| rest);
-    let escaped = rest.strip_prefix("//").map_or(rest, |rest| rest.trim_start_matches(|c| c != '/'));
+    let escaped = rest
+        .strip_prefix("//")
+        .map_or(rest, |rest| rest.trim_start_matches(|c| c != '/'));
     let mut parts = escaped.split('%');
     let mut bytes = Vec::from(parts.next().unwrap_or_default());
     for part in parts {
-        match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+        match part
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        {
             Some(byte) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
             None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
         }
     }
     let path = String::from_utf8_lossy(&bytes);
     // On Windows it is `/c:/...`.
-    path.strip_prefix('/').filter(|rest| rest.get(1..2) == Some(":")).unwrap_or(&path).into()
+    path.strip_prefix('/')
+        .filter(|rest| rest.get(1..2) == Some(":"))
+        .unwrap_or(&path)
+        .into()
 }
 
 impl LanguageServer {
@@ -95,32 +103,51 @@ impl LanguageServer {
                 json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
             }
         });
-        reply.into_iter().chain(self.notifications.drain(..)).map(|message| message.to_string()).collect()
+        reply
+            .into_iter()
+            .chain(self.notifications.drain(..))
+            .map(|message| message.to_string())
+            .collect()
     }
 
     fn dispatch(&mut self, mut message: Value) -> Option<(Value, Result<Value, Refusal>)> {
-        let (id, params) = (message.get("id").cloned(), message.get_mut("params").map(Value::take).unwrap_or_default());
+        let (id, params) = (
+            message.get("id").cloned(),
+            message
+                .get_mut("params")
+                .map(Value::take)
+                .unwrap_or_default(),
+        );
         match (message["method"].as_str(), id) {
             (Some(method), Some(id)) => Some((id, self.request(method, params))),
             (Some(method), None) => {
                 if let Err((_, why)) = self.notice(method, params) {
-                    self.notify("window/logMessage", json!({ "type": 1, "message": format!("{method}: {why}") }));
+                    self.notify(
+                        "window/logMessage",
+                        json!({ "type": 1, "message": format!("{method}: {why}") }),
+                    );
                 }
                 None
             }
             (None, _) if message.get("result").or(message.get("error")).is_some() => None,
-            (None, id) => Some((id.unwrap_or_default(), Err((INVALID_REQUEST, "a message needs a `method`".into())))),
+            (None, id) => Some((
+                id.unwrap_or_default(),
+                Err((INVALID_REQUEST, "a message needs a `method`".into())),
+            )),
         }
     }
 
     fn notify(&mut self, method: &str, params: Value) {
-        self.notifications.push(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+        self.notifications
+            .push(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
     }
 
     fn request(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
         match (self.phase, method) {
             (Phase::New, "initialize") => {
-                let root = params["rootUri"].as_str().or(params["workspaceFolders"][0]["uri"].as_str());
+                let root = params["rootUri"]
+                    .as_str()
+                    .or(params["workspaceFolders"][0]["uri"].as_str());
                 (self.phase, self.root) = (Phase::Serving, root.map(path_of));
                 self.configure(&params["initializationOptions"]);
                 let server = json!({ "name": "pep9", "version": env!("CARGO_PKG_VERSION") });
@@ -135,18 +162,34 @@ impl LanguageServer {
                 Ok(Value::Null)
             }
             _ => {
-                let feature =
-                    features::find(method).ok_or_else(|| (METHOD_NOT_FOUND, format!("`{method}` is not supported")))?;
+                let feature = features::find(method)
+                    .ok_or_else(|| (METHOD_NOT_FOUND, format!("`{method}` is not supported")))?;
                 let uri: Uri = read(params["textDocument"]["uri"].clone())?;
-                let buffer = self.buffers.get(&uri).ok_or_else(|| (INVALID_PARAMS, format!("{uri} is not open")))?;
-                buffer.document.as_ref().map_or(Ok(Value::Null), |document| feature(buffer, document, params))
+                let buffer = self
+                    .buffers
+                    .get(&uri)
+                    .ok_or_else(|| (INVALID_PARAMS, format!("{uri} is not open")))?;
+                buffer
+                    .document
+                    .as_ref()
+                    .map_or(Ok(Value::Null), |document| {
+                        feature(buffer, document, params)
+                    })
             }
         }
     }
 
     fn notice(&mut self, method: &str, mut params: Value) -> Result<(), Refusal> {
-        let mut field = |path: &str| params.pointer_mut(path).map(Value::take).unwrap_or_default();
-        let (uri, version) = (read::<Uri>(field("/textDocument/uri")), read(field("/textDocument/version")));
+        let mut field = |path: &str| {
+            params
+                .pointer_mut(path)
+                .map(Value::take)
+                .unwrap_or_default()
+        };
+        let (uri, version) = (
+            read::<Uri>(field("/textDocument/uri")),
+            read(field("/textDocument/version")),
+        );
         match method {
             "exit" => self.exit = Some(self.phase == Phase::ShutDown),
             _ if self.phase != Phase::Serving => {}
@@ -154,18 +197,41 @@ impl LanguageServer {
                 let uri = uri?;
                 let is_object = field("/textDocument/languageId") == "pep9-object"
                     || path_of(&uri).to_ascii_lowercase().ends_with(".pepo");
-                self.update(Opened { uri, version: version?, is_object }, read(field("/textDocument/text"))?);
+                self.update(
+                    Opened {
+                        uri,
+                        version: version?,
+                        is_object,
+                    },
+                    read(field("/textDocument/text"))?,
+                );
             }
             "textDocument/didChange" => {
-                let (uri, changes): (_, Vec<TextDocumentContentChangeEvent>) = (uri?, read(field("/contentChanges"))?);
-                let buffer = self.buffers.get(&uri).ok_or((INVALID_PARAMS, "the file is not open".into()))?;
-                let text = changes.into_iter().try_fold(buffer.text.clone(), buffer::apply)?;
-                self.update(Opened { uri, version: version?, ..buffer.opened }, text);
+                let (uri, changes): (_, Vec<TextDocumentContentChangeEvent>) =
+                    (uri?, read(field("/contentChanges"))?);
+                let buffer = self
+                    .buffers
+                    .get(&uri)
+                    .ok_or((INVALID_PARAMS, "the file is not open".into()))?;
+                let text = changes
+                    .into_iter()
+                    .try_fold(buffer.text.clone(), buffer::apply)?;
+                self.update(
+                    Opened {
+                        uri,
+                        version: version?,
+                        ..buffer.opened
+                    },
+                    text,
+                );
             }
             "textDocument/didClose" => {
                 let uri = uri?;
                 self.buffers.remove(&uri);
-                self.notify("textDocument/publishDiagnostics", json!({ "uri": uri, "diagnostics": [] }));
+                self.notify(
+                    "textDocument/publishDiagnostics",
+                    json!({ "uri": uri, "diagnostics": [] }),
+                );
             }
             // It may be the operating system that was saved.
             "textDocument/didSave" if !self.settings.os.is_empty() => self.reload(),
@@ -178,7 +244,11 @@ impl LanguageServer {
     fn update(&mut self, opened: Opened, text: String) {
         let (uri, version) = (opened.uri.clone(), opened.version);
         let buffer = Buffer::new(opened, text, &self.setup, &self.allowed);
-        let diagnostics: Vec<_> = buffer.diagnostics.iter().map(|diagnostic| buffer.diagnostic(diagnostic)).collect();
+        let diagnostics: Vec<_> = buffer
+            .diagnostics
+            .iter()
+            .map(|diagnostic| buffer.diagnostic(diagnostic))
+            .collect();
         self.notify(
             "textDocument/publishDiagnostics",
             json!({ "uri": uri, "version": version, "diagnostics": diagnostics }),
@@ -194,11 +264,16 @@ impl LanguageServer {
         }
         self.allowed.clear();
         let allow = &given["allow"];
-        for name in allow.as_array().map_or(std::slice::from_ref(allow), Vec::as_slice) {
+        for name in allow
+            .as_array()
+            .map_or(std::slice::from_ref(allow), Vec::as_slice)
+        {
             match name.as_str().and_then(|name| name.parse().ok()) {
                 Some(kind) => self.allowed.push(kind),
                 None if name.is_null() => {}
-                None => self.complain(&format!("{name} is not a kind of mistake; `pep9 explain` lists them")),
+                None => self.complain(&format!(
+                    "{name} is not a kind of mistake; `pep9 explain` lists them"
+                )),
             }
         }
         match read(given.clone()) {
@@ -209,18 +284,32 @@ impl LanguageServer {
     }
 
     fn complain(&mut self, why: &str) {
-        self.notify("window/showMessage", json!({ "type": 1, "message": format!("pep9 settings: {why}") }));
+        self.notify(
+            "window/showMessage",
+            json!({ "type": 1, "message": format!("pep9 settings: {why}") }),
+        );
     }
 
     fn reload(&mut self) {
         let mut settings = self.settings.clone();
-        let in_root = self.root.as_ref().map(|root| format!("{root}/{}", settings.os));
-        settings.os =
-            in_root.filter(|path| !settings.os.is_empty() && (self.files)(path).is_ok()).unwrap_or(settings.os);
+        let in_root = self
+            .root
+            .as_ref()
+            .map(|root| format!("{root}/{}", settings.os));
+        settings.os = in_root
+            .filter(|path| !settings.os.is_empty() && (self.files)(path).is_ok())
+            .unwrap_or(settings.os);
         // While the system is broken, its renamed traps still hold.
-        let without_system = Settings { os: String::new(), ..settings.clone() };
-        let setup = settings.setup(&self.files).inspect_err(|why| self.complain(why));
-        self.setup = setup.or_else(|_| without_system.setup(&self.files)).unwrap_or_default();
+        let without_system = Settings {
+            os: String::new(),
+            ..settings.clone()
+        };
+        let setup = settings
+            .setup(&self.files)
+            .inspect_err(|why| self.complain(why));
+        self.setup = setup
+            .or_else(|_| without_system.setup(&self.files))
+            .unwrap_or_default();
         for buffer in std::mem::take(&mut self.buffers).into_values() {
             self.update(buffer.opened, buffer.text);
         }

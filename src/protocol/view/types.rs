@@ -78,14 +78,24 @@ pub struct Trouble {
 
 impl Trouble {
     pub(in crate::protocol) fn of(diagnostic: &Diagnostic) -> Self {
-        let places = diagnostic
-            .labels
-            .iter()
-            .map(|label| (Place { file: label.source.name.clone(), line: label.position().0 }, visible(&label.text)));
+        let places = diagnostic.labels.iter().map(|label| {
+            (
+                Place {
+                    file: label.source.name.clone(),
+                    line: label.position().0,
+                },
+                visible(&label.text),
+            )
+        });
         Self {
             kind: diagnostic.has_lesson.then(|| diagnostic.code.into()),
             message: visible(&diagnostic.message),
-            advice: diagnostic.notes.iter().chain(&diagnostic.help).map(|text| visible(text)).collect(),
+            advice: diagnostic
+                .notes
+                .iter()
+                .chain(&diagnostic.help)
+                .map(|text| visible(text))
+                .collect(),
             places: places.collect(),
         }
     }
@@ -204,14 +214,24 @@ pub(in crate::protocol) fn illegal_move(error: Error) -> String {
     match error {
         Error::EmptyRod(rod) => format!("rod {} is empty", rod.index() + 1),
         Error::OntoSmaller { disc, onto, rod } => {
-            format!("disc {disc} cannot go on the smaller disc {onto}, on rod {}", rod.index() + 1)
+            format!(
+                "disc {disc} cannot go on the smaller disc {onto}, on rod {}",
+                rod.index() + 1
+            )
         }
         _ => "a disc must go to another rod".into(),
     }
 }
 
 impl Towers {
-    pub(super) fn of(follow::Towers { rods, discs, moves, illegal }: follow::Towers) -> Self {
+    pub(super) fn of(
+        follow::Towers {
+            rods,
+            discs,
+            moves,
+            illegal,
+        }: follow::Towers,
+    ) -> Self {
         Self {
             rods,
             discs,
@@ -244,7 +264,12 @@ impl Margin {
         document
             .margins()
             .into_iter()
-            .map(|it| Self { line: it.line, address: it.address.0, code: it.code, depth: it.depth })
+            .map(|it| Self {
+                line: it.line,
+                address: it.address.0,
+                code: it.code,
+                depth: it.depth,
+            })
             .collect()
     }
 }

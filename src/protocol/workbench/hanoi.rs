@@ -36,18 +36,38 @@ pub struct Mismatch {
 pub fn verify(image: Image, from: usize) -> Verified {
     let (image, cases) = (Arc::new(image), verify::cases());
     let (mut done, mut moves, mut failure) = (from.min(cases.len()), 0, None);
-    while failure.is_none() && moves < SLICE_MOVES && done < cases.len().min(from.saturating_add(SLICE_CASES)) {
-        failure = Transcript::of(&image, cases[done]).and_then(|it| it.compare(None, false)).err();
+    while failure.is_none()
+        && moves < SLICE_MOVES
+        && done < cases.len().min(from.saturating_add(SLICE_CASES))
+    {
+        failure = Transcript::of(&image, cases[done])
+            .and_then(|it| it.compare(None, false))
+            .err();
         moves += total_moves(cases[done].discs);
         done += usize::from(failure.is_none());
     }
     let failure = failure.map(|failure| {
-        let finding = failure.finding(&image).map(|finding| format!("\n{finding}")).unwrap_or_default();
-        Mismatch { input: failure.answers.typed().join("\n") + "\n", reason: format!("{}{finding}", failure.reason) }
+        let finding = failure
+            .finding(&image)
+            .map(|finding| format!("\n{finding}"))
+            .unwrap_or_default();
+        Mismatch {
+            input: failure.answers.typed().join("\n") + "\n",
+            reason: format!("{}{finding}", failure.reason),
+        }
     });
-    let work =
-        |cases: &[crate::hanoi::assignment::Answers]| cases.iter().map(|it| total_moves(it.discs) as f64).sum::<f64>();
-    Verified { done: done as u32, total: cases.len() as u32, progress: work(&cases[..done]) / work(&cases), failure }
+    let work = |cases: &[crate::hanoi::assignment::Answers]| {
+        cases
+            .iter()
+            .map(|it| total_moves(it.discs) as f64)
+            .sum::<f64>()
+    };
+    Verified {
+        done: done as u32,
+        total: cases.len() as u32,
+        progress: work(&cases[..done]) / work(&cases),
+        failure,
+    }
 }
 
 #[derive(Serialize)]
@@ -68,20 +88,35 @@ pub struct Position {
 }
 
 pub fn play(discs: u32, moves: &[(u8, u8)]) -> Result<Position, String> {
-    let mut game = Game::new(discs.clamp(1, Game::MOST_DISCS)).map_err(|error| error.to_string())?;
-    let rod = |index: u8| Rod::ALL.get(usize::from(index)).copied().ok_or("there are three rods");
+    let mut game =
+        Game::new(discs.clamp(1, Game::MOST_DISCS)).map_err(|error| error.to_string())?;
+    let rod = |index: u8| {
+        Rod::ALL
+            .get(usize::from(index))
+            .copied()
+            .ok_or("there are three rods")
+    };
     let mut refusal = None;
     for &(from, to) in moves {
         refusal = game.play(rod(from)?, rod(to)?).err().map(illegal_move);
     }
     Ok(Position {
-        rods: Rod::ALL.map(|rod| game.puzzle.discs_on(rod).iter().map(|disc| disc.size()).collect()),
-        liftable: Rod::ALL.map(|rod| game.hint().is_some() && !game.puzzle.discs_on(rod).is_empty()),
+        rods: Rod::ALL.map(|rod| {
+            game.puzzle
+                .discs_on(rod)
+                .iter()
+                .map(|disc| disc.size())
+                .collect()
+        }),
+        liftable: Rod::ALL
+            .map(|rod| game.hint().is_some() && !game.puzzle.discs_on(rod).is_empty()),
         most: Game::MOST_DISCS,
         left: game.moves_left() as u32,
         won: game.standing() == Standing::Won,
         lost: game.standing() == Standing::Lost,
-        hint: game.hint().map(|step| (step.from.index() as u8, step.to.index() as u8)),
+        hint: game
+            .hint()
+            .map(|step| (step.from.index() as u8, step.to.index() as u8)),
         refusal,
     })
 }

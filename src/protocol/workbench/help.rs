@@ -44,14 +44,25 @@ fn table<const N: usize>(
     headings: [&'static str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> Table {
-    Table { title, note, codes, headings: headings.into(), rows: rows.map(Vec::from).collect() }
+    Table {
+        title,
+        note,
+        codes,
+        headings: headings.into(),
+        rows: rows.map(Vec::from).collect(),
+    }
 }
 
 fn lesson((kind, name): (Kind, &'static str)) -> Lesson {
     let (prose, programs) = kind.lesson().split_once("\n\nWrong:").unwrap_or_default();
     let (summary, explanation) = prose.split_once("\n\n").unwrap_or_default();
     let program = |index: usize| {
-        programs.split("```").nth(index).and_then(|block| block.strip_prefix("pep\n")).unwrap_or_default().into()
+        programs
+            .split("```")
+            .nth(index)
+            .and_then(|block| block.strip_prefix("pep\n"))
+            .unwrap_or_default()
+            .into()
     };
     Lesson {
         kind: name,
@@ -71,17 +82,41 @@ pub fn all() -> Help {
             it.modes.to_string().replace(',', ""),
             it.flags.to_string(),
             it.summary.into(),
-            it.modes.iter().map(|mode| format!("0x{:02X} ", it.encode(mode))).collect(),
+            it.modes
+                .iter()
+                .map(|mode| format!("0x{:02X} ", it.encode(mode)))
+                .collect(),
         ]
     });
     let modes = Mode::ALL.into_iter().map(|mode| {
-        let help::ModeHelp { name, operand, typical_use } = help::mode(mode);
-        [mode.to_string(), format!("{:03b}", mode as u8), operand.into(), name.into(), typical_use.into()]
+        let help::ModeHelp {
+            name,
+            operand,
+            typical_use,
+        } = help::mode(mode);
+        [
+            mode.to_string(),
+            format!("{:03b}", mode as u8),
+            operand.into(),
+            name.into(),
+            typical_use.into(),
+        ]
     });
-    let dots =
-        Dot::ALL.into_iter().map(|dot| [dot.name().into(), help::dot(dot).0.into(), Head::Dot(dot).accepted().into()]);
-    let ascii = (0..128_u8)
-        .map(|code| [quote_bytes(&[code], '\''), code.to_string(), format!("0x{code:02X}"), format!("{code:08b}")]);
+    let dots = Dot::ALL.into_iter().map(|dot| {
+        [
+            dot.name().into(),
+            help::dot(dot).0.into(),
+            Head::Dot(dot).accepted().into(),
+        ]
+    });
+    let ascii = (0..128_u8).map(|code| {
+        [
+            quote_bytes(&[code], '\''),
+            code.to_string(),
+            format!("0x{code:02X}"),
+            format!("{code:08b}"),
+        ]
+    });
     let tables = vec![
         table(
             "Instructions",
@@ -97,13 +132,21 @@ pub fn all() -> Help {
             ["Mode", "Bits", "The operand is", "Name", "Typical use"],
             modes,
         ),
-        table("Dot commands", "They tell the assembler what to put in memory.", 1, ["Command", "Gives", "Takes"], dots),
+        table(
+            "Dot commands",
+            "They tell the assembler what to put in memory.",
+            1,
+            ["Command", "Gives", "Takes"],
+            dots,
+        ),
         table(
             "Trace tags",
             "Tags in comments say what memory holds. They never change the object code.",
             1,
             ["Tag", "Means"],
-            help::TAGS.into_iter().map(|(tag, meaning)| [tag.into(), meaning.into()]),
+            help::TAGS
+                .into_iter()
+                .map(|(tag, meaning)| [tag.into(), meaning.into()]),
         ),
         table(
             "ASCII",
@@ -113,5 +156,8 @@ pub fn all() -> Help {
             ascii,
         ),
     ];
-    Help { tables, lessons: Kind::ALL.map(lesson).into() }
+    Help {
+        tables,
+        lessons: Kind::ALL.map(lesson).into(),
+    }
 }

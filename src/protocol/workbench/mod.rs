@@ -87,20 +87,26 @@ pub struct Example {
 }
 
 pub(super) fn answer(question: &str, files: &Files) -> String {
-    let answer =
-        serde_json::from_str(question).map_err(|error| error.to_string()).and_then(|question| reply(question, files));
+    let answer = serde_json::from_str(question)
+        .map_err(|error| error.to_string())
+        .and_then(|question| reply(question, files));
     serde_json::to_string(&answer.unwrap_or_else(Answer::Error)).unwrap_or_default()
 }
 
 fn reply(question: Question, files: &Files) -> Result<Answer, String> {
     Ok(match question {
-        Question::Decode { bytes } => {
-            Answer::Decode(decode(&BASE64_STANDARD.decode(bytes).map_err(|error| error.to_string())?)?)
-        }
+        Question::Decode { bytes } => Answer::Decode(decode(
+            &BASE64_STANDARD
+                .decode(bytes)
+                .map_err(|error| error.to_string())?,
+        )?),
         Question::Build { file, settings } => {
             let source = super::settings::read_source(files, &file)?;
-            let document = Document::open(&source, &settings.setup(files)?).map_err(|error| error.to_string())?;
-            document.errors().map_or(Ok(()), |errors| Err(errors.to_string()))?;
+            let document = Document::open(&source, &settings.setup(files)?)
+                .map_err(|error| error.to_string())?;
+            document
+                .errors()
+                .map_or(Ok(()), |errors| Err(errors.to_string()))?;
             Answer::Build(Built {
                 object: object::write(&document.program().bytes),
                 listing: document.program().listing(),
@@ -109,29 +115,43 @@ fn reply(question: Question, files: &Files) -> Result<Answer, String> {
         Question::Disassemble { file, settings } => {
             let (image, _) = settings.load(files, &file)?;
             let program = image.shown().ok_or("it cannot be disassembled")?;
-            let document = Document::open(&program.source, &image.setup).map_err(|error| error.to_string())?;
+            let document =
+                Document::open(&program.source, &image.setup).map_err(|error| error.to_string())?;
             Answer::Disassemble(Disassembly {
                 text: program.source.text().into(),
                 margins: super::view::Margin::of(&document),
             })
         }
         Question::Examples => Answer::Examples(
-            examples::ALL.map(|it| Example { name: it.name, summary: it.summary, text: it.text }).into(),
+            examples::ALL
+                .map(|it| Example {
+                    name: it.name,
+                    summary: it.summary,
+                    text: it.text,
+                })
+                .into(),
         ),
         Question::Help => Answer::Help(help::all()),
-        Question::Test { spec, file, settings } => Answer::Test(testing::run(files, &spec, &file, &settings)?),
-        Question::Verify { file, settings, from } => {
-            Answer::Verify(hanoi::verify(settings.load(files, &file)?.0, from as usize))
-        }
+        Question::Test {
+            spec,
+            file,
+            settings,
+        } => Answer::Test(testing::run(files, &spec, &file, &settings)?),
+        Question::Verify {
+            file,
+            settings,
+            from,
+        } => Answer::Verify(hanoi::verify(settings.load(files, &file)?.0, from as usize)),
         Question::Game { discs, moves } => Answer::Game(hanoi::play(discs, &moves)?),
     })
 }
 
 fn decode(bytes: &[u8]) -> Result<String, String> {
     match NotText::of(bytes) {
-        _ if bytes.len() as u64 > LARGEST_FILE => {
-            Err(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20))
-        }
+        _ if bytes.len() as u64 > LARGEST_FILE => Err(format!(
+            "it is larger than the limit of {} MiB",
+            LARGEST_FILE >> 20
+        )),
         Some(kind) => Err(format!("{kind}: {}", NotText::HELP)),
         None => Ok(with_line_feeds(&decode_file(bytes).0)),
     }

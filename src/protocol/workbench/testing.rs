@@ -39,10 +39,17 @@ pub fn run(files: &Files, spec: &str, file: &str, settings: &Settings) -> Result
             .map(|bytes| (name.into(), bytes))
             .map_err(|_| format!("open {name} here too: the specification needs it"))
     };
-    let spec =
-        grade::load(&read_source(files, spec)?, settings.setup(files)?, &read).map_err(|errors| errors.to_string())?;
-    let graded =
-        grade::grade(&spec, &read_source(files, file)?, Recording { contrasts: true, findings: true, coverage: false });
+    let spec = grade::load(&read_source(files, spec)?, settings.setup(files)?, &read)
+        .map_err(|errors| errors.to_string())?;
+    let graded = grade::grade(
+        &spec,
+        &read_source(files, file)?,
+        Recording {
+            contrasts: true,
+            findings: true,
+            coverage: false,
+        },
+    );
     let items = graded.items(&spec).map(|item| Item {
         name: item.worth.name.clone(),
         passed: item.passed(),
@@ -50,15 +57,36 @@ pub fn run(files: &Files, spec: &str, file: &str, settings: &Settings) -> Result
         worth: item.worth.points,
         reason: item.reason(),
         explanation: item.explanation(),
-        input: item.input().filter(|_| item.case.is_some_and(|case| case.is_plain_run())),
+        input: item
+            .input()
+            .filter(|_| item.case.is_some_and(|case| case.is_plain_run())),
     });
-    let remarks = spec.warnings.iter().map(|warning| format!("{warning}\n")).chain([graded.assembler_text()]).collect();
+    let remarks = spec
+        .warnings
+        .iter()
+        .map(|warning| format!("{warning}\n"))
+        .chain([graded.assembler_text()])
+        .collect();
     let (given, own) = (settings.clone(), &spec.machine);
     let settings = Settings {
-        os: if given.os.is_empty() { own.os.rsplit(['/', '\\']).next().unwrap_or_default().into() } else { given.os },
-        traps: if given.traps.is_empty() { own.traps.clone() } else { given.traps },
+        os: if given.os.is_empty() {
+            own.os.rsplit(['/', '\\']).next().unwrap_or_default().into()
+        } else {
+            given.os
+        },
+        traps: if given.traps.is_empty() {
+            own.traps.clone()
+        } else {
+            given.traps
+        },
         defines: [own.defines.clone(), given.defines].concat(),
         quirks: given.quirks || own.quirks,
     };
-    Ok(Results { score: graded.score(&spec), most: spec.max_score(), remarks, items: items.collect(), settings })
+    Ok(Results {
+        score: graded.score(&spec),
+        most: spec.max_score(),
+        remarks,
+        items: items.collect(),
+        settings,
+    })
 }

@@ -5,16 +5,18 @@ export type Column = "Source" | "Machine" | "Terminal";
 
 /** A register, a variable or a byte that was clicked. */
 export interface Subject {
-  title: string;
-  value: string;
-  where: { to: "register"; name: string } | { to: "memory"; address: number; size: number };
-  anchor: DOMRect;
+	title: string;
+	value: string;
+	where:
+		| { to: "register"; name: string }
+		| { to: "memory"; address: number; size: number };
+	anchor: DOMRect;
 }
 
 export type Dialog =
-  | { is: "settings" | "share" | "new" | "renameFile" | "renameSymbol" }
-  | { is: "condition"; line: number }
-  | { is: "inspect"; subject: Subject };
+	| { is: "settings" | "share" | "new" | "renameFile" | "renameSymbol" }
+	| { is: "condition"; line: number }
+	| { is: "inspect"; subject: Subject };
 
 export const column = signal<Column>("Source");
 export const dialog = signal<Dialog | undefined>(undefined);

@@ -47,14 +47,19 @@ impl LineEditor {
             }
             KeyCode::Enter => {
                 let line = self.text.clone();
-                self.history.extend((!line.is_empty()).then(|| line.clone()));
+                self.history
+                    .extend((!line.is_empty()).then(|| line.clone()));
                 self.recall(0);
                 return Edit::Done(line);
             }
             KeyCode::Tab => return Edit::Complete,
             // AltGr arrives as Control with Alt.
             KeyCode::Char(c) if key.modifiers != KeyModifiers::CONTROL => self.insert(c),
-            KeyCode::Backspace => _ = self.text.drain(previous..std::mem::replace(&mut self.cursor, previous)),
+            KeyCode::Backspace => {
+                _ = self
+                    .text
+                    .drain(previous..std::mem::replace(&mut self.cursor, previous))
+            }
             KeyCode::Delete => _ = self.text.drain(self.cursor..next),
             KeyCode::Left => self.cursor = previous,
             KeyCode::Right => self.cursor = next,
@@ -83,7 +88,11 @@ impl LineEditor {
     }
 
     fn recall(&mut self, back: usize) {
-        self.text = self.history.get(self.history.len() - back).cloned().unwrap_or_default();
+        self.text = self
+            .history
+            .get(self.history.len() - back)
+            .cloned()
+            .unwrap_or_default();
         (self.recalled, self.cursor) = (back, self.text.len());
     }
 }

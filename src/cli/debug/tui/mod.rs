@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 
 use line_editor::{Edit, LineEditor, is_control};
 use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use ratatui::crossterm::event::{
+    self, Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers,
+};
 use view::{Marks, Mode, View};
 
 use super::{Args, SLICE, Supply};
@@ -37,20 +39,36 @@ const MOTIONS: [(char, Motion); 7] = [
 pub fn run(session: Session, args: &Args, supply: Supply) -> Outcome {
     // Being told to end must also restore the terminal, which ratatui does only for a panic.
     interrupt::is_told_to_end();
-    let outcome = ratatui::try_init().map_err(Failure::stdout).and_then(|terminal| {
-        // Reading a terminal that has been closed never returns, so that is left to a thread.
-        let (sender, inputs) = mpsc::channel();
-        let read =
-            move || std::iter::repeat_with(event::read).map_while(Result::ok).try_for_each(|input| sender.send(input));
-        std::thread::Builder::new().spawn(read).map_err(Failure::usage)?;
-        let (view, console) = Default::default();
-        let mut screen =
-            Screen { terminal, inputs, session, console, args, view, supply, drawn: Instant::now(), ending: None };
-        let outcome = screen.converse();
-        // Dropping it would complain, and so panic, if the terminal is gone.
-        _ = std::mem::ManuallyDrop::new(screen.terminal).show_cursor();
-        outcome
-    });
+    let outcome = ratatui::try_init()
+        .map_err(Failure::stdout)
+        .and_then(|terminal| {
+            // Reading a terminal that has been closed never returns, so that is left to a thread.
+            let (sender, inputs) = mpsc::channel();
+            let read = move || {
+                std::iter::repeat_with(event::read)
+                    .map_while(Result::ok)
+                    .try_for_each(|input| sender.send(input))
+            };
+            std::thread::Builder::new()
+                .spawn(read)
+                .map_err(Failure::usage)?;
+            let (view, console) = Default::default();
+            let mut screen = Screen {
+                terminal,
+                inputs,
+                session,
+                console,
+                args,
+                view,
+                supply,
+                drawn: Instant::now(),
+                ending: None,
+            };
+            let outcome = screen.converse();
+            // Dropping it would complain, and so panic, if the terminal is gone.
+            _ = std::mem::ManuallyDrop::new(screen.terminal).show_cursor();
+            outcome
+        });
     _ = ratatui::try_restore();
     outcome
 }
@@ -80,16 +98,24 @@ impl Screen<'_> {
                 _ if key.modifiers.contains(KeyModifiers::CONTROL) => {}
                 KeyCode::Char('q') => break,
                 KeyCode::Char('b') => self.view.toggle_breakpoint(&mut self.session),
-                KeyCode::Char('a') => self.console.show_addresses(!self.console.shows_addresses(&self.session)),
-                KeyCode::Char('?') => {
-                    self.act(|_, _| Ok(Reply::Text(format!("{}\n{}", view::KEY_HELP, Console::overview()))))
-                }
+                KeyCode::Char('a') => self
+                    .console
+                    .show_addresses(!self.console.shows_addresses(&self.session)),
+                KeyCode::Char('?') => self.act(|_, _| {
+                    Ok(Reply::Text(format!(
+                        "{}\n{}",
+                        view::KEY_HELP,
+                        Console::overview()
+                    )))
+                }),
                 KeyCode::Char(':') => {
                     if let Ok(line) = self.read_line(":", &mut commands) {
                         self.act(|console, session| console.execute(session, &line));
                     }
                 }
-                KeyCode::Char(letter) if let Some(&(_, motion)) = MOTIONS.iter().find(|(key, _)| *key == letter) => {
+                KeyCode::Char(letter)
+                    if let Some(&(_, motion)) = MOTIONS.iter().find(|(key, _)| *key == letter) =>
+                {
                     self.act(|console, session| console.start(session, motion));
                 }
                 KeyCode::Enter => self.act(Console::repeat),
@@ -99,7 +125,10 @@ impl Screen<'_> {
         self.ending.take().unwrap_or(Ok(Exit::Success))
     }
 
-    fn act(&mut self, action: impl FnOnce(&mut Console, &mut Session) -> Result<Reply, CommandError>) {
+    fn act(
+        &mut self,
+        action: impl FnOnce(&mut Console, &mut Session) -> Result<Reply, CommandError>,
+    ) {
         let before = Marks::of(&self.session, &self.console);
         self.view.messages.clear();
         (self.view.mode, self.view.has_diagnostic) = (Mode::Running, false);
@@ -109,15 +138,25 @@ impl Screen<'_> {
             Ok(Reply::Text(text)) => self.view.say(&text),
             Ok(Reply::Moving) => self.follow(),
             Ok(Reply::Restart { then_continue }) => match self.args.restart(&mut self.session) {
-                Ok(_) if then_continue && self.console.start(&mut self.session, Motion::Continue).is_ok() => {
+                Ok(_)
+                    if then_continue
+                        && self
+                            .console
+                            .start(&mut self.session, Motion::Continue)
+                            .is_ok() =>
+                {
                     self.follow()
                 }
-                Ok(news) => news.into_iter().chain([greeting(&self.session)]).for_each(|text| self.view.say(&text)),
+                Ok(news) => news
+                    .into_iter()
+                    .chain([greeting(&self.session)])
+                    .for_each(|text| self.view.say(&text)),
                 Err(errors) => self.view.diagnose(&errors),
             },
             Err(error) => self.view.diagnose(&Diagnostic::error(error.to_string())),
         }
-        self.view.after_command(Marks::of(&self.session, &self.console), &before);
+        self.view
+            .after_command(Marks::of(&self.session, &self.console), &before);
     }
 
     /// Carries the motion through, and says where it ended.
@@ -137,7 +176,10 @@ impl Screen<'_> {
             }
         };
         if let Some(report) = arrival.map(|arrival| self.console.report(&self.session, &arrival)) {
-            report.diagnostics.iter().for_each(|diagnostic| self.view.diagnose(diagnostic));
+            report
+                .diagnostics
+                .iter()
+                .for_each(|diagnostic| self.view.diagnose(diagnostic));
             self.view.say(&report.text);
         }
     }
@@ -172,7 +214,8 @@ impl Screen<'_> {
         while let Some(key) = self.next_key(Duration::ZERO) {
             if key.code == KeyCode::Char('q') {
                 self.ending = Some(Ok(Exit::Success));
-            } else if is_control(key, 'c') || matches!(key.code, KeyCode::Esc | KeyCode::Char(' ')) {
+            } else if is_control(key, 'c') || matches!(key.code, KeyCode::Esc | KeyCode::Char(' '))
+            {
                 return true;
             }
         }
@@ -183,12 +226,22 @@ impl Screen<'_> {
     fn read_line(&mut self, prompt: &'static str, editor: &mut LineEditor) -> Result<String, Edit> {
         let earlier = std::mem::take(&mut self.view.mode);
         let result = loop {
-            self.view.mode = Mode::Typing { prompt, text: editor.text().into(), cursor: editor.cursor_column() };
-            let Some(key) = self.wait_for_key() else { break Err(Edit::Cancelled) };
+            self.view.mode = Mode::Typing {
+                prompt,
+                text: editor.text().into(),
+                cursor: editor.cursor_column(),
+            };
+            let Some(key) = self.wait_for_key() else {
+                break Err(Edit::Cancelled);
+            };
             match editor.press(key) {
                 Edit::Going => {}
                 Edit::Complete if prompt == ":" => {
-                    self.view.messages = vec![editor.complete(&Vocabulary::of(self.session.image())).join("  ")]
+                    self.view.messages = vec![
+                        editor
+                            .complete(&Vocabulary::of(self.session.image()))
+                            .join("  "),
+                    ]
                 }
                 Edit::Complete => editor.insert('\t'),
                 Edit::Done(line) => break Ok(line),
@@ -202,7 +255,9 @@ impl Screen<'_> {
     /// Gives nothing if the debugger is quitting.
     fn wait_for_key(&mut self) -> Option<KeyEvent> {
         self.draw();
-        std::iter::from_fn(|| self.ending.is_none().then(|| self.next_key(TICK))).flatten().next()
+        std::iter::from_fn(|| self.ending.is_none().then(|| self.next_key(TICK)))
+            .flatten()
+            .next()
     }
 
     fn next_key(&mut self, patience: Duration) -> Option<KeyEvent> {
@@ -220,7 +275,10 @@ impl Screen<'_> {
 
     fn draw(&mut self) {
         let shows_addresses = self.console.shows_addresses(&self.session);
-        if let Err(error) = self.terminal.draw(|frame| self.view.draw(frame, &self.session, shows_addresses)) {
+        if let Err(error) = self
+            .terminal
+            .draw(|frame| self.view.draw(frame, &self.session, shows_addresses))
+        {
             self.ending = Some(Err(Failure::stdout(error)));
         }
         self.drawn = Instant::now();
