@@ -32,6 +32,7 @@ mod image;
 mod inspect;
 mod isa;
 mod library;
+mod lint;
 mod machine;
 #[cfg(test)]
 mod properties;

@@ -26,6 +26,17 @@ pub struct UnknownDefine {
     hint: String,
 }
 
+impl std::fmt::Display for Define {
+    /// As `from_str` reads it.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let name = &self.name;
+        match self.value {
+            Literal::Decimal(number) => write!(f, "{name}={number}"),
+            _ => write!(f, "{name}=0x{:04X}", self.value.word().unwrap_or_default()),
+        }
+    }
+}
+
 impl FromStr for Define {
     type Err = BadDefine;
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Program;
 use super::problem::{Kind, Problem, Stage};
 use super::token::is_name_char;
-use super::{Program, object};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::text::{LookAlike, excerpt};
+use crate::text::{LookAlike, excerpt, resembles_object};
 
 /// Mnemonics of the neighbouring machines, with what Pep/9 has instead.
 const PEP8: [(&str, &str); 20] = [
@@ -52,7 +52,7 @@ pub fn in_file(source: &Arc<Source>, problems: &[Problem]) -> Option<Diagnostic>
         .find(|problem| problem.stage() == Stage::Line)?;
     let listed = |problem: &&Problem| is_listing_row(source.line_at(problem.span));
     source.not_text_error().or_else(|| {
-        let (message, help) = if object::resembles(source.text()) {
+        let (message, help) = if resembles_object(source.text()) {
             (
                 "this is object code, not assembly source",
                 "run it with `pep9 run`, or read it with `pep9 disasm`",

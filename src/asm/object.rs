@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::LARGEST_PROGRAM;
 use crate::diagnostic::{Diagnostic, Report, Source};
+use crate::text::object_words::{before_terminator, is_hex, words};
 use crate::text::{LookAlike, excerpt};
 
 const BYTES_IN_LINE: usize = 16;
@@ -22,41 +23,6 @@ pub fn write(bytes: &[u8]) -> String {
         });
     }
     text + "zz\n"
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| {
-        line.split(';')
-            .next()
-            .unwrap_or_default()
-            .split_whitespace()
-    })
-}
-
-/// The part of `word` before a terminator, if it ends in one.
-fn before_terminator(word: &str) -> Option<&str> {
-    word.strip_suffix("zz").or_else(|| word.strip_suffix("ZZ"))
-}
-
-fn is_hex(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-/// Whether `text` is meant as object code, though it may have mistakes.
-pub fn resembles(text: &str) -> bool {
-    let (mut bytes, mut others) = (0_usize, 0_usize);
-    for word in words(text) {
-        let digits = before_terminator(word).unwrap_or(word);
-        if word.starts_with('.') || word.contains([':', ',']) {
-            return false;
-        }
-        *if is_hex(digits) && digits.len().is_multiple_of(2) {
-            &mut bytes
-        } else {
-            &mut others
-        } += 1;
-    }
-    bytes > others
 }
 
 /// Reads hex in any spacing, with `;` comments and an optional `zz`. Nothing else is passed over.

@@ -1,7 +1,7 @@
 //! A mistake that was seen, as plain facts.
 
-use crate::flow::Kind;
 use crate::isa::{Address, Register};
+use crate::lint::Kind;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Finding {

@@ -25,10 +25,10 @@ use shortcut::Shortcut;
 use stack::StackWatch;
 
 use crate::asm::Dot;
-use crate::flow::Kind;
 use crate::image::Image;
 use crate::inspect::{Allocations, Scope};
 use crate::isa::{Address, Extent, Operation, decode};
+use crate::lint::Kind;
 use crate::machine::{Machine, State, Step, Stop};
 
 /// A shorter run does not repay setting up the fast loop.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::AssemblyOptions;
+use super::options::AssemblyFlags;
 use super::output::{self, Content, Gate};
 use super::{Exit, Failure, Outcome, files, terminal};
 use crate::asm::{self, Target, object};
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "os")]
     rom: bool,
     #[command(flatten)]
-    assembly: AssemblyOptions,
+    assembly: AssemblyFlags,
 }
 
 pub fn main(args: &Args) -> Outcome {

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::options::AssemblyOptions;
+use super::options::AssemblyFlags;
 use super::{Exit, Failure, Outcome, files, terminal};
 use crate::diagnostic::{Diagnostic, Report, Severity};
-use crate::flow::Kind;
 use crate::ide::Document;
 use crate::image::Setup;
+use crate::lint::Kind;
 use crate::text::visible_line;
 
 /// Find mistakes without running
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    assembly: AssemblyOptions,
+    assembly: AssemblyFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

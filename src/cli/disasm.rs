@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::AssemblyOptions;
+use super::options::AssemblyFlags;
 use super::output::{Content, Gate};
 use super::{Exit, Outcome, files};
 
@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    assembly: AssemblyOptions,
+    assembly: AssemblyFlags,
 }
 
 pub fn main(args: &Args) -> Outcome {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::TrapOptions;
+use super::options::TrapFlags;
 use super::output::{Content, Gate};
 use super::{Exit, Failure, Outcome, files, terminal};
 use crate::asm;
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     #[command(flatten)]
-    traps: TrapOptions,
+    traps: TrapFlags,
 }
 
 pub fn main(args: &Args) -> Outcome {

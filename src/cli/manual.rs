@@ -5,8 +5,8 @@ use clap_mangen::Man;
 
 use super::{Cli, Exit, Failure, Outcome, terminal};
 use crate::examples;
-use crate::flow::Kind;
 use crate::ide::help;
+use crate::lint::Kind;
 use crate::text::{excerpt, nearest, suggestion};
 
 /// List the built-in programs, or print one

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::options::MachineOptions;
+use super::options::MachineFlags;
 use super::{Exit, Failure, Outcome, files, terminal};
 use crate::diagnostic::Report;
 use crate::grade::{self, Spec};
@@ -43,7 +43,7 @@ impl<'s> SpecFiles<'s> {
     }
 
     /// Shows its warnings too.
-    pub fn load(&self, machine: &MachineOptions) -> Outcome<Spec> {
+    pub fn load(&self, machine: &MachineFlags) -> Outcome<Spec> {
         let source = files::read_source(self.path)?;
         let spec =
             grade::load(&source, machine.setup()?, &|name| self.read(name)).map_err(bad_spec)?;

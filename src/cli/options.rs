@@ -1,80 +1,93 @@
 //! Options that several commands share, so that each has one name and one meaning.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::str::FromStr;
 
 use super::feed::Feed;
 use super::{Failure, Outcome, files, terminal};
 use crate::asm::Define;
-use crate::image::{Image, Setup, System};
+use crate::image::{Image, MachineOptions, OptionsError, Setup};
 use crate::isa::{Mnemonics, TrapRename};
 use crate::text::InputDecoder;
 
-#[derive(clap::Args, Default)]
-pub struct TrapOptions {
-    /// Rename a trap, and perhaps set its modes: NOP0=ASL2, or NOP=MULA:i,d,s
-    #[arg(
-        long = "trap",
-        value_name = "OLD=NEW[:MODES]",
-        help_heading = "Machine"
-    )]
-    traps: Vec<TrapRename>,
+/// Keeps a value as it was written, but lets clap refuse a bad one, so that
+/// the message names the flag.
+fn valid<T: FromStr>(written: &str) -> Result<String, T::Err> {
+    written.parse::<T>()?;
+    Ok(written.to_owned())
 }
 
-impl TrapOptions {
-    pub fn mnemonics(&self) -> Outcome<Mnemonics> {
-        Mnemonics::default()
-            .and(&self.traps)
-            .map_err(Failure::usage)
+impl From<OptionsError> for Failure {
+    fn from(error: OptionsError) -> Self {
+        match error {
+            OptionsError::System(cause) => cause.into(),
+            other => Failure::usage(other),
+        }
     }
 }
 
 #[derive(clap::Args, Default)]
-pub struct AssemblyOptions {
+pub struct TrapFlags {
+    /// Rename a trap, and perhaps set its modes: NOP0=ASL2, or NOP=MULA:i,d,s
+    #[arg(
+        long = "trap",
+        value_name = "OLD=NEW[:MODES]",
+        value_parser = valid::<TrapRename>,
+        help_heading = "Machine"
+    )]
+    traps: Vec<String>,
+}
+
+impl TrapFlags {
+    pub fn mnemonics(&self) -> Outcome<Mnemonics> {
+        let options = MachineOptions {
+            traps: self.traps.clone(),
+            ..MachineOptions::default()
+        };
+        Ok(options.mnemonics()?)
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub struct AssemblyFlags {
     /// Give an .EQUATE of the program another value
     #[arg(
         short = 'D',
         long = "define",
         value_name = "NAME=VALUE",
+        value_parser = valid::<Define>,
         help_heading = "Machine"
     )]
-    defines: Vec<Define>,
+    defines: Vec<String>,
     /// Use this operating system, a source with .BURN, in place of the built-in traps
     #[arg(long, value_name = "FILE", help_heading = "Machine")]
     pub os: Option<PathBuf>,
     #[command(flatten)]
-    traps: TrapOptions,
+    traps: TrapFlags,
 }
 
-impl AssemblyOptions {
+impl AssemblyFlags {
     pub fn setup(&self) -> Outcome<Setup> {
-        let mnemonics = self.traps.mnemonics()?;
-        let assemble = |path: &Path| {
-            Outcome::Ok(Arc::new(System::assemble(
-                &files::read_source(path)?,
-                &mnemonics,
-            )?))
-        };
-        let system = self.os.as_deref().map(assemble).transpose()?;
-        Ok(Setup {
-            mnemonics,
+        let options = MachineOptions {
+            traps: self.traps.traps.clone(),
             defines: self.defines.clone(),
-            system,
-            quirks: false,
-        })
+            ..MachineOptions::default()
+        };
+        let system = self.os.as_deref().map(files::read_source).transpose()?;
+        Ok(options.setup(system.as_ref())?)
     }
 }
 
 #[derive(clap::Args, Default)]
-pub struct MachineOptions {
+pub struct MachineFlags {
     #[command(flatten)]
-    pub assembly: AssemblyOptions,
+    pub assembly: AssemblyFlags,
     /// Repeat the five CPU mistakes of the official tools
     #[arg(long, help_heading = "Machine")]
     quirks: bool,
 }
 
-impl MachineOptions {
+impl MachineFlags {
     pub fn setup(&self) -> Outcome<Setup> {
         Ok(Setup {
             quirks: self.quirks,
@@ -91,7 +104,7 @@ impl MachineOptions {
 }
 
 #[derive(clap::Args)]
-pub struct InputOptions {
+pub struct InputFlags {
     /// Take the program's input from this file instead of standard input
     #[arg(short, long, value_name = "IN")]
     pub input: Option<PathBuf>,
@@ -106,7 +119,7 @@ pub struct InputOptions {
     pub max_steps: Option<u64>,
 }
 
-impl InputOptions {
+impl InputFlags {
     pub fn open(&self, path: &Path) -> Outcome<Feed> {
         Feed::open(path, (!self.binary).then(InputDecoder::default))
     }

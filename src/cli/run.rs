@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::feed::Feed;
-use super::options::{InputOptions, MachineOptions};
+use super::options::{InputFlags, MachineFlags};
 use super::output::{Content, Gate};
 use super::sink::Sink;
 use super::watch::{WatchOptions, Watcher};
@@ -32,14 +32,14 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct RunOptions {
     #[command(flatten)]
-    input: InputOptions,
+    input: InputFlags,
     /// Write the program's output to this file instead of standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
     watch: WatchOptions,
     #[command(flatten)]
-    pub machine: MachineOptions,
+    pub machine: MachineFlags,
 }
 
 pub fn main(args: &Args) -> Outcome {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::marking::{SpecFiles, bad_spec, on_every_core};
-use super::options::MachineOptions;
+use super::options::MachineFlags;
 use super::output::{Content, Gate};
 use super::{Exit, Failure, Outcome, files, report, terminal};
 use crate::diagnostic::Source;
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    machine: MachineOptions,
+    machine: MachineFlags,
 }
 
 /// A program, or a folder that may hold one but cannot be read.

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use super::sink::Sink;
 use super::{Failure, Outcome};
 use crate::check::{Attention, Checker, Finding};
-use crate::flow::Kind;
 use crate::image::Image;
+use crate::lint::Kind;
 use crate::machine::{Machine, State, Step, Stop};
 use crate::run::{Statistics, add_to_trace};
 

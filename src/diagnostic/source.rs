@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Diagnostic;
-use crate::text::{NotText, decode_file, visible_line, with_line_feeds};
+use crate::text::{Language, NotText, decode_file, visible_line, with_line_feeds};
 
 /// Byte offsets into a [`Source`]. Files are limited to a few megabytes, so 32 bits are enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,6 +91,10 @@ impl Source {
     pub fn not_text_error(&self) -> Option<Diagnostic> {
         let error = Diagnostic::error(format!("{}:1:1: {}", self.name, self.not_text?));
         Some(error.coded("not-text").help(NotText::HELP))
+    }
+
+    pub fn language(&self) -> Language {
+        Language::of(&self.name, &self.text)
     }
 
     pub fn text(&self) -> &str {

@@ -2,20 +2,18 @@
 //!
 //! It never runs anything. Instructions are known by their index among the program's statements.
 
-mod cells;
-mod contents;
+pub mod cells;
+pub mod contents;
 mod data;
-mod depth;
-mod frames;
-mod graph;
-mod kind;
-mod lints;
+pub mod depth;
+pub mod frames;
+pub mod graph;
 mod liveness;
 mod meaning;
 mod routines;
 mod survey;
 mod usage;
-mod values;
+pub mod values;
 mod worklist;
 
 pub use data::{Cells, Data, Object};
@@ -24,8 +22,6 @@ pub use depth::Depths;
 pub use depth::Trust;
 pub use frames::{Frames, NamedCell};
 pub use graph::Graph;
-pub use kind::Kind;
-pub use lints::{find_mistakes, with_mistakes};
 pub use liveness::Liveness;
 pub use meaning::{Meaning, misplaced_number, mode_advice};
 pub use routines::{MAIN, Routines};

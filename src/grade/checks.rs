@@ -8,11 +8,11 @@ use super::spec::{Pattern, Rule};
 use super::spec_file::HanoiLayout;
 use crate::asm::Program;
 use crate::diagnostic::{Diagnostic, Report, Severity};
-use crate::flow::{find_mistakes, with_mistakes};
 use crate::hanoi::assignment::Layout;
 use crate::hanoi::verify::{self, Failure, Transcript};
 use crate::image::Image;
 use crate::isa::{Address, decode};
+use crate::lint::{find_mistakes, with_mistakes};
 use crate::text::excerpt;
 
 /// What was handed in: a program, or the system that `image` runs under.

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use toml::{Spanned, Value};
 
-use super::spec::{Check, MachineKeys, Pattern, Rule, Spec, Worth};
+use super::spec::{Check, Pattern, Rule, Spec, Worth};
 use super::spec_file::{CheckFile, SpecFile, SubmissionKind, Text, Visibility};
 use crate::diagnostic::{Diagnostic, Report, Source};
-use crate::image::{LoadError, Setup, System};
+use crate::image::{LoadError, Setup, System, options};
 use crate::isa::{Mode, TrapRename};
 use crate::text::{LookAlike, excerpt, visible_line};
 
@@ -95,23 +95,8 @@ pub fn load(source: &Arc<Source>, given: Setup, read: ReadFile) -> Result<Spec, 
         require,
         submission,
         file,
-        os,
-        traps,
-        defines,
-        quirks,
         ..
     } = file;
-    let [traps, defines] = [traps, defines].map(|written| {
-        written
-            .map(|it| assignments(it.get_ref()))
-            .unwrap_or_default()
-    });
-    let machine = MachineKeys {
-        os: os.map(Spanned::into_inner).unwrap_or_default(),
-        traps,
-        defines,
-        quirks,
-    };
     let submission = submission.map(Spanned::into_inner);
     Ok(Spec {
         source: source.clone(),
@@ -123,28 +108,11 @@ pub fn load(source: &Arc<Source>, given: Setup, read: ReadFile) -> Result<Spec, 
         manuals,
         submission,
         file,
-        machine,
         warnings: loader.warnings,
     })
 }
 
 /// `NAME=VALUE` for each item of a list or a table.
-fn assignments(written: &Value) -> Vec<String> {
-    let bare = |value: &Value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), String::from)
-    };
-    match written {
-        Value::Table(table) => table
-            .iter()
-            .map(|(name, value)| format!("{name}={}", bare(value)))
-            .collect(),
-        Value::Array(items) => items.iter().map(bare).collect(),
-        single => vec![bare(single)],
-    }
-}
-
 impl Spec {
     /// The name and bytes of what the specification tests when it is given nothing.
     pub fn own_program(&self, read: ReadFile) -> Result<(String, Vec<u8>), Report> {
@@ -261,23 +229,16 @@ impl Loader<'_> {
         })?)))
     }
 
-    fn settings<T: FromStr<Err: ToString>>(
+    fn settings<T: FromStr<Err: std::fmt::Display>>(
         &self,
         written: Option<&Spanned<Value>>,
     ) -> Result<Vec<T>, Report> {
         let Some(written) = written else {
             return Ok(Vec::new());
         };
-        let items = assignments(written.get_ref());
-        let parse = |item: &String| {
-            item.parse()
-                .map_err(|error: T::Err| format!("`{}`: {}", excerpt(item), error.to_string()))
-        };
-        items
-            .iter()
-            .map(parse)
-            .collect::<Result<_, _>>()
-            .map_err(|message| self.error(written.span(), message))
+        let items = options::assignments(written.get_ref().clone())
+            .map_err(|error| self.error(written.span(), error.to_string()))?;
+        options::parse_each(&items).map_err(|error| self.error(written.span(), error.to_string()))
     }
 
     pub fn worth(

@@ -13,7 +13,7 @@ use crate::isa::{Instruction, Mode};
 pub struct Spec {
     pub(super) source: Arc<Source>,
     pub(super) program: Option<Text>,
-    pub(super) setup: Setup,
+    pub setup: Setup,
     pub(super) require: Requirements,
     pub cases: Vec<Case>,
     pub checks: Vec<Check>,
@@ -21,17 +21,8 @@ pub struct Spec {
     pub submission: Option<SubmissionKind>,
     /// Which of a student's files to take.
     pub file: Option<String>,
-    pub machine: MachineKeys,
     /// What seems wrong with it, though it can be used.
     pub warnings: Vec<Diagnostic>,
-}
-
-/// The machine's options as the specification writes them.
-pub struct MachineKeys {
-    pub os: String,
-    pub traps: Vec<String>,
-    pub defines: Vec<String>,
-    pub quirks: bool,
 }
 
 /// What a case, a check or a manual mark counts for.

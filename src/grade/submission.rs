@@ -12,7 +12,8 @@ use super::trial::Subject;
 use super::verdict::{Failure, Flaw, Graded, Rejection, Verdict};
 use crate::check::Attention;
 use crate::diagnostic::{Diagnostic, Report, Source};
-use crate::image::{Image, LoadError, Setup, System, is_object};
+use crate::image::{Image, LoadError, Setup, System};
+use crate::text::Language;
 use crate::text::latin1_to_string;
 
 /// A case may print this much, or twice what it expects if that is more.
@@ -61,7 +62,7 @@ pub fn grade(spec: &Spec, source: &Arc<Source>, recording: Recording) -> Graded 
 fn prepare(spec: &Spec, source: &Arc<Source>) -> Result<(Vec<Arc<Image>>, Report), Rejection> {
     let (image, warnings) = match spec.submission {
         None => spec.setup.load(source)?,
-        Some(SubmissionKind::Source) if is_object(source) => {
+        Some(SubmissionKind::Source) if source.language() == Language::Object => {
             return Err(Rejection::because(
                 "this is object code, but source is asked for",
             ));

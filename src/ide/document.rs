@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use crate::asm::{self, Assembly, Dot, Program, Target, UnknownDefine};
 use crate::diagnostic::{Report, Source};
-use crate::flow::{Flow, Kind, find_mistakes, with_mistakes};
+use crate::flow::Flow;
 use crate::image::Setup;
 use crate::isa::MemoryMap;
+use crate::lint::{Kind, find_mistakes, with_mistakes};
 
 pub struct Document {
     assembly: Assembly,

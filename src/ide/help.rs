@@ -1,8 +1,8 @@
 //! What is known about each instruction, mode, dot command, trace tag and kind of mistake.
 
 use crate::asm::{Dot, Head};
-use crate::flow::Kind;
 use crate::isa::{Decoded, INSTRUCTIONS, Instruction, Mnemonics, Mode, decode};
+use crate::lint::Kind;
 
 /// Each trace tag with its meaning. `#name` stands for any symbol tag.
 pub const TAGS: [(&str, &str); 7] = [

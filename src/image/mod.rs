@@ -2,10 +2,12 @@
 
 mod backtrace;
 mod disassemble;
+pub mod options;
 mod system;
 
 use std::sync::{Arc, OnceLock};
 
+pub use options::{MachineOptions, OptionsError};
 pub use system::System;
 use thiserror::Error;
 
@@ -14,6 +16,7 @@ use crate::diagnostic::{Diagnostic, Label, Report, Source};
 use crate::flow::Flow;
 use crate::isa::{Address, MemoryMap, Mnemonics};
 use crate::machine::{Machine, Memory};
+use crate::text::Language;
 
 /// Everything but the program itself that decides how it is assembled and run.
 #[derive(Clone, Debug, Default)]
@@ -68,7 +71,7 @@ impl Setup {
 
     /// Takes source or object code.
     pub fn load(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
-        if is_object(source) {
+        if source.language() == Language::Object {
             self.read_object(source)
         } else {
             self.assemble(source)
@@ -120,12 +123,6 @@ pub struct Image {
 pub struct Model<'i> {
     pub program: &'i Program,
     pub flow: &'i Flow,
-}
-
-/// The names `.pep` and `.pepo` say whether a file is object code; otherwise its content does.
-pub fn is_object(source: &Source) -> bool {
-    let name = source.name.to_ascii_lowercase();
-    name.ends_with(".pepo") || !name.ends_with(".pep") && asm::object::resembles(source.text())
 }
 
 /// A statement and the program that it belongs to.

@@ -69,6 +69,19 @@ impl FromStr for TrapRename {
     }
 }
 
+impl std::fmt::Display for TrapRename {
+    /// As `from_str` reads it.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}={}", self.trap.mnemonic, self.name)?;
+        if self.modes == self.trap.modes {
+            return Ok(());
+        }
+
+        let modes: Vec<String> = self.modes.iter().map(|mode| mode.to_string()).collect();
+        write!(f, ":{}", modes.join(","))
+    }
+}
+
 /// The names and legal modes in force. The default is the standard set.
 #[derive(Clone, Debug, Default)]
 pub struct Mnemonics {
@@ -101,6 +114,10 @@ impl Mnemonics {
             }
         }
         Ok(mnemonics)
+    }
+
+    pub fn renames(&self) -> impl Iterator<Item = &TrapRename> {
+        self.renames.iter()
     }
 
     pub fn find(&self, name: &str) -> Option<&'static Instruction> {

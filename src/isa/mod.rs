@@ -10,7 +10,7 @@ mod table;
 
 pub use address::{Address, Extent, Width};
 pub use map::MemoryMap;
-pub use mnemonics::{Mnemonics, TrapRename};
+pub use mnemonics::{Mnemonics, RenameError, TrapRename};
 pub use mode::{Mode, ModeSet};
 pub use operation::{Compute, Condition, Operation, Register, Trap};
 pub use parts::Parts;

@@ -6,9 +6,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 
 use super::{assert_harmless, programs, seeded};
-use crate::flow::{Trust, find_mistakes};
+use crate::flow::Trust;
 use crate::image::{Image, Model};
 use crate::isa::Operation;
+use crate::lint::find_mistakes;
 use crate::run::{Limits, Run};
 
 /// Compares depths for as long as the run keeps to the program as it was written. Gives how many it compared.

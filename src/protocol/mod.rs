@@ -10,9 +10,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use crate::image::MachineOptions;
 pub use dap::{DebugAdapter, Travel};
 pub use lsp::LanguageServer;
-pub use settings::Settings;
 
 /// Gives the bytes of a file, or says why it cannot.
 pub type Files = Rc<dyn Fn(&str) -> Result<Vec<u8>, String>>;

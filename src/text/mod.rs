@@ -1,12 +1,16 @@
 //! Text at the edges: the encodings of files, the conversion at the ports, and safe display.
 
 mod encoding;
+mod language;
 mod not_text;
+pub mod object_words;
 mod ports;
 mod visible;
 
 pub use encoding::{decode_file, ends_lines_with_cr, with_line_feeds};
+pub use language::Language;
 pub use not_text::{LookAlike, NotText};
+pub use object_words::resembles_object;
 pub use ports::{InputDecoder, latin1_to_string, latin1_to_utf8, string_to_latin1};
 pub use visible::{
     count, excerpt, nearest, quote_bytes, suggestion, visible, visible_char, visible_line,

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 import { Uri, window, workspace } from "vscode";
 import type { Question } from "../../../web/generated/Question";
-import type { Settings } from "../../../web/generated/Settings";
+import type { MachineOptions } from "../../../web/generated/MachineOptions";
 import type {
 	AnswerTo,
 	FromWorker,
@@ -70,7 +70,7 @@ export function absolute(path: string): string {
 	return resolve(folder?.uri.fsPath ?? dirname(open?.fsPath ?? "."), path);
 }
 
-export function settings(): Settings & { checks: boolean } {
+export function settings(): MachineOptions & { checks: boolean } {
 	const given = workspace.getConfiguration("pep9");
 	const [quirks, checks] = [
 		given.get("quirks", false),

@@ -8,7 +8,7 @@ use zip::ZipArchive;
 
 use super::roster::{Student, Upload};
 use super::store::{self, Place, Store, is_zip};
-use crate::asm::{object, resembles_source};
+use crate::asm::resembles_source;
 use crate::cli::{Failure, Outcome};
 use crate::diagnostic::Source;
 use crate::grade::{Spec, SubmissionKind};
@@ -295,7 +295,7 @@ impl Chooser {
         search.count(bytes.len())?;
         let source = Source::decode(name, &bytes);
         let (wants_object, is_hex) = (self.kind == Some(SubmissionKind::Object), || {
-            object::resembles(source.text())
+            crate::text::resembles_object(source.text())
         });
         let is_object = match ending {
             "pepo" => Some(true),

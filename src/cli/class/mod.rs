@@ -25,11 +25,11 @@ use store::Place;
 pub use store::Store;
 
 use super::marking::{SpecFiles, on_every_core};
-use super::options::MachineOptions;
+use super::options::MachineFlags;
 use super::output::{self, Content, Gate};
 use super::{Exit, Failure, Outcome, files, terminal};
 use crate::grade::{self, Recording, Spec};
-use crate::image::is_object;
+use crate::text::Language;
 use crate::text::visible_line;
 
 /// Grade a class, from the downloaded zip to the filled gradebook
@@ -73,7 +73,7 @@ pub struct Args {
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    machine: MachineOptions,
+    machine: MachineFlags,
 }
 
 fn student_pattern(text: &str) -> Result<Regex, String> {
@@ -282,7 +282,7 @@ fn examine(
     if let Some(kind) = source.not_text.filter(|_| graded.rejection.is_some()) {
         return Err(format!("{}: {kind}", source.name));
     }
-    let object = (spec.submission.is_none() && is_object(&source))
+    let object = (spec.submission.is_none() && source.language() == Language::Object)
         .then(|| "object code, with no source".into());
     Ok(Work {
         file: source.name.clone(),

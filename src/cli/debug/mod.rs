@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use supply::Supply;
 
-use super::options::{InputOptions, MachineOptions};
+use super::options::{InputFlags, MachineFlags};
 use super::{Exit, Failure, Outcome, files};
 use crate::debug::{Options, Session};
 use crate::diagnostic::Report;
@@ -44,9 +44,9 @@ pub struct Args {
     #[arg(short = 'x', long, value_name = "SCRIPT")]
     script: Option<PathBuf>,
     #[command(flatten)]
-    input: InputOptions,
+    input: InputFlags,
     #[command(flatten)]
-    machine: MachineOptions,
+    machine: MachineFlags,
 }
 
 pub fn main(args: &Args) -> Outcome {

@@ -1,7 +1,7 @@
 //! Where a debugged program's input comes from: a file, or lines that the user types.
 
 use crate::cli::feed::Feed;
-use crate::cli::options::InputOptions;
+use crate::cli::options::InputFlags;
 use crate::cli::{Outcome, files};
 use crate::machine::Typed;
 use crate::text::string_to_latin1;
@@ -12,7 +12,7 @@ pub struct Supply {
 }
 
 impl Supply {
-    pub fn open(options: &InputOptions) -> Outcome<Self> {
+    pub fn open(options: &InputFlags) -> Outcome<Self> {
         let path = options
             .input
             .as_deref()

@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 
 use super::class::{Chooser, Store, Student};
 use super::marking::SpecFiles;
-use super::options::MachineOptions;
+use super::options::MachineFlags;
 use super::output::{Content, Gate};
 use super::{Exit, Failure, Outcome, files, report, terminal};
 use crate::grade::{self, Graded, Recording, Rejection, Spec, Visibility};
@@ -39,7 +39,7 @@ pub struct Args {
 pub fn main(args: &Args) -> Outcome {
     let spec_files = SpecFiles::new(&args.spec);
     let loaded = spec_files
-        .load(&MachineOptions::default())
+        .load(&MachineFlags::default())
         .and_then(|spec| Ok((Chooser::new(&spec)?, spec)));
     let inputs = spec_files
         .paths()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::cli::options::MachineOptions;
+use crate::cli::options::MachineFlags;
 use crate::cli::{Exit, Outcome, terminal};
 use crate::hanoi::assignment::total_moves;
 use crate::hanoi::verify::{Transcript, cases};
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long)]
     exact: bool,
     #[command(flatten)]
-    machine: MachineOptions,
+    machine: MachineFlags,
 }
 
 pub fn main(args: &Args) -> Outcome {

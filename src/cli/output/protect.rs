@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::asm::{object, resembles_source};
+use crate::asm::resembles_source;
 use crate::diagnostic::Source;
-use crate::text::NotText;
+use crate::text::{Language, NotText, resembles_object};
 
 /// How much of a file is enough to tell what it is.
 const SAMPLE: u64 = 1 << 16;
@@ -41,20 +41,21 @@ pub fn work_in(path: &Path, content: Content) -> Option<&'static str> {
         Source::decode("", &bytes),
         super::destination(path).to_string_lossy().to_lowercase(),
     );
-    let is_object = object::resembles(file.text());
+    let named = Language::named(&name);
+    let is_object = resembles_object(file.text());
     // Students write object code by hand, but a program may well print pairs of digits.
     let is_their_object =
-        name.ends_with(".pepo") || is_object && file.text().trim_end().ends_with("zz");
-    let is_case = |line: &str| line.replace([' ', '\t'], "").starts_with("[[case]]");
-    if name.ends_with(".toml") || file.text().lines().any(is_case) {
+        named == Some(Language::Object) || is_object && file.text().trim_end().ends_with("zz");
+    let holds_cases = file.language() == Language::Specification;
+    if named == Some(Language::Specification) || holds_cases {
         Some("a test specification")
     } else if content == Content::Source || content == Content::Object && is_object {
         None
-    } else if name.ends_with(".pep") || name.ends_with(".pep.txt") || resembles_source(&file) {
+    } else if named == Some(Language::Source) || resembles_source(&file) {
         Some("Pep/9 source")
     } else if content != Content::Object
         && is_their_object
-        && (content != Content::Printed || name.ends_with(".pepo"))
+        && (content != Content::Printed || named == Some(Language::Object))
     {
         Some("object code")
     } else {

@@ -302,7 +302,7 @@ impl DebugAdapter {
                     .collect()
             }
             None => {
-                let preview = crate::protocol::Settings::default()
+                let preview = crate::protocol::MachineOptions::default()
                     .load(&self.files, path)
                     .map_err(|_| "the program has not been launched yet".to_owned());
                 let found = |it: &Requested| {

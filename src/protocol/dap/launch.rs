@@ -9,7 +9,7 @@ use super::{DebugAdapter, Debuggee, read};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Options, Session};
 use crate::image::Image;
-use crate::protocol::Settings;
+use crate::protocol::MachineOptions;
 use crate::text::{InputDecoder, string_to_latin1};
 
 #[derive(Clone, Deserialize)]
@@ -35,7 +35,7 @@ pub struct Launch {
     checks: Option<bool>,
     max_steps: Option<u64>,
     #[serde(flatten)]
-    pub settings: Settings,
+    pub settings: MachineOptions,
 }
 
 impl Launch {

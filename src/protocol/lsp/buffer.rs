@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::{INVALID_PARAMS, Refusal, Uri, path_of};
 use crate::diagnostic::{Diagnostic, Edit, Severity, Source, Span};
-use crate::flow::Kind;
 use crate::ide::Document;
 use crate::image::{LoadError, Setup};
+use crate::lint::Kind;
 use crate::text::{LARGEST_FILE, visible};
 
 /// More findings than this in one file would only slow the editor.

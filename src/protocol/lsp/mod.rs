@@ -10,9 +10,10 @@ use lsp_types::TextDocumentContentChangeEvent;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Files, Settings};
-use crate::flow::Kind;
+use super::{Files, MachineOptions};
 use crate::image::Setup;
+use crate::lint::Kind;
+use crate::text::Language;
 
 /// A JSON-RPC error's code and message.
 type Refusal = (i32, String);
@@ -41,7 +42,7 @@ pub struct LanguageServer {
     pub exit: Option<bool>,
     /// What a relative path in the settings starts from.
     root: Option<String>,
-    settings: Settings,
+    settings: MachineOptions,
     setup: Setup,
     allowed: Vec<Kind>,
     buffers: BTreeMap<Uri, Buffer>,
@@ -84,7 +85,7 @@ impl LanguageServer {
             phase: Phase::New,
             exit: None,
             root: None,
-            settings: Settings::default(),
+            settings: MachineOptions::default(),
             setup: Setup::default(),
             allowed: Vec::new(),
             buffers: BTreeMap::new(),
@@ -196,7 +197,7 @@ impl LanguageServer {
             "textDocument/didOpen" => {
                 let uri = uri?;
                 let is_object = field("/textDocument/languageId") == "pep9-object"
-                    || path_of(&uri).to_ascii_lowercase().ends_with(".pepo");
+                    || Language::named(&path_of(&uri)) == Some(Language::Object);
                 self.update(
                     Opened {
                         uri,
@@ -300,15 +301,15 @@ impl LanguageServer {
             .filter(|path| !settings.os.is_empty() && (self.files)(path).is_ok())
             .unwrap_or(settings.os);
         // While the system is broken, its renamed traps still hold.
-        let without_system = Settings {
+        let without_system = MachineOptions {
             os: String::new(),
             ..settings.clone()
         };
         let setup = settings
-            .setup(&self.files)
+            .setup_from(&self.files)
             .inspect_err(|why| self.complain(why));
         self.setup = setup
-            .or_else(|_| without_system.setup(&self.files))
+            .or_else(|_| without_system.setup_from(&self.files))
             .unwrap_or_default();
         for buffer in std::mem::take(&mut self.buffers).into_values() {
             self.update(buffer.opened, buffer.text);

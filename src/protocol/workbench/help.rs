@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use crate::asm::{Dot, Head};
-use crate::flow::Kind;
 use crate::ide::help;
 use crate::isa::{INSTRUCTIONS, Mode};
+use crate::lint::Kind;
 use crate::text::quote_bytes;
 
 #[derive(Serialize)]

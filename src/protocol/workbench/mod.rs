@@ -7,7 +7,7 @@ mod testing;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::{Files, Settings};
+use super::{Files, MachineOptions};
 use crate::asm::object;
 use crate::examples;
 use crate::ide::Document;
@@ -23,23 +23,23 @@ pub enum Question {
     },
     Build {
         file: String,
-        settings: Settings,
+        settings: MachineOptions,
     },
     Disassemble {
         file: String,
-        settings: Settings,
+        settings: MachineOptions,
     },
     Examples,
     Help,
     Test {
         spec: String,
         file: String,
-        settings: Settings,
+        settings: MachineOptions,
     },
     /// Compares some cases with the reference solver, from number `from` on.
     Verify {
         file: String,
-        settings: Settings,
+        settings: MachineOptions,
         from: u32,
     },
     /// The game after these moves. Rods count from 0.
@@ -102,7 +102,7 @@ fn reply(question: Question, files: &Files) -> Result<Answer, String> {
         )?),
         Question::Build { file, settings } => {
             let source = super::settings::read_source(files, &file)?;
-            let document = Document::open(&source, &settings.setup(files)?)
+            let document = Document::open(&source, &settings.setup_from(files)?)
                 .map_err(|error| error.to_string())?;
             document
                 .errors()

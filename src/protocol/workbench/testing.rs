@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::grade::{self, Recording};
 use crate::protocol::settings::read_source;
-use crate::protocol::{Files, Settings};
+use crate::protocol::{Files, MachineOptions};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -15,7 +15,7 @@ pub struct Results {
     remarks: String,
     items: Vec<Item>,
     /// What a failing case must be debugged under.
-    settings: Settings,
+    settings: MachineOptions,
 }
 
 #[derive(Serialize)]
@@ -31,7 +31,12 @@ pub struct Item {
     input: Option<String>,
 }
 
-pub fn run(files: &Files, spec: &str, file: &str, settings: &Settings) -> Result<Results, String> {
+pub fn run(
+    files: &Files,
+    spec: &str,
+    file: &str,
+    settings: &MachineOptions,
+) -> Result<Results, String> {
     // The page has no folders.
     let read = |path: &str| {
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -39,8 +44,12 @@ pub fn run(files: &Files, spec: &str, file: &str, settings: &Settings) -> Result
             .map(|bytes| (name.into(), bytes))
             .map_err(|_| format!("open {name} here too: the specification needs it"))
     };
-    let spec = grade::load(&read_source(files, spec)?, settings.setup(files)?, &read)
-        .map_err(|errors| errors.to_string())?;
+    let spec = grade::load(
+        &read_source(files, spec)?,
+        settings.setup_from(files)?,
+        &read,
+    )
+    .map_err(|errors| errors.to_string())?;
     let graded = grade::grade(
         &spec,
         &read_source(files, file)?,
@@ -67,26 +76,11 @@ pub fn run(files: &Files, spec: &str, file: &str, settings: &Settings) -> Result
         .map(|warning| format!("{warning}\n"))
         .chain([graded.assembler_text()])
         .collect();
-    let (given, own) = (settings.clone(), &spec.machine);
-    let settings = Settings {
-        os: if given.os.is_empty() {
-            own.os.rsplit(['/', '\\']).next().unwrap_or_default().into()
-        } else {
-            given.os
-        },
-        traps: if given.traps.is_empty() {
-            own.traps.clone()
-        } else {
-            given.traps
-        },
-        defines: [own.defines.clone(), given.defines].concat(),
-        quirks: given.quirks || own.quirks,
-    };
     Ok(Results {
         score: graded.score(&spec),
         most: spec.max_score(),
         remarks,
         items: items.collect(),
-        settings,
+        settings: MachineOptions::from(&spec.setup),
     })
 }

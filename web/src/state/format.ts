@@ -1,5 +1,5 @@
 // The one format of a saved file, an export and a link. Each version must open for good: see docs/page.md.
-import type { Settings } from "../../generated/Settings";
+import type { MachineOptions } from "../../generated/MachineOptions";
 
 export interface WorkFile {
 	name: string;
@@ -9,7 +9,7 @@ export interface WorkFile {
 	/** Whether the program finds the end of the input after it, or asks for more. */
 	inputEnds: boolean;
 	checks: boolean;
-	settings: Settings;
+	settings: MachineOptions;
 }
 
 const FORMAT = "pep9-files";

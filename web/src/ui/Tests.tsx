@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Item } from "../../generated/Item";
 import type { Results } from "../../generated/Results";
-import type { Settings } from "../../generated/Settings";
+import type { MachineOptions } from "../../generated/MachineOptions";
 import { files, openFile, program } from "../state/files";
 import { type Progress, tests } from "../state/jobs";
 import { debugTrial } from "../state/motions";
@@ -20,7 +20,7 @@ function Case({
 	settings,
 }: {
 	item: Item;
-	settings: Settings;
+	settings: MachineOptions;
 }): JSX.Element {
 	const { name, passed, points, worth, reason, explanation, input } = item;
 	return (

@@ -2,8 +2,9 @@
 
 use super::{Facts, Suspect, Topic};
 use crate::flow::values::Parity;
-use crate::flow::{Cells, Kind, Meaning, Use};
+use crate::flow::{Cells, Meaning, Use};
 use crate::isa::{Compute, Mode, Operation, Parts, Register, Trap, Width};
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     let indexed = facts

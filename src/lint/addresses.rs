@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::{Facts, Suspect};
 use crate::asm::{Dot, Literal};
-use crate::flow::{Cells, Kind, Use};
+use crate::flow::{Cells, Use};
 use crate::isa::{Address, Compute, Mode, Operation, Register, Trap, Width};
+use crate::lint::Kind;
 
 const AS_VARIABLE: [Use; 4] = [
     Use::WordRead,

@@ -1,10 +1,11 @@
 //! Pushes and pops that do not match.
 
 use super::{Facts, Suspect};
+use crate::flow::MAIN;
 use crate::flow::depth::{Conflict, growth};
 use crate::flow::frames::access;
-use crate::flow::{Kind, MAIN};
 use crate::isa::{Compute, Mode, Operation, Trap};
+use crate::lint::Kind;
 use crate::text::count;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {

@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::{Facts, Suspect};
-use crate::flow::{Kind, Use, depth};
+use crate::flow::{Use, depth};
 use crate::isa::{Address, Compute, Condition, Mode, Operation, Parts, Register};
+use crate::lint::Kind;
 
 /// A longer loop is not examined, so that tangled branches cost no more than their number.
 const LONGEST_LOOP: usize = 80;

@@ -12,6 +12,7 @@ mod control;
 mod frame;
 mod halves;
 mod indexes;
+mod kind;
 mod loops;
 mod modes;
 mod names;
@@ -24,13 +25,15 @@ mod widths;
 
 use std::collections::HashSet;
 
-use super::cells::{StackCells, parameters};
-use super::contents::{Contents, Variable};
-use super::frames::Access;
-use super::values::{Held, Values};
-use super::{Flow, Kind, MAIN, Meaning, Object, Use, depth};
+pub use kind::Kind;
+
 use crate::asm::{Program, Statement};
 use crate::diagnostic::{Diagnostic, Fix, Report, Severity};
+use crate::flow::cells::{StackCells, parameters};
+use crate::flow::contents::{Contents, Variable};
+use crate::flow::frames::Access;
+use crate::flow::values::{Held, Values};
+use crate::flow::{Flow, MAIN, Meaning, Object, Use, depth};
 use crate::isa::{MemoryMap, Mode, Operation, Parts, Register};
 use crate::text::excerpt;
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{Facts, Suspect, Topic};
-use crate::flow::Kind;
 use crate::flow::frames::Access;
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     for frame in &facts.flow.frames.all {

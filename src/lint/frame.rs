@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use super::{Facts, Suspect, Topic};
 use crate::asm::Field;
 use crate::diagnostic::Fix;
+use crate::flow::MAIN;
 use crate::flow::frames::Access;
-use crate::flow::{Kind, MAIN};
 use crate::isa::{Mode, Width};
+use crate::lint::Kind;
 use crate::text::count;
 
 /// How many pushes and callers are looked at for one access.

@@ -1,10 +1,10 @@
 //! A caller and its routine that do not agree on where an argument or a result is.
 
 use super::{Facts, Suspect, Topic};
-use crate::flow::Kind;
 use crate::flow::cells::parameters;
 use crate::flow::frames::{Access, access};
 use crate::isa::{Mode, Operation, Parts, Register, Width};
+use crate::lint::Kind;
 
 /// How far before and after a CALL its arguments and results are looked for.
 const NEAR: usize = 12;

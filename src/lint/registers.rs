@@ -1,9 +1,10 @@
 //! A register that was never loaded, or whose high byte is left over.
 
 use super::{Facts, Suspect, Topic};
+use crate::flow::Use;
 use crate::flow::values::Held;
-use crate::flow::{Kind, Use};
 use crate::isa::{Compute, Mode, Operation, Register, Trap, Width};
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     for index in facts.instructions() {

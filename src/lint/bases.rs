@@ -3,8 +3,8 @@
 use super::{Facts, Suspect};
 use crate::asm::{Dot, Literal, Statement};
 use crate::diagnostic::Fix;
-use crate::flow::Kind;
 use crate::isa::{Compute, Condition, Mode, Operation, Register, Width};
+use crate::lint::Kind;
 
 /// What is done with a constant.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,8 +1,9 @@
 //! Code that never runs, and results that nothing reads.
 
 use super::{Facts, Suspect};
-use crate::flow::{Kind, Use};
+use crate::flow::Use;
 use crate::isa::{Address, Compute, Condition, Mode, Operation, Trap};
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     if facts.flow.graph.is_incomplete {

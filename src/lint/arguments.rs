@@ -1,10 +1,11 @@
 //! A local or an argument that is read before anything is stored in it.
 
 use super::{Facts, Suspect, Topic};
+use crate::flow::MAIN;
 use crate::flow::cells::parameters;
 use crate::flow::frames::{Access, access};
-use crate::flow::{Kind, MAIN};
 use crate::isa::{Mode, Register, Width};
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     for (id, frame) in facts.flow.frames.all.iter().enumerate() {

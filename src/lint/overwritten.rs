@@ -1,9 +1,10 @@
 //! A register that no longer holds what its user thinks: printing or a call has changed it.
 
 use super::{Facts, Suspect, Topic};
+use crate::flow::Use;
 use crate::flow::values::Held;
-use crate::flow::{Kind, Use};
 use crate::isa::{Compute, Mode, Operation, Parts, Register, Width};
+use crate::lint::Kind;
 
 /// How far the rest of a statement, or of a loop, is followed.
 const NEAR: usize = 64;

@@ -4,8 +4,9 @@ use super::{Facts, Suspect, Topic};
 use crate::asm::{Dot, Shape};
 use crate::flow::contents::{Content, Record, Variable};
 use crate::flow::frames::access;
-use crate::flow::{Cells, Kind, Meaning, Use};
+use crate::flow::{Cells, Meaning, Use};
 use crate::isa::{Compute, Mode, Operation, Parts, Register, Trap, Width};
+use crate::lint::Kind;
 
 /// How many uses or callers of one variable are looked at, and how far a loaded value is followed.
 const MOST_LOOKED_AT: usize = 32;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::widths::other_width;
 use super::{Facts, Suspect, Topic};
 use crate::asm::Dot;
-use crate::flow::Kind;
 use crate::isa::{Address, Mode, Operation, Trap, Width};
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     let moves_data = |&index: &usize| {

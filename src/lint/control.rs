@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::{Facts, Suspect, Topic};
 use crate::asm::Dot;
+use crate::flow::MAIN;
 use crate::flow::graph::Landing;
-use crate::flow::{Kind, MAIN};
 use crate::isa::{Address, Mode, Operation};
+use crate::lint::Kind;
 
 /// Searching on from each way out of a routine is bounded, so that a tangle costs no more than its size.
 const MOST_SEARCHED: usize = 128;

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use super::{Facts, Suspect, Topic};
 use crate::asm::{Dot, Literal};
 use crate::flow::values::Parity;
-use crate::flow::{Kind, Meaning, Use, misplaced_number, mode_advice};
+use crate::flow::{Meaning, Use, misplaced_number, mode_advice};
 use crate::isa::{Address, Mode, Register};
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     let stores = || {

@@ -3,8 +3,9 @@
 use super::{Facts, Suspect};
 use crate::asm::{Dot, Shape};
 use crate::flow::values::Parity;
-use crate::flow::{Cells, Kind, Meaning, Object, Use};
+use crate::flow::{Cells, Meaning, Object, Use};
 use crate::isa::{Address, Compute, Mode, Operation, Register, Trap, Width};
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     for index in facts

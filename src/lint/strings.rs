@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use super::{Facts, Suspect, Topic};
 use crate::asm::{Dot, Literal, Statement};
 use crate::diagnostic::{Fix, Span};
-use crate::flow::{Kind, Meaning, Object, Use};
+use crate::flow::{Meaning, Object, Use};
 use crate::isa::{Address, Compute, Condition, Mode, Operation, Trap, Width};
+use crate::lint::Kind;
 
 pub fn find(facts: &Facts, found: &mut Vec<Suspect>) {
     let direct = || {

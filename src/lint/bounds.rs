@@ -1,8 +1,9 @@
 //! An index that lies outside its array, and a heap object that is too small.
 
 use super::{Facts, Suspect, Topic};
-use crate::flow::{Kind, Meaning};
+use crate::flow::Meaning;
 use crate::isa::{Compute, Condition, Mode, Operation, Parts, Register};
+use crate::lint::Kind;
 use crate::text::count;
 
 /// How long a loop may be, and how far into it the index may be used.
