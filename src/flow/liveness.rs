@@ -1,12 +1,20 @@
 //! Which registers and flags will still be read, and which a routine reads and changes.
+//!
+//! Each instruction is given the effects of all that may run from it until its routine returns,
+//! working backward. At a routine's entry that sums the routine up, and a CALL has those effects.
+//!
+//! ```pep
+//! twice: ASLA         ;reads A, changes A and the flags, keeps X
+//!        RET          ;keeps everything
+//! ```
 
 use super::Graph;
-use super::depth::is_opaque;
+use super::instruction::{is_opaque, is_return};
 use super::worklist::Worklist;
 use crate::asm::Program;
-use crate::isa::{Operation, Parts};
+use crate::isa::Parts;
 
-/// What may happen from one instruction until its routine returns. At a routine's entry, that sums the routine up.
+/// What may happen on some path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
     /// Read before being written.
@@ -17,12 +25,14 @@ pub struct Effects {
 }
 
 impl Effects {
+    /// Those of code that is not known.
     const ANYTHING: Self = Self {
         reads: Parts::ALL,
         keeps: Parts::ALL,
         changes: Parts::ALL,
     };
 
+    /// Of taking one path or the other.
     fn or(self, other: Self) -> Self {
         Self {
             reads: self.reads | other.reads,
@@ -31,9 +41,10 @@ impl Effects {
         }
     }
 
-    fn then(self, later: Self) -> Self {
+    /// Of doing one thing after the other.
+    fn followed_by(self, later: Self) -> Self {
         Self {
-            reads: self.reads | self.keeps & later.reads,
+            reads: self.reads | (self.keeps & later.reads),
             keeps: self.keeps & later.keeps,
             changes: self.changes | later.changes,
         }
@@ -41,27 +52,28 @@ impl Effects {
 }
 
 #[derive(Debug)]
-pub struct Liveness(Vec<Effects>);
+pub struct Liveness {
+    /// For each statement, from it until its routine returns.
+    effects: Vec<Effects>,
+}
 
 impl Liveness {
     pub fn of(program: &Program, graph: &Graph) -> Self {
         let len = graph.nodes.len();
-        let mut liveness = Self(vec![Effects::default(); len]);
-        let mut work = Worklist::new(
-            len,
-            (0..len)
-                .rev()
-                .filter(|&index| program.statements[index].is_instruction()),
-        );
+        let mut liveness = Self {
+            effects: vec![Effects::default(); len],
+        };
+
+        let instructions = (0..len).filter(|&index| program.statements[index].is_instruction());
+        let mut work = Worklist::new(len, instructions.rev());
         while let Some(index) = work.pop() {
-            let own = liveness.own(program, graph, index);
-            let is_return = program.statements[index].operation() == Some(Operation::Return);
-            let effects = if is_return {
-                own
-            } else {
-                own.then(liveness.after(graph, index))
-            };
-            if std::mem::replace(&mut liveness.0[index], effects) != effects {
+            let mut effects = liveness.own(program, graph, index);
+            if !is_return(&program.statements[index]) {
+                effects = effects.followed_by(liveness.after(graph, index));
+            }
+
+            if liveness.effects[index] != effects {
+                liveness.effects[index] = effects;
                 work.extend(graph.sources(index));
             }
         }
@@ -71,42 +83,44 @@ impl Liveness {
     /// The effects of one instruction, with all that it calls.
     pub fn own(&self, program: &Program, graph: &Graph, index: usize) -> Effects {
         let (statement, node) = (&program.statements[index], &graph.nodes[index]);
-        let Some(instruction) = statement
-            .instruction()
-            .filter(|_| !node.is_open && !is_opaque(program, statement))
-        else {
+        let Some(instruction) = statement.instruction() else {
             return Effects::ANYTHING;
         };
-        let writes = instruction.writes();
+        if node.is_open || is_opaque(program, statement) {
+            return Effects::ANYTHING;
+        }
+
         let own = Effects {
             reads: instruction.reads(statement.mode),
-            keeps: !writes,
-            changes: writes,
+            keeps: !instruction.writes(),
+            changes: instruction.writes(),
         };
         if node.is_call {
-            own.then(self.any_of(graph.jumps(index).iter().copied()))
+            own.followed_by(self.any_of(graph.jumps(index).iter().copied()))
         } else {
             own
         }
     }
 
-    fn any_of(&self, indices: impl Iterator<Item = usize>) -> Effects {
-        indices
-            .map(|index| self.0[index])
-            .fold(Effects::default(), Effects::or)
+    /// From an instruction until its routine returns.
+    pub fn from(&self, index: usize) -> Effects {
+        self.effects[index]
     }
 
+    /// The same, without the instruction itself.
     pub fn after(&self, graph: &Graph, index: usize) -> Effects {
         self.any_of(graph.successors(index))
     }
 
-    pub fn from(&self, index: usize) -> Effects {
-        self.0[index]
-    }
-
     /// What may be read after an instruction, by its routine or by the caller.
     pub fn live_after(&self, graph: &Graph, index: usize) -> Parts {
-        let Effects { reads, keeps, .. } = self.after(graph, index);
-        reads | keeps
+        let after = self.after(graph, index);
+        after.reads | after.keeps
+    }
+
+    fn any_of(&self, starts: impl Iterator<Item = usize>) -> Effects {
+        starts
+            .map(|index| self.effects[index])
+            .fold(Effects::default(), Effects::or)
     }
 }

@@ -1,8 +1,16 @@
-//! Which bytes of object code are instructions, found by following control from address 0.
+//! Which bytes of object code are instructions, and what each address is used as.
+//!
+//! This is the model of a program that has no source, for the disassembler. It follows control from
+//! address 0. Whatever that does not reach is data.
 
 use std::collections::BTreeMap;
 
 use crate::isa::{Decoded, Mnemonics, Mode, Operation, Trap, Width, decode};
+
+/// Data lies after the first instruction. So in `2,x` the address is in X, and 2 is an offset.
+const LOWEST_ARRAY: usize = 3;
+
+const TABLE_ENTRY_BYTES: usize = 2;
 
 /// What a byte turned out to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,8 +36,11 @@ pub enum Purpose {
 pub struct Survey<'b> {
     bytes: &'b [u8],
     mnemonics: &'b Mnemonics,
-    pub roles: Vec<ByteRole>,
+    /// The addresses that control reaches, and that have yet to be followed.
+    waiting: Vec<usize>,
     /// By address.
+    pub roles: Vec<ByteRole>,
+    /// By address. Only those where a label could stand are kept.
     pub uses: BTreeMap<usize, Purpose>,
 }
 
@@ -38,95 +49,114 @@ impl<'b> Survey<'b> {
         let mut survey = Self {
             bytes,
             mnemonics,
+            waiting: vec![0],
             roles: vec![ByteRole::Data; bytes.len()],
             uses: BTreeMap::new(),
         };
-        let mut entries = vec![0];
-        while let Some(entry) = entries.pop() {
-            survey.follow(entry, &mut entries);
+        while let Some(start) = survey.waiting.pop() {
+            survey.follow(start);
         }
-        let Self { roles, uses, .. } = &mut survey;
-        uses.retain(|&at, _| roles.get(at).is_some_and(|&role| role != ByteRole::Inside));
+
+        let roles = &survey.roles;
+        let starts_line = |at: usize| roles.get(at).is_some_and(|&role| role != ByteRole::Inside);
+        survey.uses.retain(|&at, _| starts_line(at));
         survey
     }
 
-    /// Marks the straight run of instructions from `at`, and adds the places it jumps to to `entries`.
-    fn follow(&mut self, mut at: usize, entries: &mut Vec<usize>) {
-        while let Some(Decoded { instruction, mode }) = self.bytes.get(at).copied().map(decode) {
+    /// Marks the straight run of instructions from `start`.
+    fn follow(&mut self, start: usize) {
+        let mut at = start;
+        while let Some(&opcode) = self.bytes.get(at) {
+            let Decoded { instruction, mode } = decode(opcode);
+            let size = usize::from(instruction.size());
             let is_legal =
                 instruction.is_unary() || self.mnemonics.modes(instruction).contains(mode);
-            if !is_legal || !self.claim(at, instruction.size().into(), ByteRole::Opcode) {
+            if !is_legal || !self.claim(at, size, ByteRole::Opcode) {
                 return;
             }
+
             let operation = instruction.operation;
             let target = usize::from(self.word(at + 1));
-            let jump = if operation == Operation::Call {
-                Purpose::Call
+            if operation.jumps() {
+                self.note_jump(operation, mode, target);
             } else {
-                Purpose::Branch
-            };
-            match mode {
-                // With a small specifier, X holds the address.
-                Mode::Indexed if target < 3 && !operation.jumps() => {}
-                Mode::Immediate if operation.jumps() => self.jump(target, jump, entries),
-                Mode::Indexed if operation.jumps() => self.table(target, jump, entries),
-                Mode::Direct | Mode::Indexed
-                    if operation == Operation::Trap(Trap::StringOutput) =>
-                {
-                    self.note(target, Purpose::Text)
-                }
-                Mode::Direct | Mode::Indexed if operation.width() == Width::Byte => {
-                    self.note(target, Purpose::Byte)
-                }
-                Mode::Direct | Mode::Indexed | Mode::Indirect => self.note(target, Purpose::Word),
-                _ => {}
+                self.note_operand(operation, mode, target);
             }
+
             if !operation.falls_through() {
                 return;
             }
-            at += usize::from(instruction.size());
+            at += size;
         }
     }
 
-    fn jump(&mut self, target: usize, kind: Purpose, entries: &mut Vec<usize>) {
-        self.note(target, kind);
-        entries.push(target);
+    fn note_operand(&mut self, operation: Operation, mode: Mode, target: usize) {
+        let purpose = match mode {
+            Mode::Indexed if target < LOWEST_ARRAY => return,
+            Mode::Direct | Mode::Indexed => match operation {
+                Operation::Trap(Trap::StringOutput) => Purpose::Text,
+                _ if operation.width() == Width::Byte => Purpose::Byte,
+                _ => Purpose::Word,
+            },
+            Mode::Indirect => Purpose::Word,
+            _ => return,
+        };
+        self.note(target, purpose);
+    }
+
+    fn note_jump(&mut self, operation: Operation, mode: Mode, target: usize) {
+        let purpose = match operation {
+            Operation::Call => Purpose::Call,
+            _ => Purpose::Branch,
+        };
+
+        if mode == Mode::Immediate {
+            self.note(target, purpose);
+            self.waiting.push(target);
+        } else {
+            self.note_table(target, purpose);
+        }
     }
 
     /// A jump table is taken to run on while its words point into the program.
-    fn table(&mut self, start: usize, kind: Purpose, entries: &mut Vec<usize>) {
+    fn note_table(&mut self, start: usize, purpose: Purpose) {
         self.note(start, Purpose::Table);
-        for at in (start..).step_by(2) {
+
+        for at in (start..).step_by(TABLE_ENTRY_BYTES) {
             let target = usize::from(self.word(at));
-            let is_other_thing = at > start && self.uses.contains_key(&at);
-            if is_other_thing
-                || target == 0
-                || target >= self.bytes.len()
-                || !self.claim(at, 2, ByteRole::TableEntry)
-            {
+            let is_something_else = at > start && self.uses.contains_key(&at);
+            let is_entry = !is_something_else && (1..self.bytes.len()).contains(&target);
+            if !is_entry || !self.claim(at, TABLE_ENTRY_BYTES, ByteRole::TableEntry) {
                 return;
             }
-            self.jump(target, kind, entries);
+
+            self.note(target, purpose);
+            self.waiting.push(target);
         }
     }
 
+    /// Gives `len` bytes a role, unless one of them has one or lies past the end.
     fn claim(&mut self, at: usize, len: usize, role: ByteRole) -> bool {
-        let free = self
-            .roles
-            .get_mut(at..at + len)
-            .filter(|roles| roles.iter().all(|&role| role == ByteRole::Data));
-        let Some(roles) = free else { return false };
+        let Some(roles) = self.roles.get_mut(at..at + len) else {
+            return false;
+        };
+        if roles.iter().any(|&role| role != ByteRole::Data) {
+            return false;
+        }
+
         roles.fill(ByteRole::Inside);
         roles[0] = role;
         true
     }
 
-    fn note(&mut self, at: usize, kind: Purpose) {
-        let known = self.uses.entry(at).or_insert(kind);
-        *known = kind.max(*known);
+    fn note(&mut self, at: usize, purpose: Purpose) {
+        let known = self.uses.entry(at).or_insert(purpose);
+        *known = purpose.max(*known);
     }
 
+    /// Memory past the end of the program holds zeros.
     pub fn word(&self, at: usize) -> u16 {
-        u16::from_be_bytes([at, at + 1].map(|at| self.bytes.get(at).copied().unwrap_or(0)))
+        let byte = |at: usize| self.bytes.get(at).copied().unwrap_or(0);
+        u16::from_be_bytes([byte(at), byte(at + 1)])
     }
 }

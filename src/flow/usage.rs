@@ -1,5 +1,14 @@
 //! The ways that each symbol is used, anywhere in the program.
+//!
+//! One pass over the statements notes the first use of each kind. Order and reach play no part.
+//!
+//! ```pep
+//! DECI count,d    ;WordWritten and Input
+//! LDBA text,x     ;ByteIndexed
+//! LDWA text,i     ;Taken
+//! ```
 
+use super::instruction::computes;
 use crate::asm::{Dot, Program, Statement};
 use crate::isa::{Compute, Mode, Operation, Trap, Width};
 
@@ -16,12 +25,15 @@ pub enum Use {
     Output,
     /// By STRO.
     Printed,
+    /// These three are by mode `x` or `sx`.
     ByteIndexed,
     WordIndexed,
     WrittenIndexed,
     /// By mode `i` or `.ADDRSS`.
     Taken,
+    /// By any mode that adds it to SP.
     AsOffset,
+    /// By mode `n`, `sf` or `sfx`.
     AsPointer,
     /// It is loaded, changed by 1 and stored.
     Counted,
@@ -29,29 +41,46 @@ pub enum Use {
     Scaled,
 }
 
-/// For the statement that defines a symbol, the first statement that uses it in each way.
+impl Use {
+    const COUNT: usize = Self::Scaled as usize + 1;
+}
+
+/// For each kind of use, the index of the first statement. That is a `u32` to keep the table small.
+type FirstUses = [Option<u32>; Use::COUNT];
+
 #[derive(Debug)]
-pub struct Usage(Vec<[Option<u32>; Use::Scaled as usize + 1]>);
+pub struct Usage {
+    /// By the index of the statement that defines the symbol.
+    symbols: Vec<FirstUses>,
+}
 
 impl Usage {
     pub fn of(program: &Program) -> Self {
-        let mut usage = Self(vec![Default::default(); program.statements.len()]);
+        let mut symbols = vec![FirstUses::default(); program.statements.len()];
         for (index, statement) in program.statements.iter().enumerate() {
             let Some(definition) = statement.definition() else {
                 continue;
             };
-            for way in ways(statement, &program.statements[..index])
-                .into_iter()
-                .flatten()
-            {
-                usage.0[definition][way as usize].get_or_insert(index as u32);
+
+            let mut note = |way: Use| {
+                symbols[definition][way as usize].get_or_insert(index as u32);
+            };
+            for &way in ways(statement) {
+                note(way);
+            }
+            if statement.mode.uses_stack() {
+                note(Use::AsOffset);
+            }
+            if let Some(step) = step_stored(statement, &program.statements[..index]) {
+                note(step);
             }
         }
-        usage
+        Self { symbols }
     }
 
+    /// The first statement that uses a symbol in this way.
     pub fn first(&self, definition: usize, way: Use) -> Option<usize> {
-        self.0[definition][way as usize].map(|index| index as usize)
+        self.symbols[definition][way as usize].map(|index| index as usize)
     }
 
     pub fn any(&self, definition: usize, ways: &[Use]) -> bool {
@@ -59,75 +88,82 @@ impl Usage {
             .any(|&way| self.first(definition, way).is_some())
     }
 
+    /// Whether the operand of a statement is a symbol that is used in one of these ways.
+    pub fn of_operand(&self, statement: &Statement, ways: &[Use]) -> bool {
+        statement
+            .definition()
+            .is_some_and(|definition| self.any(definition, ways))
+    }
+
     /// Whether its bytes may be other than those of the source.
     pub fn may_change(&self, definition: usize) -> bool {
-        self.any(
-            definition,
-            &[
-                Use::ByteWritten,
-                Use::WordWritten,
-                Use::WrittenIndexed,
-                Use::Taken,
-            ],
-        )
+        let ways = [
+            Use::ByteWritten,
+            Use::WordWritten,
+            Use::WrittenIndexed,
+            Use::Taken,
+        ];
+        self.any(definition, &ways)
     }
 }
 
-fn ways(statement: &Statement, earlier: &[Statement]) -> [Option<Use>; 3] {
+/// What a statement does with its operand.
+fn ways(statement: &Statement) -> &'static [Use] {
     let Some(operation) = statement.operation() else {
-        return [statement.is(Dot::Addrss).then_some(Use::Taken), None, None];
+        return if statement.is(Dot::Addrss) {
+            &[Use::Taken]
+        } else {
+            &[]
+        };
     };
-    let (mode, is_byte, stores) = (
-        statement.mode,
-        operation.width() == Width::Byte,
-        operation.stores(),
-    );
-    let (first, second) = match mode {
-        Mode::Immediate => ((!operation.jumps()).then_some(Use::Taken), None),
-        _ if mode.is_deferred() => (Some(Use::AsPointer), None),
-        _ if mode.uses_index() => (
-            Some(if is_byte {
-                Use::ByteIndexed
-            } else {
-                Use::WordIndexed
-            }),
-            stores.then_some(Use::WrittenIndexed),
-        ),
-        _ if operation == Operation::Trap(Trap::StringOutput) => (Some(Use::Printed), None),
-        _ if operation == Operation::Trap(Trap::DecimalOutput) => {
-            (Some(Use::WordRead), Some(Use::Output))
-        }
-        _ if !stores => (
-            Some(if is_byte {
-                Use::ByteRead
-            } else {
-                Use::WordRead
-            }),
-            None,
-        ),
-        _ if is_byte => (Some(Use::ByteWritten), None),
-        _ if matches!(operation, Operation::Trap(_)) => (Some(Use::WordWritten), Some(Use::Input)),
-        _ => (Some(Use::WordWritten), step_before(statement, earlier)),
-    };
-    [first, second, mode.uses_stack().then_some(Use::AsOffset)]
+
+    match statement.mode {
+        Mode::Immediate if operation.jumps() => &[],
+        Mode::Immediate => &[Use::Taken],
+        Mode::Indirect | Mode::StackDeferred | Mode::StackDeferredIndexed => &[Use::AsPointer],
+        Mode::Indexed | Mode::StackIndexed => ways_of_array(operation),
+        Mode::Direct | Mode::Stack => ways_of_variable(operation),
+    }
 }
 
-/// How the two instructions before a store made its value.
-fn step_before(store: &Statement, earlier: &[Statement]) -> Option<Use> {
+fn ways_of_array(operation: Operation) -> &'static [Use] {
+    match operation.width() {
+        Width::Byte if operation.stores() => &[Use::ByteIndexed, Use::WrittenIndexed],
+        Width::Word if operation.stores() => &[Use::WordIndexed, Use::WrittenIndexed],
+        Width::Byte => &[Use::ByteIndexed],
+        Width::Word => &[Use::WordIndexed],
+    }
+}
+
+fn ways_of_variable(operation: Operation) -> &'static [Use] {
+    match operation {
+        Operation::Trap(Trap::StringOutput) => &[Use::Printed],
+        Operation::Trap(Trap::DecimalOutput) => &[Use::WordRead, Use::Output],
+        Operation::Trap(Trap::DecimalInput) => &[Use::WordWritten, Use::Input],
+        Operation::Store(_, Width::Byte) => &[Use::ByteWritten],
+        Operation::Store(_, Width::Word) => &[Use::WordWritten],
+        _ if operation.width() == Width::Byte => &[Use::ByteRead],
+        _ => &[Use::WordRead],
+    }
+}
+
+/// For the store of a word variable, how the two instructions before it made its value.
+fn step_stored(store: &Statement, earlier: &[Statement]) -> Option<Use> {
+    let stores_word = matches!(store.operation()?, Operation::Store(_, Width::Word));
+    if !stores_word || !matches!(store.mode, Mode::Direct | Mode::Stack) {
+        return None;
+    }
     let [.., load, change] = earlier else {
         return None;
     };
-    let is_reloaded = matches!(load.operation()?, Operation::Compute(Compute::LoadWord, _))
-        && load.definition() == store.definition();
-    match change.operation()? {
-        Operation::Compute(Compute::Add | Compute::Subtract, _)
-            if change.mode == Mode::Immediate && change.value == 1 =>
-        {
-            is_reloaded.then_some(Use::Counted)
-        }
-        Operation::Compute(Compute::Add | Compute::Subtract | Compute::ShiftLeft, _) => {
-            Some(Use::Scaled)
-        }
-        _ => None,
+    if !load.is_instruction() {
+        return None;
     }
+
+    let adds = computes(change, Compute::Add) || computes(change, Compute::Subtract);
+    if adds && change.mode == Mode::Immediate && change.value == 1 {
+        let is_same = computes(load, Compute::LoadWord) && load.definition() == store.definition();
+        return is_same.then_some(Use::Counted);
+    }
+    (adds || computes(change, Compute::ShiftLeft)).then_some(Use::Scaled)
 }

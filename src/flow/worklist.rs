@@ -1,4 +1,7 @@
-//! The queue of every analysis. Each fact can change only a few times, so the work grows in step with the program.
+//! The queue of the instructions that an analysis must look at again.
+//!
+//! An analysis takes one out, works out its facts, and puts its neighbours in if those changed.
+//! Each fact can change only a few times, so the work grows in step with the program.
 
 use std::collections::VecDeque;
 
@@ -9,6 +12,7 @@ pub struct Worklist {
 }
 
 impl Worklist {
+    /// A queue for a program of `len` statements.
     pub fn new(len: usize, first: impl IntoIterator<Item = usize>) -> Self {
         let mut list = Self {
             queue: VecDeque::new(),
@@ -18,17 +22,22 @@ impl Worklist {
         list
     }
 
+    pub fn push(&mut self, index: usize) {
+        if !self.is_queued[index] {
+            self.is_queued[index] = true;
+            self.queue.push_back(index);
+        }
+    }
+
     pub fn extend(&mut self, indices: impl IntoIterator<Item = usize>) {
         for index in indices {
-            if !std::mem::replace(&mut self.is_queued[index], true) {
-                self.queue.push_back(index);
-            }
+            self.push(index);
         }
     }
 
     pub fn pop(&mut self) -> Option<usize> {
-        self.queue
-            .pop_front()
-            .inspect(|&index| self.is_queued[index] = false)
+        let index = self.queue.pop_front()?;
+        self.is_queued[index] = false;
+        Some(index)
     }
 }

@@ -277,19 +277,6 @@ fn a_finding_can_be_silenced_and_errors_come_as_json_too() {
 }
 
 #[test]
-fn a_tangle_as_large_as_memory_is_checked() {
-    let line = |n: usize| {
-        format!(
-            "l{n}: {} l{}\n",
-            ["BREQ", "CALL", "BRLT", "BRNE"][n % 4],
-            n * 7919 % 21_000
-        )
-    };
-    let sandbox = Sandbox::with(&((0..21_000).map(line).collect::<String>() + "RET"));
-    assert!(!findings(&sandbox, "").is_empty());
-}
-
-#[test]
 fn a_plain_run_says_when_it_halts_far_from_any_stop() {
     Sandbox::with("CALL f / STOP / f: SUBSP 2,i / LDWA 900,i / STWA 0,s / RET")
         .run("run p.pep")

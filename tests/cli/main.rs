@@ -6,6 +6,7 @@ mod class;
 mod dap;
 mod debug;
 mod files;
+mod flow;
 mod grade;
 mod gradebook;
 mod hanoi;

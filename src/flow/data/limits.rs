@@ -1,0 +1,89 @@
+//! How far a string or an index may go from an object. Either may rightly run on into the next.
+//!
+//! In each function `next` is the object that starts where this one ends, with its limits known.
+
+use super::Object;
+use crate::asm::{Dot, Program};
+use crate::flow::{Usage, Use};
+use crate::isa::Extent;
+
+/// How far a string that starts in `object` may go.
+pub fn text(program: &Program, usage: &Usage, object: &Object, next: Option<&Object>) -> Extent {
+    match next {
+        Some(next) if carries_text_on(program, usage, object, next) => joined(object, next.text),
+        Some(next) if is_terminator(program, next) => joined(object, next.extent),
+        _ => object.extent,
+    }
+}
+
+/// How far an index may go from `object`, whose string would end with `text`.
+pub fn reach(
+    program: &Program,
+    object: &Object,
+    next: Option<&Object>,
+    text: Extent,
+    is_heap: bool,
+) -> Option<Extent> {
+    if let Some(next) = next
+        && form_a_table(program, object, next)
+    {
+        return Some(joined(object, next.reach?));
+    }
+    if program.statements[object.first].is(Dot::Ascii) {
+        return Some(text);
+    }
+    if is_heap { None } else { Some(object.extent) }
+}
+
+fn joined(object: &Object, more: Extent) -> Extent {
+    Extent::new(
+        object.extent.start,
+        object.extent.len.saturating_add(more.len),
+    )
+}
+
+/// A text may have a label on each of its lines, or on a character that the program fills in.
+fn carries_text_on(program: &Program, usage: &Usage, object: &Object, next: &Object) -> bool {
+    let last_byte = program.bytes.get((object.extent.end() - 1).index());
+    if !program.statements[object.first].is(Dot::Ascii) || last_byte == Some(&0) {
+        return false;
+    }
+
+    let is_next_line = last_byte == Some(&b'\n')
+        && program.statements[next.first].is(Dot::Ascii)
+        && !next.is_mentioned(program);
+
+    let last_line = program.statement_at(next.extent.end() - 1);
+    let is_filled_in = next.is_used(usage, &[Use::ByteWritten, Use::WrittenIndexed])
+        && !next.is_used(usage, &[Use::Printed])
+        && last_line.is_some_and(|line| line.is(Dot::Ascii));
+
+    is_next_line || is_filled_in
+}
+
+/// Whether an object is a zero that is written out, and is there only to end a string.
+fn is_terminator(program: &Program, object: &Object) -> bool {
+    let first = &program.statements[object.first];
+    let is_written_out = first.is(Dot::Byte) || first.is(Dot::Word) || first.is(Dot::Ascii);
+    let is_zero = program.bytes_of(first).iter().all(|&byte| byte == 0);
+    is_written_out && is_zero && !object.is_mentioned(program)
+}
+
+/// Separately labelled cells may form a table:
+///
+/// ```pep
+/// jan: .WORD 31
+/// feb: .WORD 28
+/// ```
+fn form_a_table(program: &Program, object: &Object, next: &Object) -> bool {
+    let first = &program.statements[object.first];
+    let second = &program.statements[next.first];
+    let is_cell = first.is(Dot::Word) || first.is(Dot::Byte) || first.is(Dot::Addrss);
+    let are_lone_cells = is_cell
+        && second.head == first.head
+        && object.extent == first.extent
+        && next.extent == second.extent;
+
+    // If the labels of a table are only for show, one that is used ends it.
+    are_lone_cells && (object.is_mentioned(program) || !next.is_mentioned(program))
+}

@@ -1,0 +1,164 @@
+//! What each routine keeps on the stack, and whose parameter a cell is.
+//!
+//! An offset changes with every SUBSP, so a cell is known by its position instead. That counts
+//! bytes from where SP is when the routine is entered: locals are negative, the return address is
+//! at 0, and the parameters start at 2.
+//!
+//! ```pep
+//! twice: SUBSP 2,i
+//!        LDWA  4,s    ;position 2, a parameter
+//!        STWA  0,s    ;position -2, a local
+//! ```
+
+mod access;
+mod arguments;
+
+use std::collections::{BTreeMap, HashMap};
+
+pub use access::{Access, access, address_taken};
+
+use super::instruction::{computes, is_opaque};
+use super::routines::Routine;
+use super::{Depths, Graph, MAIN, Routines};
+use crate::asm::Program;
+use crate::isa::{Compute, Width};
+
+/// The position of the nearest parameter, just above the return address.
+pub const FIRST_PARAMETER: i32 = 2;
+
+/// Where a routine's `position` lies among those of its caller, which has `depth` at the CALL.
+pub fn position_in_caller(position: i32, depth: i32) -> i32 {
+    position - FIRST_PARAMETER - depth
+}
+
+/// A cell that the routine's instructions call by name.
+#[derive(Clone, Debug)]
+pub struct NamedCell {
+    /// The index of its `.EQUATE`.
+    pub equate: usize,
+    pub position: i32,
+    pub width: Width,
+    pub is_indexed: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Frame {
+    /// In the order of the source.
+    pub accesses: Vec<Access>,
+    /// One access of each kind to each of its caller's cells.
+    pub parameters: Vec<Access>,
+    /// Lowest position first. A name has one cell: the first that it is used for.
+    pub names: Vec<NamedCell>,
+    /// How many bytes of parameters it touches.
+    pub reach: i32,
+    /// It may write cells of the stack that `accesses` does not show.
+    pub is_wild: bool,
+    /// It has a MOVSPA.
+    pub takes_addresses: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Frames {
+    /// By the id of the routine.
+    pub all: Vec<Frame>,
+    /// For each CALL, the bytes that were pushed for it.
+    parameter_bytes: HashMap<usize, i32>,
+    /// For each SUBSP of arguments, its CALL.
+    prepared_calls: HashMap<usize, usize>,
+}
+
+impl Frames {
+    pub fn of(program: &Program, graph: &Graph, routines: &Routines, depths: &Depths) -> Self {
+        let mut frames = Self::default();
+        for (id, routine) in routines.all.iter().enumerate() {
+            frames.all.push(Frame::of(program, depths, id, routine));
+        }
+
+        for call in graph.calls() {
+            let callees = routines.callees(graph, call);
+            let reach = callees.map(|id| frames.all[id].reach).max().unwrap_or(0);
+            let bytes = arguments::bytes_pushed(program, graph, depths, call, reach);
+
+            frames.parameter_bytes.insert(call, bytes);
+            for push in arguments::pushes(depths, call, bytes) {
+                frames.prepared_calls.insert(push, call);
+            }
+        }
+        frames
+    }
+
+    /// The bytes that were pushed for a CALL.
+    pub fn parameter_bytes(&self, call: usize) -> i32 {
+        self.parameter_bytes.get(&call).copied().unwrap_or(0)
+    }
+
+    /// The CALL that a SUBSP pushes arguments for.
+    pub fn call_prepared_by(&self, push: usize) -> Option<usize> {
+        self.prepared_calls.get(&push).copied()
+    }
+}
+
+impl Frame {
+    fn of(program: &Program, depths: &Depths, id: usize, routine: &Routine) -> Self {
+        let body = || routine.body.iter().copied();
+        let accesses: Vec<Access> = body()
+            .filter_map(|at| access(program, depths, at))
+            .collect();
+
+        let takes_addresses =
+            body().any(|at| computes(&program.statements[at], Compute::MoveSpToA));
+        let indexes_callers_cells = accesses
+            .iter()
+            .any(|access| access.is_indexed && access.writes && access.position >= 0);
+        let has_unknown_access = body().any(|at| {
+            let statement = &program.statements[at];
+            is_opaque(program, statement) || statement.mode.uses_stack() && depths.at(at).is_none()
+        });
+        let is_wild =
+            takes_addresses || indexes_callers_cells || has_unknown_access || routine.is_shared;
+
+        Self {
+            parameters: parameters(&accesses),
+            names: named_cells(program, &accesses),
+            reach: if id == MAIN { 0 } else { reach(&accesses) },
+            accesses,
+            is_wild,
+            takes_addresses,
+        }
+    }
+}
+
+fn parameters(accesses: &[Access]) -> Vec<Access> {
+    let mut parameters = accesses.to_vec();
+    parameters.retain(|access| access.position >= FIRST_PARAMETER);
+
+    let kind = |access: &Access| (access.position, access.end(), access.writes);
+    parameters.sort_by_key(kind);
+    parameters.dedup_by_key(|access| kind(access));
+    parameters
+}
+
+fn reach(accesses: &[Access]) -> i32 {
+    let ends = accesses.iter().map(Access::end);
+    ends.fold(FIRST_PARAMETER, i32::max) - FIRST_PARAMETER
+}
+
+fn named_cells(program: &Program, accesses: &[Access]) -> Vec<NamedCell> {
+    let mut by_equate = BTreeMap::new();
+    for access in accesses {
+        let Some(equate) = program.statements[access.at].definition() else {
+            continue;
+        };
+        let cell = by_equate.entry(equate).or_insert(NamedCell {
+            equate,
+            position: access.position,
+            width: access.width,
+            is_indexed: false,
+        });
+        cell.is_indexed |= access.is_indexed;
+    }
+
+    let mut cells: Vec<NamedCell> = by_equate.into_values().collect();
+    cells.sort_by_key(|cell| cell.position);
+    cells
+}
