@@ -1,14 +1,15 @@
 //! `pep9 lsp` and `pep9 dap`: the two protocols on standard input and output.
 //!
-//! Both frame a message in the same way. The framing is not lsp-server's, because that stops at a bad message.
+//! Both frame a message in the same way. The framing is not lsp-server's,
+//! because that stops at a bad message.
 
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::rc::Rc;
-use std::sync::mpsc::{self, TryRecvError};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use super::{Exit, Failure, Outcome, files, terminal};
-use crate::protocol::{DebugAdapter, Files, LanguageServer};
+use crate::protocol::{DebugAdapter, Farewell, FileError, LanguageServer};
 
 /// The largest file, with every character escaped.
 const LARGEST_MESSAGE: u64 = 64 << 20;
@@ -21,52 +22,60 @@ pub struct Args {
     stdio: bool,
 }
 
-/// Gives nothing at the end of the input. A message that cannot be framed is empty, and so gets an error reply.
-fn receive(input: &mut impl BufRead) -> Option<String> {
-    let (mut length, mut has_header) = (None, false);
+/// Reads a message's header, and gives the length of its body: 0 if it states none.
+fn receive_header(input: &mut impl BufRead) -> Option<u64> {
+    let mut length = 0;
+    let mut has_begun = false;
+
     loop {
         let mut line = Vec::new();
-        input
-            .take(LONGEST_HEADER)
-            .read_until(b'\n', &mut line)
-            .ok()
-            .filter(|&len| len > 0)?;
+        let read = input.take(LONGEST_HEADER).read_until(b'\n', &mut line);
+        if read.ok()? == 0 {
+            return None;
+        }
+
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        let is_blank = line.trim().is_empty();
+        if is_blank && has_begun {
+            return Some(length);
+        }
+        has_begun |= !is_blank;
+
         // What is left of a message with a wrong length may stand before the header.
         if let Some((_, number)) = line.rsplit_once("content-length:") {
-            length = number.trim().parse::<u64>().ok();
-        } else if line.trim().is_empty() && has_header {
-            break;
+            length = number.trim().parse().unwrap_or(0);
         }
-        has_header |= !line.trim().is_empty();
     }
-    let (mut body, mut rest) = (Vec::new(), input.take(length.unwrap_or(0)));
-    match length {
-        Some(..=LARGEST_MESSAGE) => rest.read_to_end(&mut body).map(drop),
-        _ => io::copy(&mut rest, &mut io::sink()).map(drop),
+}
+
+/// Gives nothing at the end of the input. A message that cannot be framed is
+/// empty, and so gets an error reply.
+fn receive(input: &mut impl BufRead) -> Option<String> {
+    let length = receive_header(input)?;
+    let mut body = input.take(length);
+    if length > LARGEST_MESSAGE {
+        io::copy(&mut body, &mut io::sink()).ok()?;
+        return Some(String::new());
     }
-    .ok()?;
-    Some(String::from_utf8(body).unwrap_or_default())
+
+    let mut bytes = Vec::new();
+    body.read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8(bytes).unwrap_or_default())
 }
 
 fn send(messages: Vec<String>) -> Outcome<()> {
-    terminal::write(
-        messages
-            .iter()
-            .map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len()))
-            .collect::<String>()
-            .as_bytes(),
-    )
+    let frame = |body: &String| format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    let framed: String = messages.iter().map(frame).collect();
+    terminal::write(framed.as_bytes())
 }
 
-fn disk() -> Files {
+fn read_from_disk(name: &str) -> Result<Vec<u8>, FileError> {
+    let path = Path::new(name);
     // `-` would be the protocol's own stream, and a pipe could wait for ever.
-    Rc::new(|name| match Path::new(name) {
-        path if path.exists() && !path.is_file() || files::is_standard(path) => {
-            Err(format!("cannot read {name}: it is not an ordinary file"))
-        }
-        path => files::read(path).map_err(|failure| failure.summary()),
-    })
+    if files::is_standard(path) || (path.exists() && !path.is_file()) {
+        return Err(FileError::NotOrdinary(name.into()));
+    }
+    files::read(path).map_err(|failure| FileError::Unreadable(failure.summary()))
 }
 
 /// Windows puts `\\?\` before a canonical path, which editors do not know.
@@ -78,36 +87,52 @@ fn locate(name: &str) -> String {
 }
 
 pub fn language() -> Outcome {
-    let (mut server, mut input) = (LanguageServer::new(disk()), io::stdin().lock());
-    while let Some(message) = server.exit.is_none().then(|| receive(&mut input)).flatten() {
+    let mut server = LanguageServer::new(Rc::new(read_from_disk));
+    let mut input = io::stdin().lock();
+
+    while let Some(message) = receive(&mut input) {
         send(server.handle(&message))?;
+        match server.farewell {
+            Some(Farewell::AfterShutdown) => break,
+            Some(Farewell::Abrupt) => return Ok(Exit::Rejected),
+            None => {}
+        }
     }
-    Ok(if server.exit == Some(false) {
-        Exit::Rejected
-    } else {
-        Exit::Success
-    })
+    Ok(Exit::Success)
+}
+
+/// Reads in a thread of its own, so that a request can come while the program runs.
+fn listen() -> Outcome<Receiver<String>> {
+    let (sender, messages) = mpsc::channel();
+    let pass_on = move || {
+        let mut input = io::stdin().lock();
+        while let Some(message) = receive(&mut input) {
+            if sender.send(message).is_err() {
+                break;
+            }
+        }
+    };
+
+    let thread = std::thread::Builder::new().spawn(pass_on);
+    thread.map_err(Failure::usage)?;
+    Ok(messages)
 }
 
 pub fn debugging() -> Outcome {
-    let (sender, messages) = mpsc::channel();
-    let listen = move || {
-        std::iter::from_fn(|| receive(&mut io::stdin().lock()))
-            .try_for_each(|message| sender.send(message))
-    };
-    std::thread::Builder::new()
-        .spawn(listen)
-        .map_err(Failure::usage)?;
-    let mut adapter = DebugAdapter::new(disk());
+    let messages = listen()?;
+    let mut adapter = DebugAdapter::new(Rc::new(read_from_disk));
     adapter.locate = locate;
+
     while !adapter.is_disconnected {
         // A short motion ends before the next request is looked at.
         send(adapter.tick())?;
-        match if adapter.is_busy() {
+
+        let received = if adapter.is_busy() {
             messages.try_recv()
         } else {
-            messages.recv().map_err(|_| TryRecvError::Disconnected)
-        } {
+            messages.recv().map_err(TryRecvError::from)
+        };
+        match received {
             Ok(message) => send(adapter.handle(&message))?,
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => break,

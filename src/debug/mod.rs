@@ -12,7 +12,7 @@ mod timeline;
 
 use std::sync::Arc;
 
-pub use breakpoints::{Breakpoint, Breakpoints, Condition, HitCount};
+pub use breakpoints::{BadHitCount, Breakpoint, Breakpoints, Condition, HitCount};
 pub use edit::EditError;
 use motion::Journey;
 pub use motion::{Arrival, Cause, Event, Motion, MotionError, Origin, WatchHit};

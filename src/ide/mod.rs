@@ -11,4 +11,5 @@ mod tests;
 
 pub use completion::Offered;
 pub use document::Document;
+pub use navigation::RenameError;
 pub use structure::SymbolKind;

@@ -1,4 +1,5 @@
-//! The language server, the debug adapter and the page's own requests: JSON in, JSON out, with no transport.
+//! The language server, the debug adapter and the page's own requests: JSON in,
+//! JSON out, with no transport.
 
 mod dap;
 mod lsp;
@@ -12,10 +13,8 @@ use std::rc::Rc;
 
 pub use crate::image::MachineOptions;
 pub use dap::{DebugAdapter, Travel};
-pub use lsp::LanguageServer;
-
-/// Gives the bytes of a file, or says why it cannot.
-pub type Files = Rc<dyn Fn(&str) -> Result<Vec<u8>, String>>;
+pub use lsp::{Farewell, LanguageServer};
+pub use settings::{FileError, Files};
 
 /// All three, for a host that has no file system and hands over each file instead.
 pub struct Core {
@@ -30,12 +29,10 @@ impl Default for Core {
         let stored: Rc<RefCell<HashMap<String, Vec<u8>>>> = Rc::default();
         let shared = stored.clone();
         let files: Files = Rc::new(move |name| {
-            shared
-                .borrow()
-                .get(name)
-                .cloned()
-                .ok_or_else(|| format!("there is no file {name}"))
+            let bytes = shared.borrow().get(name).cloned();
+            bytes.ok_or_else(|| FileError::Missing(name.into()))
         });
+
         Self {
             language: LanguageServer::new(files.clone()),
             debugger: DebugAdapter::new(files.clone()),
@@ -57,4 +54,9 @@ impl Core {
     pub fn ask(&self, question: &str) -> String {
         workbench::answer(question, &self.files)
     }
+}
+
+fn to_json(message: &impl serde::Serialize) -> String {
+    // Only a map whose keys are not text could fail, and no message has one.
+    serde_json::to_string(message).unwrap_or_default()
 }

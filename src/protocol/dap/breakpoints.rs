@@ -1,348 +1,212 @@
 //! The client's breakpoints. They may come before the program does, and outlive it.
 
-use serde_json::{Value, json};
-
-use super::frames::source_of;
-use super::{Answer, DebugAdapter, Debuggee, memory, text};
-use crate::asm::{Cell, Format, Program, Shape, Type};
-use crate::debug::{Arrival, HitCount, Session};
+use super::breakpoint::{Requested, Site, is_same_path, program_at};
+use super::error::BreakpointError;
+use super::wire::events::{Change, Event};
+use super::wire::replies::{Breakpoint, Reply};
+use super::wire::requests::{
+    AtInstruction, AtLabel, AtLine, OnData, SetBreakpoints, SetLineBreakpoints, Wish,
+};
+use super::{Answer, DebugAdapter, Debuggee, memory};
+use crate::debug;
 use crate::image::Image;
-use crate::inspect::{CpuPart, Value as Target, Variable};
-use crate::isa::{Address, Width};
+use crate::protocol::MachineOptions;
 use crate::protocol::settings::read_source;
 
-#[derive(PartialEq)]
-enum Place {
-    Line {
-        path: String,
-        line: u32,
-    },
-    Instruction(Address),
-    Label(String),
-    /// A register's name, or `ADDRESS/SIZE/NAME`.
-    Data(String),
-}
-
-pub struct Requested {
-    id: u32,
-    place: Place,
-    condition: String,
-    hit_count: String,
-    /// Its number in the session, once it is there.
-    number: Option<u32>,
-    /// Its line is of a newer text than the one that is running.
-    is_ahead: bool,
-}
-
-/// Editors differ in their slashes, and on Windows in the case of the drive.
-fn is_same_path(one: &str, other: &str) -> bool {
-    let is_windows = one.get(1..2) == Some(":");
-    let plain = |path: &str| path.to_lowercase().replace('\\', "/");
-    one == other || is_windows && plain(one) == plain(other)
-}
-
-fn program_at<'i>(image: &'i Image, path: &str) -> Option<&'i Program> {
-    image
-        .programs()
-        .find(|program| is_same_path(&program.source.name, path))
-}
-
-impl Place {
-    fn address(&self, image: &Image) -> Result<Address, String> {
-        match self {
-            Self::Line { path, line } => {
-                let program =
-                    program_at(image, path).ok_or("this file is not part of the program")?;
-                Ok(program
-                    .instruction_from(*line)
-                    .ok_or("there is no instruction from this line on")?
-                    .address())
-            }
-            Self::Instruction(address) => Ok(*address),
-            Self::Label(name) => image
-                .programs()
-                .find_map(|program| program.address_of(name))
-                .ok_or("there is no such label".into()),
-            Self::Data(_) => Err("no program is running".into()),
-        }
-    }
-
-    /// The request that sets its kind, and the reason for a stop at it.
-    fn kind(&self) -> (&'static str, &'static str) {
-        match self {
-            Self::Line { .. } => ("setBreakpoints", "breakpoint"),
-            Self::Instruction(_) => ("setInstructionBreakpoints", "instruction breakpoint"),
-            Self::Label(_) => ("setFunctionBreakpoints", "function breakpoint"),
-            Self::Data(_) => ("setDataBreakpoints", "data breakpoint"),
-        }
-    }
-}
-
-fn watched(id: &str) -> Option<Target> {
-    let Some((address, size)) = id.split_once('/') else {
-        return CpuPart::named(id).map(Target::Cpu);
-    };
-    let cell = |width: Width| Cell {
-        width,
-        format: Format::Decimal,
-    };
-    let size: u16 = size
-        .split('/')
-        .next()?
-        .parse()
-        .ok()
-        .filter(|&size| size > 0)?;
-    let shape = match size {
-        2 => Shape::Scalar(cell(Width::Word)),
-        _ => Shape::Array(cell(Width::Byte)),
-    };
-    Some(Target::Variable(Variable::new(
-        memory::address(address).ok()?,
-        Type {
-            shape,
-            size: size.into(),
-        },
-    )))
-}
-
-impl Requested {
-    fn install(&mut self, session: &mut Session) -> Result<(), String> {
-        session
-            .breakpoints
-            .delete(|number| Some(number) == self.number);
-        self.number = None;
-        if let Place::Data(id) = &self.place {
-            if !self.condition.is_empty() || !self.hit_count.is_empty() {
-                return Err("a data breakpoint has no condition or hit count".into());
-            }
-            let name = id
-                .splitn(3, '/')
-                .nth(2)
-                .filter(|name| !name.is_empty())
-                .unwrap_or(id);
-            self.number = Some(session.watch(name, watched(id).ok_or("this cannot be watched")?));
-            return Ok(());
-        }
-        let condition = (!self.condition.is_empty())
-            .then(|| session.condition(&self.condition))
-            .transpose()
-            .map_err(|error| error.to_string())?;
-        let hit_count = (!self.hit_count.is_empty())
-            .then(|| self.hit_count.parse::<HitCount>())
-            .transpose()
-            .map_err(|error| error.to_string())?;
-        self.number = Some(session.breakpoints.add(
-            self.place.address(session.image())?,
-            condition,
-            hit_count,
-        ));
-        Ok(())
-    }
-
-    /// A client sends all of a file's breakpoints for each change. One that stays keeps its number and its hits.
-    fn inherit_number(&mut self, old: &mut [Self], session: &Session) {
-        let Ok(address) = self.place.address(session.image()) else {
-            return;
+impl SetLineBreakpoints {
+    fn wishes(self) -> Vec<Wish<AtLine>> {
+        let plain = |line| Wish {
+            at: AtLine { line },
+            condition: None,
+            hit_condition: None,
         };
-        let is_same = |old: &&mut Self| {
-            (&old.condition, &old.hit_count) == (&self.condition, &self.hit_count)
-                && old
-                    .number
-                    .and_then(|number| session.breakpoints.get(number))
-                    .is_some_and(|it| it.address == address)
-        };
-        self.number = old
-            .iter_mut()
-            .find(is_same)
-            .and_then(|old| old.number.take());
-    }
-
-    fn describe(&self, found: Result<Option<(&Image, Address)>, String>, first_line: u32) -> Value {
-        let mut described = json!({ "id": self.id, "verified": found.is_ok() });
-        match found {
-            Err(why) => described["message"] = why.into(),
-            Ok(None) => {}
-            Ok(Some((image, address))) => {
-                described["instructionReference"] = address.to_string().into();
-                image.locate(address).inspect(|place| {
-                    described["line"] = (place.statement.line - 1 + first_line).into()
-                });
-            }
-        }
-        described
-    }
-
-    /// With all that a client needs to draw it without having asked for it.
-    fn mirrored(&self, image: &Image, first_line: u32) -> Value {
-        let address = self.place.address(image).ok();
-        let mut described = self.describe(Ok(address.map(|address| (image, address))), first_line);
-        described["condition"] = self.condition.as_str().into();
-        if let Some(place) = address.and_then(|address| image.locate(address)) {
-            described["source"] = source_of(image, place);
-        }
-        described
-    }
-
-    fn in_session(&mut self, session: &mut Session, is_kept: bool, first_line: u32) -> Value {
-        let installed = if is_kept {
-            Ok(())
-        } else {
-            self.install(session)
-        };
-        let address = self
-            .number
-            .and_then(|number| session.breakpoints.get(number))
-            .map(|point| point.address);
-        self.describe(
-            installed.map(|()| address.map(|address| (&**session.image(), address))),
-            first_line,
-        )
+        let lines = self.lines.unwrap_or_default();
+        self.breakpoints
+            .unwrap_or_else(|| lines.into_iter().map(plain).collect())
     }
 }
 
 impl DebugAdapter {
-    /// The name that the launch gave this file, or else its one spelling. A disassembly stands for its object file.
-    fn known_name(&self, path: &str) -> String {
-        let Some(Debuggee { launch, .. }) = &self.debuggee else {
-            return (self.locate)(path);
+    pub(super) fn break_at_lines(&mut self, request: SetLineBreakpoints) -> Reply {
+        let source = &request.source;
+        let given = source.path.as_deref().or(source.name.as_deref());
+        let path = self.known_name(given.unwrap_or_default());
+        let is_ahead = self.has_been_edited(&path);
+
+        let mut new = Vec::new();
+        for wish in request.wishes() {
+            let site = Site::Line {
+                path: path.clone(),
+                line: self.numbering.our_line(wish.at.line),
+            };
+            new.push(Requested {
+                is_ahead,
+                ..self.requested(site, &wish)
+            });
+        }
+
+        // Before the launch, the file alone can say where its breakpoints go.
+        let preview = match self.debuggee {
+            None => MachineOptions::default().load(&self.files, &path).ok(),
+            Some(_) => None,
         };
+        let is_replaced = |site: &Site| match site {
+            Site::Line { path: other, .. } => is_same_path(&path, other),
+            _ => false,
+        };
+        self.replace(is_replaced, new, preview.map(|(image, _)| image))
+    }
+
+    pub(super) fn break_at_instructions(
+        &mut self,
+        request: SetBreakpoints<AtInstruction>,
+    ) -> Answer {
+        let mut new = Vec::new();
+        for wish in request.breakpoints.unwrap_or_default() {
+            let base = memory::address(&wish.at.instruction_reference)?;
+            let address = base + wish.at.offset.unwrap_or(0) as u16;
+            new.push(self.requested(Site::Instruction(address), &wish));
+        }
+        Ok(self.replace(|site| matches!(site, Site::Instruction(_)), new, None))
+    }
+
+    pub(super) fn break_at_labels(&mut self, request: SetBreakpoints<AtLabel>) -> Reply {
+        let mut new = Vec::new();
+        for wish in request.breakpoints.unwrap_or_default() {
+            new.push(self.requested(Site::Label(wish.at.name.clone()), &wish));
+        }
+        self.replace(|site| matches!(site, Site::Label(_)), new, None)
+    }
+
+    pub(super) fn break_on_data(&mut self, request: SetBreakpoints<OnData>) -> Reply {
+        let mut new = Vec::new();
+        for wish in request.breakpoints.unwrap_or_default() {
+            new.push(self.requested(Site::Data(wish.at.data_id.clone()), &wish));
+        }
+        self.replace(|site| matches!(site, Site::Data(_)), new, None)
+    }
+
+    fn requested<Where>(&mut self, site: Site, wish: &Wish<Where>) -> Requested {
+        let trimmed = |text: &Option<String>| text.as_deref().unwrap_or_default().trim().into();
+        self.last_breakpoint_id += 1;
+        Requested {
+            id: self.last_breakpoint_id,
+            site,
+            condition: trimmed(&wish.condition),
+            hit_count: trimmed(&wish.hit_condition),
+            number: None,
+            is_ahead: false,
+        }
+    }
+
+    /// Puts `new` in the place of the breakpoints of one kind, or of one file.
+    fn replace(
+        &mut self,
+        is_replaced: impl Fn(&Site) -> bool,
+        mut new: Vec<Requested>,
+        preview: Option<Image>,
+    ) -> Reply {
+        let replaced = self
+            .breakpoints
+            .extract_if(.., |old| is_replaced(&old.site));
+        let mut replaced: Vec<Requested> = replaced.collect();
+
+        if let Some(Debuggee { session, .. }) = &mut self.debuggee {
+            for requested in &mut new {
+                requested.inherit_number(&mut replaced, session);
+            }
+            for old in &mut replaced {
+                old.uninstall(session);
+            }
+        }
+
+        let breakpoints = new
+            .iter_mut()
+            .map(|requested| self.try_out(requested, preview.as_ref()))
+            .collect();
+        self.breakpoints.extend(new);
+        Reply::Breakpoints { breakpoints }
+    }
+
+    fn try_out(&mut self, requested: &mut Requested, preview: Option<&Image>) -> Breakpoint {
+        match (&mut self.debuggee, preview) {
+            (Some(debuggee), _) if debuggee.launch.no_debug => {
+                requested.refused(BreakpointError::NotDebugging)
+            }
+            (Some(debuggee), _) => requested.install(&mut debuggee.session, self.numbering),
+            (None, None) => requested.refused(BreakpointError::NotLaunched),
+            (None, Some(image)) => match requested.site.address(image) {
+                Ok(address) => requested.placed(Some(address), image, self.numbering),
+                Err(why) => requested.refused(why),
+            },
+        }
+    }
+
+    /// The name that the launch gave this file, or else its one spelling.
+    fn known_name(&self, path: &str) -> String {
+        let located = (self.locate)(path);
+        let Some(Debuggee { launch, .. }) = &self.debuggee else {
+            return located;
+        };
+
+        // The disassembly `a.pepo.pep` stands for its object file.
         let is_disassembly = path
             .strip_suffix(".pep")
             .is_some_and(|name| launch.program.ends_with(name) && name.contains('.'));
-        let (path, mut own) = (
-            (self.locate)(path),
-            [&launch.program, &launch.settings.os].into_iter(),
-        );
-        own.find(|own| is_disassembly || is_same_path(&(self.locate)(own), &path))
+        if is_disassembly {
+            return launch.program.clone();
+        }
+
+        [&launch.program, &launch.settings.os]
+            .into_iter()
+            .find(|own| is_same_path(&(self.locate)(own), &located))
             .cloned()
-            .unwrap_or(path)
+            .unwrap_or(located)
     }
 
-    pub(super) fn set_breakpoints(&mut self, command: &str, arguments: &Value) -> Answer {
-        let source = &arguments["source"];
-        let path = &self.known_name(
-            source["path"]
-                .as_str()
-                .or(source["name"].as_str())
-                .unwrap_or_default(),
-        );
-        let by_lines = || {
-            arguments["lines"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(|line| json!({ "line": line }))
-                .collect()
+    fn has_been_edited(&self, path: &str) -> bool {
+        let Some(debuggee) = &self.debuggee else {
+            return false;
         };
-        let mut new = Vec::new();
-        for item in arguments["breakpoints"]
-            .as_array()
-            .cloned()
-            .unwrap_or_else(by_lines)
-        {
-            let place = match command {
-                "setBreakpoints" => {
-                    let line = item["line"]
-                        .as_u64()
-                        .and_then(|line| u32::try_from(line).ok())
-                        .ok_or("`line` is missing")?;
-                    Place::Line {
-                        path: path.into(),
-                        line: line.saturating_add(1 - self.first_line),
-                    }
-                }
-                "setInstructionBreakpoints" => Place::Instruction(
-                    memory::address(text(&item, "instructionReference")?)?
-                        + item["offset"].as_i64().unwrap_or(0) as u16,
-                ),
-                "setFunctionBreakpoints" => Place::Label(text(&item, "name")?.into()),
-                _ => Place::Data(text(&item, "dataId")?.into()),
-            };
-            self.last_id += 1;
-            let [condition, hit_count] = ["condition", "hitCondition"]
-                .map(|key| item[key].as_str().unwrap_or_default().trim().into());
-            new.push(Requested {
-                id: self.last_id,
-                place,
-                condition,
-                hit_count,
-                number: None,
-                is_ahead: false,
-            });
+        let image = debuggee.session.image();
+        match (program_at(image, path), read_source(&self.files, path)) {
+            (Some(running), Ok(now)) => {
+                image.program.is_some() && now.text() != running.source.text()
+            }
+            _ => false,
         }
-        let is_replaced = |old: &mut Requested| {
-            old.place.kind().0 == command
-                && !matches!(&old.place, Place::Line { path: other, .. } if !is_same_path(path, other))
-        };
-        let mut replaced: Vec<Requested> = self.breakpoints.extract_if(.., is_replaced).collect();
-
-        let described: Vec<Value> = match &mut self.debuggee {
-            Some(debuggee) if debuggee.launch.no_debug => new
-                .iter()
-                .map(|it| it.describe(Err("the program is running without debugging".into()), 1))
-                .collect(),
-            Some(debuggee) => {
-                new.iter_mut()
-                    .for_each(|it| it.inherit_number(&mut replaced, &debuggee.session));
-                debuggee
-                    .session
-                    .breakpoints
-                    .delete(|number| replaced.iter().any(|old| old.number == Some(number)));
-                let image = debuggee.session.image().clone();
-                let running =
-                    program_at(&image, path).filter(|_| image.program.is_some() && !new.is_empty());
-                let is_ahead = running.is_some_and(|it| {
-                    read_source(&self.files, path).is_ok_and(|now| now.text() != it.source.text())
-                });
-                new.iter_mut().for_each(|it| it.is_ahead = is_ahead);
-                new.iter_mut()
-                    .map(|it| {
-                        it.in_session(&mut debuggee.session, it.number.is_some(), self.first_line)
-                    })
-                    .collect()
-            }
-            None => {
-                let preview = crate::protocol::MachineOptions::default()
-                    .load(&self.files, path)
-                    .map_err(|_| "the program has not been launched yet".to_owned());
-                let found = |it: &Requested| {
-                    preview
-                        .as_ref()
-                        .map_err(String::clone)
-                        .and_then(|(image, _)| Ok(Some((image, it.place.address(image)?))))
-                };
-                new.iter()
-                    .map(|it| it.describe(found(it), self.first_line))
-                    .collect()
-            }
-        };
-        self.breakpoints.extend(new);
-        Ok(json!({ "breakpoints": described }))
     }
 
-    /// After a reload the session has moved its breakpoints with their instructions.
-    pub(super) fn install_breakpoints(&mut self, is_reload: bool) {
-        for index in 0..self.breakpoints.len() {
-            if let Place::Line { path, line } = &self.breakpoints[index].place {
-                self.breakpoints[index].place = Place::Line {
-                    path: self.known_name(path),
-                    line: *line,
-                };
+    /// After a launch or a reload. The breakpoints that the session still has
+    /// have moved with their instructions, and stay as they are.
+    pub(super) fn install_breakpoints(&mut self) {
+        let mut breakpoints = std::mem::take(&mut self.breakpoints);
+        for requested in &mut breakpoints {
+            if let Site::Line { path, .. } = &mut requested.site {
+                *path = self.known_name(path);
             }
         }
-        let Some(debuggee) = self.debuggee.as_mut().filter(|it| !it.launch.no_debug) else {
+        self.breakpoints = breakpoints;
+
+        let Some(Debuggee {
+            session, launch, ..
+        }) = &mut self.debuggee
+        else {
             return;
         };
-        let changed = self.breakpoints.iter_mut().map(|requested| {
-            requested.number = requested.number.filter(|_| is_reload);
-            let is_kept = requested.number.is_some() && !std::mem::take(&mut requested.is_ahead);
-            requested.in_session(&mut debuggee.session, is_kept, self.first_line)
-        });
-        for breakpoint in changed.collect::<Vec<_>>() {
-            self.event(
-                "breakpoint",
-                json!({ "reason": "changed", "breakpoint": breakpoint }),
-            );
+        if launch.no_debug {
+            return;
+        }
+
+        for requested in &mut self.breakpoints {
+            if requested.is_ahead {
+                requested.is_ahead = false;
+                requested.uninstall(session);
+            }
+            self.outbox.send(Event::Breakpoint {
+                reason: Change::Changed,
+                breakpoint: requested.install(session, self.numbering),
+            });
         }
     }
 
@@ -354,66 +218,56 @@ impl DebugAdapter {
         else {
             return;
         };
-        let (image, mut changes) = (session.image(), Vec::new());
-        let is_deleted = |it: &mut Requested| {
-            it.number
-                .is_some_and(|number| !session.breakpoints.has(number))
+        let mut announce = |reason, requested: &Requested| {
+            let breakpoint = requested.mirrored(session.image(), self.numbering);
+            self.outbox.send(Event::Breakpoint { reason, breakpoint });
         };
-        for gone in self.breakpoints.extract_if(.., is_deleted) {
-            changes.push(("removed", gone.mirrored(image, self.first_line)));
+
+        let is_deleted = |requested: &mut Requested| {
+            let number = requested.number;
+            number.is_some_and(|number| !session.breakpoints.has(number))
+        };
+        for deleted in self.breakpoints.extract_if(.., is_deleted) {
+            announce(Change::Removed, &deleted);
         }
+
         for point in &session.breakpoints.breaks {
-            let is_known = self
-                .breakpoints
-                .iter()
-                .any(|it| it.number == Some(point.number));
-            // The event has no standard field for a condition, so an editor would send it back without one.
-            let is_told_whole = point.condition.is_none() || launch.quiet;
-            let found = image
-                .locate(point.address)
-                .filter(|it| it.statement.address() == point.address);
-            let Some(found) =
-                found.filter(|it| !is_known && is_told_whole && it.statement.is_instruction())
-            else {
+            let mut known = self.breakpoints.iter();
+            let is_known = known.any(|requested| requested.number == Some(point.number));
+            // The event has no standard field for a condition, so an editor
+            // would send the breakpoint back without one.
+            let would_lose_condition = point.condition.is_some() && !launch.quiet;
+            if is_known || would_lose_condition {
                 continue;
-            };
-            self.last_id += 1;
-            let adopted = Requested {
-                id: self.last_id,
-                place: Place::Line {
-                    path: found.program.source.name.clone(),
-                    line: found.statement.line,
-                },
-                condition: point
-                    .condition
-                    .as_ref()
-                    .map(|it| it.text.clone())
-                    .unwrap_or_default(),
-                hit_count: String::new(),
-                number: Some(point.number),
-                is_ahead: false,
-            };
-            changes.push(("new", adopted.mirrored(image, self.first_line)));
-            self.breakpoints.push(adopted);
+            }
+
+            let id = self.last_breakpoint_id + 1;
+            if let Some(adopted) = adopt(point, id, session.image()) {
+                self.last_breakpoint_id = id;
+                announce(Change::New, &adopted);
+                self.breakpoints.push(adopted);
+            }
         }
-        for (reason, breakpoint) in changes {
-            self.event(
-                "breakpoint",
-                json!({ "reason": reason, "breakpoint": breakpoint }),
-            );
-        }
+    }
+}
+
+/// A breakpoint of the console's as the client would have asked for it, if it is on a line.
+fn adopt(point: &debug::Breakpoint, id: u32, image: &Image) -> Option<Requested> {
+    let place = image.locate(point.address)?;
+    if place.statement.address() != point.address || !place.statement.is_instruction() {
+        return None;
     }
 
-    /// The client's id for each breakpoint that stopped the run, with the reason to give.
-    pub(super) fn ids_of(&self, arrival: &Arrival) -> Vec<(u32, &'static str)> {
-        let is_hit = |number: u32| {
-            arrival.breakpoint == Some(number)
-                || arrival.watches.iter().any(|hit| hit.number == number)
-        };
-        self.breakpoints
-            .iter()
-            .filter(|it| it.number.is_some_and(is_hit))
-            .map(|it| (it.id, it.place.kind().1))
-            .collect()
-    }
+    let condition = point.condition.as_ref();
+    Some(Requested {
+        id,
+        site: Site::Line {
+            path: place.program.source.name.clone(),
+            line: place.statement.line,
+        },
+        condition: condition.map(|it| it.text.clone()).unwrap_or_default(),
+        hit_count: String::new(),
+        number: Some(point.number),
+        is_ahead: false,
+    })
 }

@@ -1,60 +1,86 @@
 //! The calls that are live, and where each stands.
 
-use serde_json::{Value, json};
-
 use super::Debuggee;
+use super::wire::Numbering;
+use super::wire::replies::{Reply, SourceFile, StackFrame};
+use super::wire::requests::StackTrace;
 use crate::image::{Image, Place};
 use crate::inspect::Frame;
 
-pub fn source_of(image: &Image, place: Place) -> Value {
+/// There is only one disassembly to ask for.
+const DISASSEMBLY: u32 = 1;
+
+pub fn source_of(image: &Image, place: Place) -> SourceFile {
     let path = &place.program.source.name;
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-    let is_disassembly = image.program.is_none()
-        && image
-            .shown()
-            .is_some_and(|shown| std::ptr::eq(shown, place.program));
-    if is_disassembly {
-        // An editor allows breakpoints by the ending of the name.
-        json!({ "name": format!("{name}.pep"), "sourceReference": 1, "origin": "disassembly" })
-    } else {
-        json!({ "name": name, "path": path })
+    let is_users = image
+        .shown()
+        .is_some_and(|shown| std::ptr::eq(shown, place.program));
+
+    if is_users && image.program.is_none() {
+        return SourceFile::Made {
+            // An editor allows breakpoints by the ending of the name.
+            name: format!("{name}.pep"),
+            source_reference: DISASSEMBLY,
+            origin: "disassembly",
+        };
+    }
+    SourceFile::Real {
+        name: name.into(),
+        path: path.clone(),
     }
 }
 
+/// How many items a client wants. To the protocol, 0 means all.
+pub fn most_wanted(count: Option<usize>) -> usize {
+    count.filter(|&count| count > 0).unwrap_or(usize::MAX)
+}
+
 impl Debuggee {
-    pub fn frame_of(&self, arguments: &Value) -> usize {
-        (arguments["frameId"].as_u64().unwrap_or(1).saturating_sub(1) as usize)
-            .min(self.session.state().calls.depth())
+    /// Ids count from 1, and frames from 0 for the innermost.
+    pub(super) fn frame_of(&self, id: Option<usize>) -> usize {
+        let outermost = self.session.state().calls.depth();
+        id.unwrap_or(1).saturating_sub(1).min(outermost)
     }
 
-    pub fn stack_trace(&self, arguments: &Value, (first_line, first_column): (u32, u32)) -> Value {
-        let (image, state) = (self.session.image(), self.session.state());
-        let [start, levels] =
-            ["startFrame", "levels"].map(|key| arguments[key].as_u64().unwrap_or(0) as usize);
-        let describe = |frame: Frame| {
-            // A finding stops the run after its instruction, but is to be shown at it.
-            let blamed = self
-                .arrival
-                .as_ref()
-                .and_then(|arrival| arrival.finding)
-                .filter(|_| frame.index == 0);
-            let place = image.locate(blamed.map_or(frame.location, |finding| finding.at));
-            let mut described = json!({
-                "id": frame.index + 1,
-                "name": image.routine_name(state, frame.index),
-                "line": place.map_or(0, |place| place.statement.line - 1 + first_line),
-                "column": place.map_or(0, |_| first_column),
-                "instructionPointerReference": frame.location.to_string(),
-            });
-            place.inspect(|&place| described["source"] = source_of(image, place));
-            described
-        };
-        let frames = self
+    pub(super) fn stack_trace(&self, request: StackTrace, numbering: Numbering) -> Reply {
+        let stack_frames = self
             .session
             .scope()
             .frames()
-            .skip(start)
-            .take(if levels == 0 { usize::MAX } else { levels });
-        json!({ "stackFrames": frames.map(describe).collect::<Vec<_>>(), "totalFrames": state.calls.depth() + 1 })
+            .skip(request.start_frame.unwrap_or(0))
+            .take(most_wanted(request.levels))
+            .map(|frame| self.stack_frame(&frame, numbering))
+            .collect();
+        Reply::StackTrace {
+            stack_frames,
+            total_frames: self.session.state().calls.depth() + 1,
+        }
+    }
+
+    fn stack_frame(&self, frame: &Frame, numbering: Numbering) -> StackFrame {
+        let image = self.session.image();
+        let finding = self.arrival.as_ref().and_then(|arrival| arrival.finding);
+        // A finding is shown at the instruction that it blames.
+        let place = match finding {
+            Some(finding) if frame.index == 0 => image.locate(finding.at),
+            _ => image.locate(frame.location),
+        };
+
+        StackFrame {
+            id: frame.index + 1,
+            name: image.routine_name(self.session.state(), frame.index),
+            source: place.map(|place| source_of(image, place)),
+            line: place.map_or(0, |place| numbering.clients_line(place.statement.line)),
+            column: place.map_or(0, |_| numbering.first_column),
+            instruction_pointer_reference: frame.location.to_string(),
+        }
+    }
+
+    pub(super) fn shown_text(&self) -> Reply {
+        let shown = self.session.image().shown();
+        Reply::Source {
+            content: shown.map(|program| program.source.text().into()),
+        }
     }
 }

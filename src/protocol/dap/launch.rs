@@ -1,103 +1,111 @@
 //! Loading a program, starting it, and starting it again.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-
-use super::{DebugAdapter, Debuggee, read};
+use super::error::RequestError;
+use super::wire::events::{Event, Reason, Stopped};
+use super::wire::replies::Reply;
+use super::wire::requests::Launch;
+use super::{Answer, DebugAdapter, Debuggee};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Options, Session};
 use crate::image::Image;
-use crate::protocol::MachineOptions;
+use crate::machine::Input;
+use crate::protocol::Files;
 use crate::text::{InputDecoder, string_to_latin1};
-
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Launch {
-    pub program: String,
-    input: Option<String>,
-    input_file: Option<String>,
-    /// Whether the program finds the end of its input after what is given here, or asks for more.
-    input_ends: Option<bool>,
-    #[serde(default)]
-    echo_input: bool,
-    #[serde(default)]
-    stop_on_entry: bool,
-    /// STOP does not end the session, so that one can step back from it.
-    #[serde(default)]
-    pub stop_at_end: bool,
-    #[serde(default)]
-    pub no_debug: bool,
-    /// The client reads output from `pep9/view`, and wants no events for it.
-    #[serde(default)]
-    pub quiet: bool,
-    checks: Option<bool>,
-    max_steps: Option<u64>,
-    #[serde(flatten)]
-    pub settings: MachineOptions,
-}
 
 impl Launch {
     fn stops_at_findings(&self) -> bool {
         self.checks != Some(false) && !self.no_debug
     }
+
+    fn given_input(&self, files: &Files) -> Result<Option<Vec<u8>>, RequestError> {
+        match (&self.input, &self.input_file) {
+            (None, None) => Ok(None),
+            (Some(_), Some(_)) => Err(RequestError::TwoInputs),
+            (Some(text), None) => Ok(Some(string_to_latin1(text))),
+            (None, Some(path)) => match InputDecoder::default().decode(&files(path)?, true) {
+                Ok(bytes) => Ok(Some(bytes)),
+                Err(kind) => Err(RequestError::InputNotText {
+                    path: path.clone(),
+                    kind,
+                }),
+            },
+        }
+    }
+
+    fn options(&self, files: &Files) -> Result<Options, RequestError> {
+        let given = self.given_input(files)?;
+        let ends = self.input_ends.unwrap_or(given.is_some());
+        let given = given.unwrap_or_default();
+
+        let mut input = Input::default();
+        input.echo = self.echo_input;
+        input.feed(&given);
+        if ends {
+            input.close();
+        } else if !given.is_empty() && !given.ends_with(b"\n") {
+            // What is typed next must not run into the last word that was given.
+            input.feed(b"\n");
+        }
+
+        Ok(Options {
+            input,
+            retypes_input: true,
+            max_steps: self.max_steps,
+        })
+    }
 }
 
 impl DebugAdapter {
+    pub(super) fn launch(&mut self, launch: Launch) -> Answer {
+        self.load_afresh(self.with_whole_paths(launch))?;
+        self.begin();
+        Ok(Reply::Done)
+    }
+
+    pub(super) fn finish_configuration(&mut self) -> Reply {
+        if !self.is_configured {
+            self.is_configured = true;
+            self.begin();
+        }
+        Reply::Done
+    }
+
+    pub(super) fn restart(&mut self, new_launch: Option<Launch>) -> Answer {
+        self.reload(new_launch)?;
+        self.begin();
+        Ok(Reply::Done)
+    }
+
+    pub(super) fn terminate(&mut self) -> Reply {
+        if self.debuggee.take().is_some() {
+            self.outbox.send(Event::Terminated {});
+        }
+        Reply::Done
+    }
+
     /// A frame's source must be a path that the editor can open from anywhere.
-    fn read_launch(&self, arguments: &Value) -> Result<Launch, String> {
-        let mut launch: Launch = read(arguments)?;
+    fn with_whole_paths(&self, mut launch: Launch) -> Launch {
         for path in [&mut launch.program, &mut launch.settings.os] {
-            if !path.is_empty() && std::path::Path::new(path).is_relative() {
+            if !path.is_empty() && Path::new(path).is_relative() {
                 *path = (self.locate)(path);
             }
         }
-        Ok(launch)
+        launch
     }
 
-    fn load(&mut self, launch: &Launch) -> Result<Arc<Image>, String> {
+    fn image_for(&mut self, launch: &Launch) -> Result<Arc<Image>, RequestError> {
         let (image, warnings) = launch.settings.load(&self.files, &launch.program)?;
         if !warnings.shown.is_empty() && !launch.quiet {
-            self.say(&warnings.to_string());
+            self.outbox.say(&warnings.to_string());
         }
         Ok(Arc::new(image))
     }
 
-    fn options(&self, launch: &Launch) -> Result<Options, String> {
-        let mut options = Options {
-            retypes_input: true,
-            max_steps: launch.max_steps,
-            ..Options::default()
-        };
-        let from_file = |path: &String| {
-            InputDecoder::default()
-                .decode(&(self.files)(path)?, true)
-                .map_err(|kind| format!("{path}: {kind}"))
-        };
-        let given = match (&launch.input, &launch.input_file) {
-            (Some(_), Some(_)) => return Err("give `input` or `inputFile`, not both".into()),
-            (text, path) => path
-                .as_ref()
-                .map(from_file)
-                .transpose()?
-                .or(text.as_deref().map(string_to_latin1)),
-        };
-        options.input.echo = launch.echo_input;
-        options.input.feed(given.as_deref().unwrap_or_default());
-        match (given, launch.input_ends) {
-            (Some(_), None) | (_, Some(true)) => options.input.close(),
-            (Some(text), Some(false)) if text.last().is_some_and(|&last| last != b'\n') => {
-                options.input.feed(b"\n")
-            }
-            _ => {}
-        }
-        Ok(options)
-    }
-
-    pub(super) fn launch(&mut self, arguments: &Value) -> Result<(), String> {
-        let launch = self.read_launch(arguments)?;
-        let mut session = Session::new(self.load(&launch)?, self.options(&launch)?);
+    fn load_afresh(&mut self, launch: Launch) -> Result<(), RequestError> {
+        let mut session = Session::new(self.image_for(&launch)?, launch.options(&self.files)?);
         session.stops_at_findings = launch.stops_at_findings();
         self.debuggee = Some(Debuggee {
             launch,
@@ -107,29 +115,38 @@ impl DebugAdapter {
             is_waiting_for_input: false,
             containers: Vec::new(),
         });
-        self.install_breakpoints(false);
+
+        for requested in &mut self.breakpoints {
+            requested.number = None;
+        }
+        self.install_breakpoints();
         Ok(())
     }
 
-    /// Reads the files again, with new arguments if there are some.
-    pub(super) fn restart(&mut self, arguments: &Value) -> Result<(), String> {
-        let given = &arguments["arguments"];
-        let launch = if given.is_object() {
-            self.read_launch(given)?
-        } else {
-            self.debuggee()?.launch.clone()
+    /// Reads the files again, and goes to before the first instruction.
+    pub(super) fn reload(&mut self, new_launch: Option<Launch>) -> Result<(), RequestError> {
+        let launch = match new_launch {
+            Some(launch) => self.with_whole_paths(launch),
+            None => self.debuggee()?.launch.clone(),
         };
+
         // A run without debugging has no breakpoints to keep, and must be given none.
-        if self
-            .debuggee
-            .as_ref()
-            .is_none_or(|it| it.launch.no_debug != launch.no_debug)
-        {
-            return self
-                .launch(given)
-                .inspect(|()| self.event("pep9/restarted", json!({})));
+        let was_no_debug = self.debuggee.as_ref().map(|old| old.launch.no_debug);
+        if was_no_debug == Some(launch.no_debug) {
+            self.reload_session(launch)?;
+        } else {
+            self.load_afresh(launch)?;
         }
-        let (image, options) = (self.load(&launch)?, self.options(&launch)?);
+
+        self.outbox.send(Event::Restarted {});
+        Ok(())
+    }
+
+    /// Keeps the session, and so all that was set up in the console.
+    fn reload_session(&mut self, launch: Launch) -> Result<(), RequestError> {
+        let image = self.image_for(&launch)?;
+        let options = launch.options(&self.files)?;
+
         let debuggee = self.debuggee()?;
         debuggee.session.options = options;
         debuggee.session.reload(image);
@@ -139,25 +156,36 @@ impl DebugAdapter {
         }
         debuggee.launch = launch;
         debuggee.depart();
-        self.install_breakpoints(true);
-        self.event("pep9/restarted", json!({}));
+
+        self.install_breakpoints();
         Ok(())
     }
 
-    /// Starts once the program is loaded and the client has set its breakpoints, whichever comes last.
-    pub(super) fn begin(&mut self) {
-        let Some(debuggee) = self.debuggee.as_mut().filter(|_| self.is_configured) else {
+    /// Starts once the program is loaded and the client has set its
+    /// breakpoints, whichever comes last.
+    fn begin(&mut self) {
+        let Some(debuggee) = &mut self.debuggee else {
             return;
         };
-        match debuggee.session.breakpoint_at_start() {
-            Some(number) => self.arrive(Arrival {
+        if !self.is_configured {
+            return;
+        }
+
+        if let Some(number) = debuggee.session.breakpoint_at_start() {
+            self.arrive(Arrival {
                 breakpoint: Some(number),
                 ..Arrival::by(Motion::Continue, None)
-            }),
-            None if debuggee.launch.stop_on_entry && !debuggee.launch.no_debug => {
-                self.stopped(json!({ "reason": "entry" }))
-            }
-            None => _ = self.resume(Motion::Continue),
+            });
+        } else if debuggee.launch.stop_on_entry && !debuggee.launch.no_debug {
+            self.stop_on_entry();
+        } else {
+            // A program that has not begun cannot have ended, so this is never refused.
+            _ = self.resume(Motion::Continue);
         }
+    }
+
+    pub(super) fn stop_on_entry(&mut self) {
+        let stopped = Stopped::because(Reason::Entry);
+        self.outbox.send(Event::Stopped(stopped));
     }
 }

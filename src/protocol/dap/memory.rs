@@ -1,147 +1,165 @@
 //! Memory as bytes, and as instructions.
+//!
+//! A client may ask for what lies outside memory, so positions here are `i64`
+//! until they are known to be addresses.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
 
+use super::error::RequestError;
 use super::frames::source_of;
-use super::{Answer, Debuggee, text};
+use super::wire::Numbering;
+use super::wire::replies::{InstructionRow, Reply};
+use super::wire::requests::{AddressOf, Disassemble, MemoryStart, ReadMemory, WriteMemory};
+use super::{Answer, Debuggee};
 use crate::console::extent_of;
-use crate::inspect::{Value as Target, Variable};
+use crate::inspect::{Value, Variable};
 use crate::isa::{Address, Extent, decode};
 
-const MOST_INSTRUCTIONS: i64 = 1 << 16;
+/// No more than this fit in memory.
+const MOST_INSTRUCTIONS: i64 = Address::COUNT as i64;
 
-fn number(reference: &str) -> Result<i64, String> {
-    let hex = reference
-        .strip_prefix("0x")
-        .or(reference.strip_prefix("0X"));
-    hex.map_or_else(
-        || reference.parse(),
-        |digits| i64::from_str_radix(digits, 16),
-    )
-    .map_err(|_| format!("`{reference}` is not an address"))
+fn number(reference: &str) -> Result<i64, RequestError> {
+    let parsed = match reference.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => i64::from_str_radix(digits, 16),
+        _ => reference.parse(),
+    };
+    parsed.map_err(|_| RequestError::NotAnAddress(reference.into()))
 }
 
-pub fn address(reference: &str) -> Result<Address, String> {
-    u16::try_from(number(reference)?)
-        .map(Address)
-        .map_err(|_| format!("`{reference}` is not an address"))
+pub fn address(reference: &str) -> Result<Address, RequestError> {
+    let address = u16::try_from(number(reference)?).map(Address);
+    address.map_err(|_| RequestError::NotAnAddress(reference.into()))
 }
 
-/// The reference plus its offset, which may lie outside memory.
-fn start(arguments: &Value) -> Result<i64, String> {
-    Ok(number(text(arguments, "memoryReference")?)?
-        .saturating_add(arguments["offset"].as_i64().unwrap_or(0)))
+impl MemoryStart {
+    fn position(&self) -> Result<i64, RequestError> {
+        let offset = self.offset.unwrap_or(0);
+        Ok(number(&self.memory_reference)?.saturating_add(offset))
+    }
+}
+
+/// The bytes of one row of a disassembly.
+#[derive(Clone, Copy)]
+struct Piece {
+    extent: Extent,
+    is_data: bool,
 }
 
 impl Debuggee {
-    /// Of a variable, a number or an expression, as the console's `x` takes them.
-    pub fn address_of(&self, place: &str) -> Answer {
-        Ok(extent_of(self.session.scope(), place)
-            .map_err(|error| error.to_string())?
-            .start
-            .0
-            .into())
+    pub(super) fn address_of(&self, request: AddressOf) -> Answer {
+        let extent = extent_of(self.session.scope(), &request.place)?;
+        Ok(Reply::Address(extent.start.0))
     }
 
-    pub fn read_memory(&self, arguments: &Value) -> Answer {
-        let (start, count) = (
-            start(arguments)?,
-            arguments["count"]
-                .as_i64()
-                .ok_or("`count` is missing")?
-                .max(0),
-        );
-        let addresses =
-            (0..count).map_while(|offset| u16::try_from(start.saturating_add(offset)).ok());
-        let bytes: Vec<u8> = addresses
-            .map(|address| self.session.state().memory.byte(Address(address)))
+    pub(super) fn read_memory(&self, request: ReadMemory) -> Answer {
+        let start = request.start.position()?;
+        let count = request.count.max(0);
+        let memory = &self.session.state().memory;
+        let bytes: Vec<u8> = (start..start.saturating_add(count))
+            .map_while(|position| u16::try_from(position).ok())
+            .map(|address| memory.byte(Address(address)))
             .collect();
-        let (address, unreadable) = (
-            format!("0x{:04X}", start.max(0)),
-            count - bytes.len() as i64,
-        );
-        Ok(
-            json!({ "address": address, "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": unreadable }),
-        )
-    }
 
-    pub fn write_memory(&mut self, arguments: &Value) -> Answer {
-        let (start, bytes) = (
-            start(arguments)?,
-            BASE64_STANDARD
-                .decode(text(arguments, "data")?)
-                .map_err(|error| error.to_string())?,
-        );
-        if start < 0
-            || start.saturating_add(bytes.len() as i64)
-                > self.session.state().memory.map.ram_end().0.into()
-        {
-            return Err("only RAM can be written".into());
-        }
-        for (address, &byte) in Extent::new(Address(start as u16), bytes.len() as u16)
-            .addresses()
-            .zip(&bytes)
-        {
-            self.session
-                .set(
-                    "memory",
-                    &Target::Variable(Variable::raw(Extent::new(address, 1))),
-                    byte.into(),
-                )
-                .map_err(|error| error.to_string())?;
-        }
-        Ok(json!({ "bytesWritten": bytes.len() }))
-    }
-
-    /// Memory cannot be decoded backward, so it is swept from 0, keeping in step with the source and with `anchor`.
-    fn rows(&self, anchor: Address) -> Vec<(Extent, bool)> {
-        let (image, memory) = (self.session.image(), &self.session.state().memory);
-        let mut next = 0;
-        std::iter::from_fn(|| {
-            let start = Address(u16::try_from(next).ok()?);
-            let size = decode(memory.byte(start)).instruction.size();
-            let is_data = image
-                .locate(start)
-                .is_some_and(|place| !place.statement.is_instruction())
-                && start != anchor;
-            let is_cut = (1..size).any(|offset| start + offset == anchor)
-                || next + usize::from(size) > Address::COUNT;
-            let len = if is_data || is_cut { 1 } else { size };
-            next += usize::from(len);
-            Some((Extent::new(start, len), is_data || is_cut))
+        Ok(Reply::Memory {
+            address: format!("0x{:04X}", start.max(0)),
+            data: BASE64_STANDARD.encode(&bytes),
+            unreadable_bytes: count - bytes.len() as i64,
         })
-        .collect()
     }
 
-    pub fn disassemble(&self, arguments: &Value, first_line: u32) -> Answer {
-        let (image, memory) = (self.session.image(), &self.session.state().memory);
-        let anchor = Address(start(arguments)?.clamp(0, 0xFFFF) as u16);
-        let rows = self.rows(anchor);
-        let first = (rows.partition_point(|(extent, _)| extent.start < anchor) as i64)
-            .saturating_add(arguments["instructionOffset"].as_i64().unwrap_or(0));
-        let count = arguments["instructionCount"]
-            .as_i64()
-            .ok_or("`instructionCount` is missing")?
-            .clamp(0, MOST_INSTRUCTIONS);
-        let instructions = (first..first.saturating_add(count)).map(|index| {
-            let Some(&(extent, is_data)) = usize::try_from(index).ok().and_then(|index| rows.get(index)) else {
-                let address = if index < 0 { "-1".into() } else { format!("0x{:X}", index.saturating_add(0x1_0000)) };
-                return json!({ "address": address, "instruction": "", "presentationHint": "invalid" });
-            };
-            let bytes: Vec<String> =
-                extent.addresses().map(|address| format!("{:02X}", memory.byte(address))).collect();
-            let text =
-                if is_data { format!(".BYTE 0x{}", bytes[0]) } else { image.instruction_at(memory, extent.start) };
-            let (address, bytes) = (extent.start.to_string(), bytes.join(" "));
-            let mut row = json!({ "address": address, "instructionBytes": bytes, "instruction": text });
-            image.name_at(extent.start).inspect(|&name| row["symbol"] = name.into());
-            if let Some(place) = image.locate(extent.start) {
-                (row["location"], row["line"]) =
-                    (source_of(image, place), (place.statement.line - 1 + first_line).into());
-            }
-            row
-        });
-        Ok(json!({ "instructions": instructions.collect::<Vec<_>>() }))
+    pub(super) fn write_memory(&mut self, request: WriteMemory) -> Answer {
+        let start = request.start.position()?;
+        let bytes = BASE64_STANDARD.decode(&request.data)?;
+        let ram_end = self.session.state().memory.map.ram_end();
+        if start < 0 || start.saturating_add(bytes.len() as i64) > ram_end.0.into() {
+            return Err(RequestError::NotRam);
+        }
+
+        let extent = Extent::new(Address(start as u16), bytes.len() as u16);
+        for (address, &byte) in extent.addresses().zip(&bytes) {
+            let target = Value::Variable(Variable::raw(Extent::new(address, 1)));
+            self.session.set("memory", &target, byte.into())?;
+        }
+        Ok(Reply::Written {
+            bytes_written: bytes.len(),
+        })
+    }
+
+    pub(super) fn disassemble(&self, request: Disassemble, numbering: Numbering) -> Answer {
+        let anchor = Address(request.start.position()?.clamp(0, u16::MAX.into()) as u16);
+        let pieces = self.pieces(anchor);
+        let at_anchor = pieces.partition_point(|piece| piece.extent.start < anchor) as i64;
+        let first = at_anchor.saturating_add(request.instruction_offset.unwrap_or(0));
+        let count = request.instruction_count.clamp(0, MOST_INSTRUCTIONS);
+
+        let mut instructions = Vec::new();
+        for index in first..first.saturating_add(count) {
+            let piece = usize::try_from(index).ok().and_then(|at| pieces.get(at));
+            instructions.push(match piece {
+                Some(&piece) => self.row(piece, numbering),
+                None => filler(index),
+            });
+        }
+        Ok(Reply::Instructions { instructions })
+    }
+
+    /// Memory cannot be decoded backward, so it is swept from 0, keeping in
+    /// step with the source and with `anchor`.
+    fn pieces(&self, anchor: Address) -> Vec<Piece> {
+        let memory = &self.session.state().memory;
+        let mut pieces = Vec::new();
+        let mut next = 0;
+
+        while next < Address::COUNT {
+            let start = Address(next as u16);
+            let size = decode(memory.byte(start)).instruction.size();
+            let place = self.session.image().locate(start);
+            let is_declared_data = place.is_some_and(|place| !place.statement.is_instruction());
+            let covers_anchor = (1..size).any(|offset| start + offset == anchor);
+            let passes_the_end = next + usize::from(size) > Address::COUNT;
+
+            let is_data = (is_declared_data && start != anchor) || covers_anchor || passes_the_end;
+            let extent = Extent::new(start, if is_data { 1 } else { size });
+            pieces.push(Piece { extent, is_data });
+            next += usize::from(extent.len);
+        }
+        pieces
+    }
+
+    fn row(&self, Piece { extent, is_data }: Piece, numbering: Numbering) -> InstructionRow {
+        let image = self.session.image();
+        let memory = &self.session.state().memory;
+        let in_hex = |address| format!("{:02X}", memory.byte(address));
+        let bytes: Vec<String> = extent.addresses().map(in_hex).collect();
+        let instruction = if is_data {
+            format!(".BYTE 0x{}", in_hex(extent.start))
+        } else {
+            image.instruction_at(memory, extent.start)
+        };
+
+        let place = image.locate(extent.start);
+        InstructionRow {
+            address: extent.start.to_string(),
+            instruction,
+            instruction_bytes: Some(bytes.join(" ")),
+            symbol: image.name_at(extent.start).map(String::from),
+            location: place.map(|place| source_of(image, place)),
+            line: place.map(|place| numbering.clients_line(place.statement.line)),
+            presentation_hint: None,
+        }
+    }
+}
+
+/// A client must get as many rows as it asked for, even outside memory.
+fn filler(index: i64) -> InstructionRow {
+    let address = if index < 0 {
+        "-1".into()
+    } else {
+        format!("0x{:X}", index.saturating_add(Address::COUNT as i64))
+    };
+    InstructionRow {
+        address,
+        presentation_hint: Some("invalid"),
+        ..InstructionRow::default()
     }
 }

@@ -1,27 +1,58 @@
-//! The debug adapter. While a motion is under way, the host calls [`DebugAdapter::tick`] between messages.
+//! The debug adapter. While a motion is under way, the host calls
+//! [`DebugAdapter::tick`] between messages.
+//!
+//! To add a request, give its arguments a type in `wire/requests.rs` and its
+//! answer a variant in `wire/replies.rs`, and name it in `answer` below.
 
+mod breakpoint;
 mod breakpoints;
+mod error;
 mod frames;
 mod launch;
 mod memory;
 mod repl;
 mod running;
+mod stopping;
 mod variables;
+mod wire;
 
-use breakpoints::Requested;
-use launch::Launch;
-pub use running::Travel;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
-use variables::Container;
+use serde_json::Value;
 
-use super::Files;
+use super::{Files, view};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Session};
+use breakpoint::Requested;
+use error::RequestError;
+use variables::Container;
+use wire::events::Event;
+use wire::replies::{Reply, Thread};
+pub use wire::requests::Travel;
+use wire::requests::{Initialize, Input, Launch, Restart, read};
+use wire::{Incoming, Numbering, Outbox, Response, THREAD};
 
-const THREAD: u32 = 1;
+type Answer = Result<Reply, RequestError>;
 
-type Answer = Result<Value, String>;
+const CAPABILITIES: [&str; 19] = [
+    "supportsConfigurationDoneRequest",
+    "supportsConditionalBreakpoints",
+    "supportsHitConditionalBreakpoints",
+    "supportsFunctionBreakpoints",
+    "supportsInstructionBreakpoints",
+    "supportsDataBreakpoints",
+    "supportsStepBack",
+    "supportsRestartRequest",
+    "supportsTerminateRequest",
+    "supportsSetVariable",
+    "supportsSetExpression",
+    "supportsEvaluateForHovers",
+    "supportsCompletionsRequest",
+    "supportsExceptionInfoRequest",
+    "supportsReadMemoryRequest",
+    "supportsWriteMemoryRequest",
+    "supportsDisassembleRequest",
+    "supportsSteppingGranularity",
+    "supportsDelayedStackTraceLoading",
+];
 
 /// A program that has been launched.
 struct Debuggee {
@@ -38,7 +69,15 @@ struct Debuggee {
 impl Debuggee {
     /// Forgets what held only where it stood.
     fn depart(&mut self) {
-        (self.arrival, self.is_waiting_for_input, self.containers) = (None, false, Vec::new());
+        self.arrival = None;
+        self.is_waiting_for_input = false;
+        self.containers.clear();
+    }
+
+    fn view(&self, wanted: &view::Wanted) -> Reply {
+        let arrival = self.arrival.as_ref();
+        let seen = view::of(&self.session, arrival, self.is_waiting_for_input, wanted);
+        Reply::View(Box::new(seen))
     }
 }
 
@@ -48,25 +87,13 @@ pub struct DebugAdapter {
     pub locate: fn(&str) -> String,
     debuggee: Option<Debuggee>,
     breakpoints: Vec<Requested>,
-    last_id: u32,
+    last_breakpoint_id: u32,
+    /// Whether the client has sent all its breakpoints, so that a run may begin.
     is_configured: bool,
-    /// What the client calls the first line and the first column.
-    first_line: u32,
-    first_column: u32,
+    numbering: Numbering,
     takes_invalidated: bool,
-    sequence: u32,
-    events: Vec<Value>,
+    outbox: Outbox,
     pub is_disconnected: bool,
-}
-
-fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T, String> {
-    T::deserialize(arguments).map_err(|error| error.to_string())
-}
-
-fn text<'a>(arguments: &'a Value, key: &str) -> Result<&'a str, String> {
-    arguments[key]
-        .as_str()
-        .ok_or_else(|| format!("`{key}` is missing"))
 }
 
 impl DebugAdapter {
@@ -76,222 +103,123 @@ impl DebugAdapter {
             locate: str::to_owned,
             debuggee: None,
             breakpoints: Vec::new(),
-            last_id: 0,
+            last_breakpoint_id: 0,
             is_configured: false,
-            first_line: 1,
-            first_column: 1,
+            numbering: Numbering::default(),
             takes_invalidated: false,
-            sequence: 0,
-            events: Vec::new(),
+            outbox: Outbox::default(),
             is_disconnected: false,
         }
     }
 
+    /// Gives the response, and then the events that the request caused.
     pub fn handle(&mut self, message: &str) -> Vec<String> {
-        let request = serde_json::from_str::<Value>(message)
-            .map_err(|error| format!("the message is not JSON: {error}"));
-        if request
-            .as_ref()
-            .is_ok_and(|message| message["type"] == "response")
-        {
-            return Vec::new();
-        }
-        let outcome = request
-            .as_ref()
-            .map_err(String::clone)
-            .and_then(|request| self.request(text(request, "command")?, &request["arguments"]));
-        let request = request.unwrap_or_default();
-        let mut response = json!({
-            "type": "response",
-            "request_seq": request["seq"].as_u64().unwrap_or(0),
-            "command": request["command"].as_str().unwrap_or_default(),
-            "success": outcome.is_ok(),
-        });
-        match outcome {
-            Ok(Value::Null) => {}
-            Ok(body) => response["body"] = body,
-            Err(why) => {
-                let (why, is_launch) = (crate::text::visible(&why), request["command"] == "launch");
-                let error = json!({ "id": 1, "format": "{_why}", "variables": { "_why": why }, "showUser": is_launch });
-                (response["message"], response["body"]) = (why.into(), json!({ "error": error }));
+        let response = match serde_json::from_str::<Incoming>(message) {
+            Ok(incoming) if incoming.kind == "response" => return Vec::new(),
+            Ok(request) => {
+                let outcome = self.answer(&request.command, &request.arguments);
+                Response::to(request, outcome)
             }
+            Err(error) => Response::to(Incoming::default(), Err(RequestError::NotARequest(error))),
+        };
+
+        self.outbox.respond(response);
+        self.outbox.take()
+    }
+
+    fn answer(&mut self, command: &str, arguments: &Value) -> Answer {
+        let numbering = self.numbering;
+        match command {
+            "initialize" => Ok(self.initialize(read(arguments)?)),
+            "launch" => self.launch(read(arguments)?),
+            "configurationDone" => Ok(self.finish_configuration()),
+            "restart" => self.restart(read::<Restart>(arguments)?.arguments),
+            "terminate" => Ok(self.terminate()),
+            "disconnect" => {
+                self.is_disconnected = true;
+                Ok(self.terminate())
+            }
+
+            "setBreakpoints" => Ok(self.break_at_lines(read(arguments)?)),
+            "setInstructionBreakpoints" => self.break_at_instructions(read(arguments)?),
+            "setFunctionBreakpoints" => Ok(self.break_at_labels(read(arguments)?)),
+            "setDataBreakpoints" => Ok(self.break_on_data(read(arguments)?)),
+            "setExceptionBreakpoints" => Ok(Reply::Empty {}),
+            "dataBreakpointInfo" => Ok(self.debuggee()?.watchable(read(arguments)?)),
+
+            "continue" => self.run_on(),
+            "next" => self.resume(Motion::Over(1)),
+            "stepIn" => self.resume(Motion::Step(1)),
+            "stepOut" => self.step_out(),
+            "stepBack" => self.resume(Motion::Back(1)),
+            "reverseContinue" => self.resume(Motion::RunBack),
+            "pause" => self.pause(),
+            "pep9/travel" => self.travel(read(arguments)?),
+            "pep9/input" => self.give_input(read::<Input>(arguments)?.text),
+
+            "threads" => Ok(threads()),
+            "stackTrace" => Ok(self.debuggee()?.stack_trace(read(arguments)?, numbering)),
+            "source" => Ok(self.debuggee()?.shown_text()),
+            "exceptionInfo" => self.debuggee()?.exception(),
+            "scopes" => Ok(self.debuggee()?.scopes(read(arguments)?)),
+            "variables" => self.debuggee()?.variables(read(arguments)?),
+            "evaluate" => self.evaluate(read(arguments)?),
+            "completions" => Ok(self.debuggee()?.completions(read(arguments)?, numbering)),
+            "readMemory" => self.debuggee()?.read_memory(read(arguments)?),
+            "disassemble" => self.debuggee()?.disassemble(read(arguments)?, numbering),
+            "pep9/address" => self.debuggee()?.address_of(read(arguments)?),
+            "pep9/view" => Ok(self.debuggee()?.view(&read(arguments)?)),
+
+            "setVariable" | "setExpression" => {
+                let assigned = self.debuggee()?.assign(read(arguments)?)?;
+                self.invalidate();
+                Ok(assigned)
+            }
+            "writeMemory" => {
+                let written = self.debuggee()?.write_memory(read(arguments)?)?;
+                self.invalidate();
+                Ok(written)
+            }
+
+            _ => Err(RequestError::Unsupported(command.into())),
         }
-        self.events.insert(0, response);
-        self.flush()
     }
 
-    fn flush(&mut self) -> Vec<String> {
-        let numbered = self.events.drain(..).map(|mut message| {
-            self.sequence += 1;
-            message["seq"] = self.sequence.into();
-            message.to_string()
-        });
-        numbered.collect()
+    fn debuggee(&mut self) -> Result<&mut Debuggee, RequestError> {
+        self.debuggee.as_mut().ok_or(RequestError::NoProgram)
     }
 
-    fn event(&mut self, name: &str, body: Value) {
-        self.events
-            .push(json!({ "type": "event", "event": name, "body": body }));
-    }
+    /// Starts afresh: the page uses one adapter for run after run.
+    fn initialize(&mut self, client: Initialize) -> Reply {
+        let first = |starts_at_1: Option<bool>| u32::from(starts_at_1.unwrap_or(true));
+        *self = Self {
+            outbox: std::mem::take(&mut self.outbox),
+            locate: self.locate,
+            numbering: Numbering {
+                first_line: first(client.lines_start_at1),
+                first_column: first(client.columns_start_at1),
+            },
+            takes_invalidated: client.supports_invalidated_event.unwrap_or(false),
+            ..Self::new(self.files.clone())
+        };
 
-    fn say(&mut self, text: &str) {
-        self.event(
-            "output",
-            json!({ "category": "console", "output": format!("{text}\n") }),
-        );
+        self.outbox.send(Event::Initialized {});
+        Reply::Capabilities(CAPABILITIES.map(|name| (name, true)).into())
     }
 
     /// After a change by hand. One to PC or SP moves the frames too.
     fn invalidate(&mut self) {
         if self.takes_invalidated {
-            self.event("invalidated", json!({ "areas": ["stacks", "variables"] }));
+            let areas = ["stacks", "variables"];
+            self.outbox.send(Event::Invalidated { areas });
         }
     }
+}
 
-    fn debuggee(&mut self) -> Result<&mut Debuggee, String> {
-        self.debuggee
-            .as_mut()
-            .ok_or_else(|| "no program is running".into())
-    }
-
-    fn request(&mut self, command: &str, arguments: &Value) -> Answer {
-        match command {
-            "initialize" => Ok(self.initialize(arguments)),
-            "launch" => self
-                .launch(arguments)
-                .map(|()| self.begin())
-                .map(|()| Value::Null),
-            "configurationDone" => {
-                if !std::mem::replace(&mut self.is_configured, true) {
-                    self.begin();
-                }
-                Ok(Value::Null)
-            }
-            "restart" => self
-                .restart(arguments)
-                .map(|()| self.begin())
-                .map(|()| Value::Null),
-            "terminate" | "disconnect" => {
-                self.is_disconnected = command == "disconnect";
-                if self.debuggee.take().is_some() {
-                    self.event("terminated", json!({}));
-                }
-                Ok(Value::Null)
-            }
-            "setBreakpoints"
-            | "setInstructionBreakpoints"
-            | "setFunctionBreakpoints"
-            | "setDataBreakpoints" => self.set_breakpoints(command, arguments),
-            "setExceptionBreakpoints" => Ok(json!({})),
-            "threads" => Ok(json!({ "threads": [{ "id": THREAD, "name": "Pep/9" }] })),
-            "continue" => self
-                .resume(Motion::Continue)
-                .map(|_| json!({ "allThreadsContinued": true })),
-            "next" => self.resume(Motion::Over(1)),
-            "stepIn" => self.resume(Motion::Step(1)),
-            "stepOut" => {
-                // The main program has nowhere to return to, so it runs on.
-                let has_call = self.debuggee()?.session.state().calls.depth() > 0;
-                self.resume(if has_call {
-                    Motion::Out
-                } else {
-                    Motion::Continue
-                })
-            }
-            "stepBack" => self.resume(Motion::Back(1)),
-            "reverseContinue" => self.resume(Motion::RunBack),
-            "pause" => self.pause(),
-            "evaluate" => self.evaluate(arguments),
-            "pep9/travel" => self.travel(read(arguments)?),
-            "pep9/input" => self.give_input(arguments["text"].as_str()),
-            "stackTrace" => {
-                let first = (self.first_line, self.first_column);
-                Ok(self.debuggee()?.stack_trace(arguments, first))
-            }
-            _ => self.look(command, arguments),
-        }
-    }
-
-    /// The requests that need nothing but the debuggee.
-    fn look(&mut self, command: &str, arguments: &Value) -> Answer {
-        let (first_line, first_column) = (self.first_line, self.first_column);
-        match command {
-            "scopes" => Ok(self.debuggee()?.scopes(arguments)),
-            "variables" => self.debuggee()?.variables(arguments),
-            "setVariable" | "setExpression" => self
-                .debuggee()?
-                .assign(arguments)
-                .inspect(|_| self.invalidate()),
-            "dataBreakpointInfo" => self.debuggee()?.watchable(arguments),
-            "completions" => self.debuggee()?.completions(arguments, first_column),
-            "exceptionInfo" => self.debuggee()?.exception(),
-            "source" => Ok(
-                json!({ "content": self.debuggee()?.session.image().shown().map(|program| program.source.text()) }),
-            ),
-            "pep9/address" => self.debuggee()?.address_of(text(arguments, "place")?),
-            "readMemory" => self.debuggee()?.read_memory(arguments),
-            "writeMemory" => self
-                .debuggee()?
-                .write_memory(arguments)
-                .inspect(|_| self.invalidate()),
-            "disassemble" => self.debuggee()?.disassemble(arguments, first_line),
-            "pep9/view" => {
-                let Debuggee {
-                    session,
-                    arrival,
-                    is_waiting_for_input,
-                    ..
-                } = self.debuggee()?;
-                let wanted = if arguments.is_null() {
-                    Default::default()
-                } else {
-                    read(arguments)?
-                };
-                Ok(json!(super::view::of(
-                    session,
-                    arrival.as_ref(),
-                    *is_waiting_for_input,
-                    &wanted
-                )))
-            }
-            _ => Err(format!("`{command}` is not supported")),
-        }
-    }
-
-    fn initialize(&mut self, arguments: &Value) -> Value {
-        *self = Self {
-            sequence: self.sequence,
-            locate: self.locate,
-            ..Self::new(self.files.clone())
-        };
-        self.takes_invalidated = arguments["supportsInvalidatedEvent"] == true;
-        [self.first_line, self.first_column] =
-            ["linesStartAt1", "columnsStartAt1"].map(|key| u32::from(arguments[key] != false));
-        self.event("initialized", json!({}));
-        let supported = [
-            "ConfigurationDoneRequest",
-            "ConditionalBreakpoints",
-            "HitConditionalBreakpoints",
-            "FunctionBreakpoints",
-            "InstructionBreakpoints",
-            "DataBreakpoints",
-            "StepBack",
-            "RestartRequest",
-            "TerminateRequest",
-            "SetVariable",
-            "SetExpression",
-            "EvaluateForHovers",
-            "CompletionsRequest",
-            "ExceptionInfoRequest",
-            "ReadMemoryRequest",
-            "WriteMemoryRequest",
-            "DisassembleRequest",
-            "SteppingGranularity",
-            "DelayedStackTraceLoading",
-        ];
-        supported
-            .into_iter()
-            .map(|feature| (format!("supports{feature}"), true))
-            .collect()
-    }
+fn threads() -> Reply {
+    let machine = Thread {
+        id: THREAD,
+        name: "Pep/9",
+    };
+    Reply::Threads { threads: [machine] }
 }

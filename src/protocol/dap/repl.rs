@@ -1,80 +1,82 @@
 //! The debug console: input for the program, expressions, and the commands of `pep9 debug`.
 
-use serde_json::{Value, json};
-
 use super::running::END_OF_INPUT;
-use super::{Answer, DebugAdapter, Debuggee, THREAD, text};
-use crate::console::{Console, Reply, Vocabulary, greeting};
+use super::wire::Numbering;
+use super::wire::events::Event;
+use super::wire::replies::{Completion, Reply};
+use super::wire::requests::{Completions, Context, Evaluate};
+use super::{Answer, DebugAdapter, Debuggee};
+use crate::console::{self, Console, Vocabulary, greeting};
 use crate::debug::Motion;
 
 impl DebugAdapter {
-    /// In the REPL a line is input if the program is waiting for some, else an expression or a command of the console.
-    pub(super) fn evaluate(&mut self, arguments: &Value) -> Answer {
-        let (line, is_repl) = (
-            text(arguments, "expression")?,
-            arguments["context"] == "repl",
-        );
-        let said = |text: &str| Ok(json!({ "result": text, "variablesReference": 0 }));
+    /// In the REPL a line is input if the program is waiting for some, and
+    /// otherwise an expression or a command of the console.
+    pub(super) fn evaluate(&mut self, request: Evaluate) -> Answer {
         let debuggee = self.debuggee()?;
+        let line = request.expression.as_str();
+        let is_repl = request.context == Some(Context::Repl);
+
+        // The page has a terminal of its own for input.
         if is_repl && debuggee.is_waiting_for_input && !debuggee.launch.quiet {
-            self.give_input(
-                (line != END_OF_INPUT)
-                    .then(|| format!("{line}\n"))
-                    .as_deref(),
-            )?;
-            return said("");
-        } else if !is_repl || !Console::is_command(&debuggee.session, line) {
-            return debuggee.value_of(line, arguments);
+            let typed = (line != END_OF_INPUT).then(|| format!("{line}\n"));
+            self.give_input(typed)?;
+            return Ok(Reply::said(""));
         }
-        debuggee.console.frame = debuggee.frame_of(arguments);
+        if is_repl && Console::is_command(&debuggee.session, line) {
+            debuggee.console.frame = debuggee.frame_of(request.frame_id);
+            return self.command(line);
+        }
+        debuggee.value_of(&request)
+    }
+
+    fn command(&mut self, line: &str) -> Answer {
+        let debuggee = self.debuggee()?;
         let before = debuggee.session.state().clone();
-        match debuggee
-            .console
-            .execute(&mut debuggee.session, line)
-            .map_err(|error| error.to_string())?
-        {
-            Reply::Text(text) => {
+
+        match debuggee.console.execute(&mut debuggee.session, line)? {
+            console::Reply::Text(text) => {
                 if *debuggee.session.state() != before {
                     self.invalidate();
                 }
                 self.mirror_breakpoints();
-                return said(&text);
+                return Ok(Reply::said(text));
             }
-            Reply::Nothing => {}
-            Reply::Moving => {
+            console::Reply::Moving => {
                 debuggee.depart();
-                self.event("continued", json!({ "threadId": THREAD }));
+                self.outbox.send(Event::CONTINUED);
             }
-            Reply::Restart { then_continue } => {
-                self.restart(&Value::Null)?;
+            console::Reply::Restart { then_continue } => {
+                self.reload(None)?;
                 if !then_continue {
-                    self.stopped(json!({ "reason": "entry" }));
-                    return said(&greeting(&self.debuggee()?.session));
+                    self.stop_on_entry();
+                    return Ok(Reply::said(greeting(&self.debuggee()?.session)));
                 }
                 self.resume(Motion::Continue)?;
-                self.event("continued", json!({ "threadId": THREAD }));
+                self.outbox.send(Event::CONTINUED);
             }
-            Reply::Quit => self.exit(),
+            console::Reply::Quit => self.exit(),
+            console::Reply::Nothing => {}
         }
-
-        said("")
+        Ok(Reply::said(""))
     }
 }
 
 impl Debuggee {
-    pub fn completions(&self, arguments: &Value, first_column: u32) -> Answer {
-        let column = arguments["column"].as_u64().map_or(usize::MAX, |column| {
-            column.saturating_sub(first_column.into()) as usize
-        });
-        let line: String = text(arguments, "text")?.chars().take(column).collect();
-        let (start, words) = Vocabulary::of(self.session.image()).complete(&line);
-        let (start, length) = (
-            line[..start].chars().count() + first_column as usize,
-            line[start..].chars().count(),
-        );
-        let targets = words
-            .iter()
-            .map(|word| json!({ "label": word, "start": start, "length": length }));
-        Ok(json!({ "targets": targets.collect::<Vec<_>>() }))
+    pub(super) fn completions(&self, request: Completions, numbering: Numbering) -> Reply {
+        let first_column = numbering.first_column as usize;
+        let cursor = request.column.unwrap_or(usize::MAX);
+        let before_cursor = cursor.saturating_sub(first_column);
+        let line: String = request.text.chars().take(before_cursor).collect();
+
+        let (word_start, words) = Vocabulary::of(self.session.image()).complete(&line);
+        let completion = |label| Completion {
+            label,
+            start: line[..word_start].chars().count() + first_column,
+            length: line[word_start..].chars().count(),
+        };
+        Reply::Completions {
+            targets: words.into_iter().map(completion).collect(),
+        }
     }
 }

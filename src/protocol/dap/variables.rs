@@ -1,252 +1,245 @@
 //! Scopes and variables, as a tree that opens on demand.
 
-use serde_json::{Value, json};
-
-use super::{Answer, Debuggee, text};
+use super::breakpoint::data_id;
+use super::error::RequestError;
+use super::frames::most_wanted;
+use super::wire::replies::{Reply, ScopeEntry, ValueDetails, VariableEntry};
+use super::wire::requests::{Assign, Context, Evaluate, Filter, Scopes, VariableName, Variables};
+use super::{Answer, Debuggee};
 use crate::asm::Shape;
 use crate::console::reading_note;
-use crate::inspect::{CpuPart, Expression, Named, Scope, Storage, Value as Target, Variable};
+use crate::inspect::{CpuPart, Expression, Named, Scope, Storage, Value, Variable};
 use crate::text::count;
 
 /// An array's line shows this many characters; the rest is in its children.
 const LONGEST_VALUE: usize = 120;
 
+/// A node of the tree that has children.
 #[derive(Clone)]
 pub enum Container {
-    Locals(usize),
+    Locals { frame: usize },
     Globals,
     Heap,
     Registers,
     Parts(Variable),
 }
 
-fn value_text(scope: Scope, target: &Target) -> String {
-    let text = match target {
-        Target::Variable(variable) => scope.brief(variable),
-        Target::Cpu(part @ CpuPart::Flag(_)) => part.read(&scope.state.cpu).to_string(),
-        Target::Cpu(part @ (CpuPart::Sp | CpuPart::Pc)) => {
-            format!("0x{:04X}", part.read(&scope.state.cpu))
-        }
-        _ => scope.show(target),
-    };
-    if text.len() > LONGEST_VALUE {
-        format!("{}...", &text[..text.floor_char_boundary(LONGEST_VALUE)])
-    } else {
-        text
+struct Child {
+    name: String,
+    value: Value,
+}
+
+impl Child {
+    /// A cell with no name is called by its address, or on the stack by its offset.
+    fn of(named: Named, scope: Scope) -> Self {
+        let address = named.variable.address;
+        let name = match named.storage {
+            _ if !named.name.is_empty() => named.name,
+            Storage::Heap => address.to_string(),
+            _ => format!("{},s", address.above(scope.state.cpu.sp)),
+        };
+        let value = Value::Variable(named.variable);
+        Self { name, value }
+    }
+
+    fn passes(&self, filter: Filter) -> bool {
+        let is_element = self.name.starts_with('[');
+        is_element == (filter == Filter::Indexed)
     }
 }
 
+impl Container {
+    fn children(&self, scope: Scope) -> Vec<Child> {
+        let child = |named| Child::of(named, scope);
+        match self {
+            Self::Locals { frame } => match scope.frames().nth(*frame) {
+                Some(frame) => scope.cells(&frame).into_iter().map(child).collect(),
+                None => Vec::new(),
+            },
+            Self::Globals => scope.globals().map(child).collect(),
+            Self::Heap => {
+                let objects = scope.allocations.objects().iter();
+                let cells = objects.flat_map(|object| scope.heap_cells(object));
+                cells.map(child).collect()
+            }
+            Self::Registers => {
+                let register = |(name, part): (&str, CpuPart)| Child {
+                    name: name.to_uppercase(),
+                    value: Value::Cpu(part),
+                };
+                CpuPart::NAMES.map(register).into()
+            }
+            Self::Parts(whole) => {
+                let part = |(name, part): (String, Variable)| Child {
+                    name: name.trim_start_matches('.').into(),
+                    value: Value::Variable(part),
+                };
+                scope.parts(whole).map(part).collect()
+            }
+        }
+    }
+}
+
+/// What a variable opens to: its own parts, or those of what it points to.
+fn opened(variable: &Variable, scope: Scope) -> Option<Variable> {
+    let has_parts = |variable: &Variable| !matches!(variable.ty.shape, Shape::Scalar(_));
+    if has_parts(variable) {
+        return Some(variable.clone());
+    }
+    scope.whole_at(scope.pointee(variable)?).filter(has_parts)
+}
+
 impl Debuggee {
+    /// References count from 1, because 0 means that there are no children.
     fn refer(&mut self, container: Container) -> usize {
         self.containers.push(container);
         self.containers.len()
     }
 
-    pub fn scopes(&mut self, arguments: &Value) -> Value {
+    fn container(&self, reference: usize) -> Result<&Container, RequestError> {
+        let index = reference.checked_sub(1);
+        let container = index.and_then(|index| self.containers.get(index));
+        container.ok_or(RequestError::VariableGone)
+    }
+
+    fn text_of(&self, value: &Value) -> String {
+        let scope = self.session.scope();
+        let cpu = &scope.state.cpu;
+        let text = match value {
+            Value::Variable(variable) => scope.brief(variable),
+            Value::Cpu(part @ CpuPart::Flag(_)) => part.read(cpu).to_string(),
+            Value::Cpu(part @ (CpuPart::Sp | CpuPart::Pc)) => format!("0x{:04X}", part.read(cpu)),
+            _ => scope.show(value),
+        };
+
+        if text.len() <= LONGEST_VALUE {
+            return text;
+        }
+        format!("{}...", &text[..text.floor_char_boundary(LONGEST_VALUE)])
+    }
+
+    fn details_of(&mut self, value: &Value) -> ValueDetails {
+        let Value::Variable(variable) = value else {
+            return ValueDetails::default();
+        };
+        let mut details = ValueDetails {
+            memory_reference: Some(variable.address.to_string()),
+            size: Some(count(variable.ty.size, "byte")),
+            ..ValueDetails::default()
+        };
+
+        if let Some(whole) = opened(variable, self.session.scope()) {
+            if let Shape::Array(cell) = whole.ty.shape {
+                details.indexed_variables = Some(whole.ty.len() / cell.width.bytes());
+            }
+            details.variables_reference = self.refer(Container::Parts(whole));
+        }
+        details
+    }
+
+    pub(super) fn scopes(&mut self, request: Scopes) -> Reply {
+        let frame = self.frame_of(request.frame_id);
         let all = [
-            ("Locals", Container::Locals(self.frame_of(arguments))),
+            ("Locals", Container::Locals { frame }),
             ("Globals", Container::Globals),
             ("Heap", Container::Heap),
             ("Registers", Container::Registers),
         ];
-        let scopes = all.map(|(name, container)| {
-            let (hint, reference) = (name.to_lowercase(), self.refer(container));
-            json!({ "name": name, "presentationHint": hint, "variablesReference": reference, "expensive": false })
+
+        let scopes = all.map(|(name, container)| ScopeEntry {
+            name,
+            presentation_hint: name.to_lowercase(),
+            variables_reference: self.refer(container),
+            expensive: false,
         });
-        json!({ "scopes": scopes })
-    }
-
-    fn container(&self, arguments: &Value) -> Option<&Container> {
-        self.containers
-            .get((arguments["variablesReference"].as_u64()? as usize).checked_sub(1)?)
-    }
-
-    fn children(&self, arguments: &Value) -> Result<Vec<(String, Target)>, String> {
-        let scope = self.session.scope();
-        let named = |Named {
-                         name,
-                         variable,
-                         storage,
-                     }: Named| {
-            let nameless = || {
-                if storage == Storage::Heap {
-                    variable.address.to_string()
-                } else {
-                    format!("{},s", variable.address.above(scope.state.cpu.sp))
-                }
-            };
-            (
-                if name.is_empty() { nameless() } else { name },
-                Target::Variable(variable),
-            )
-        };
-        Ok(
-            match self
-                .container(arguments)
-                .ok_or("that variable is gone, since the program has moved")?
-            {
-                Container::Locals(frame) => scope
-                    .frames()
-                    .nth(*frame)
-                    .into_iter()
-                    .flat_map(|frame| scope.cells(&frame))
-                    .map(named)
-                    .collect(),
-                Container::Globals => scope.globals().map(named).collect(),
-                Container::Heap => scope
-                    .allocations
-                    .objects()
-                    .iter()
-                    .flat_map(|object| scope.heap_cells(object))
-                    .map(named)
-                    .collect(),
-                Container::Registers => CpuPart::NAMES
-                    .map(|(name, part)| (name.to_uppercase(), Target::Cpu(part)))
-                    .into(),
-                Container::Parts(whole) => scope
-                    .parts(whole)
-                    .map(|(name, part)| {
-                        (name.trim_start_matches('.').into(), Target::Variable(part))
-                    })
-                    .collect(),
-            },
-        )
-    }
-
-    /// `key` is what the request calls the value's text.
-    fn describe(&mut self, target: &Target, key: &str) -> Value {
-        let mut described =
-            json!({ key: value_text(self.session.scope(), target), "variablesReference": 0 });
-        if let Target::Variable(variable) = target {
-            (described["memoryReference"], described["type"]) = (
-                variable.address.to_string().into(),
-                count(variable.ty.size, "byte").into(),
-            );
-            let scope = self.session.scope();
-            let opened = match variable.ty.shape {
-                Shape::Scalar(_) => scope
-                    .pointee(variable)
-                    .and_then(|address| scope.whole_at(address))
-                    .filter(|it| !matches!(it.ty.shape, Shape::Scalar(_))),
-                _ => Some(variable.clone()),
-            };
-            if let Some(opened) = opened {
-                if let Shape::Array(cell) = opened.ty.shape {
-                    described["indexedVariables"] = (opened.ty.len() / cell.width.bytes()).into();
-                }
-                described["variablesReference"] = self.refer(Container::Parts(opened)).into();
-            }
+        Reply::Scopes {
+            scopes: scopes.into(),
         }
-        described
     }
 
-    pub fn variables(&mut self, arguments: &Value) -> Answer {
-        let [start, count] =
-            ["start", "count"].map(|key| arguments[key].as_u64().unwrap_or(0) as usize);
-        let is_filtered_out = |name: &str| {
-            arguments["filter"]
-                == if name.starts_with('[') {
-                    "named"
-                } else {
-                    "indexed"
-                }
-        };
-        let children = self
-            .children(arguments)?
+    pub(super) fn variables(&mut self, request: Variables) -> Answer {
+        let container = self.container(request.variables_reference)?;
+        let variables = container
+            .children(self.session.scope())
             .into_iter()
-            .filter(|(name, _)| !is_filtered_out(name))
-            .skip(start)
-            .take(if count == 0 { usize::MAX } else { count });
-        let variables = children.map(|(name, target)| {
-            let mut described = self.describe(&target, "value");
-            described["name"] = name.into();
-            described
-        });
-        Ok(json!({ "variables": variables.collect::<Vec<_>>() }))
+            .filter(|child| request.filter.is_none_or(|filter| child.passes(filter)))
+            .skip(request.start.unwrap_or(0))
+            .take(most_wanted(request.count))
+            .map(|child| VariableEntry {
+                value: self.text_of(&child.value),
+                details: self.details_of(&child.value),
+                name: child.name,
+            })
+            .collect();
+        Ok(Reply::Variables { variables })
     }
 
-    pub fn value_of(&mut self, text: &str, arguments: &Value) -> Answer {
-        let (scope, expression) = (
-            self.session.scope_in(self.frame_of(arguments)),
-            text.parse::<Expression>()
-                .map_err(|error| error.to_string())?,
-        );
-        let (target, note) = (
-            scope
-                .evaluate_whole(&expression)
-                .map_err(|error| error.to_string())?,
-            reading_note(scope, &expression),
-        );
-        let mut described = self.describe(&target, "result");
-        if let Some(note) = note.filter(|_| arguments["context"] != "watch") {
-            described["result"] = format!(
-                "{}, {note}",
-                described["result"].as_str().unwrap_or_default()
-            )
-            .into();
+    pub(super) fn value_of(&mut self, request: &Evaluate) -> Answer {
+        let scope = self.session.scope_in(self.frame_of(request.frame_id));
+        let expression: Expression = request.expression.parse()?;
+        let value = scope.evaluate_whole(&expression)?;
+
+        let mut result = self.text_of(&value);
+        if request.context != Some(Context::Watch)
+            && let Some(note) = reading_note(scope, &expression)
+        {
+            result = format!("{result}, {note}");
         }
-        Ok(described)
+        let details = self.details_of(&value);
+        Ok(Reply::Evaluated { result, details })
     }
 
-    /// A child of a container, or else an expression.
-    fn target(&self, arguments: &Value, name: &str) -> Result<Target, String> {
-        if arguments["variablesReference"].as_u64().unwrap_or(0) == 0 {
-            return self
-                .session
-                .assignable(name, self.frame_of(arguments))
-                .map_err(|error| error.to_string());
-        }
-        self.children(arguments)?
-            .into_iter()
-            .find(|(child, _)| child == name)
-            .map(|(_, target)| target)
-            .ok_or_else(|| format!("there is no `{name}` here"))
-    }
-
-    pub fn assign(&mut self, arguments: &Value) -> Answer {
-        let name = text(arguments, "name").or(text(arguments, "expression"))?;
-        let (target, value) = (
-            self.target(arguments, name)?,
-            text(arguments, "value")?
-                .parse::<Expression>()
-                .map_err(|error| error.to_string())?,
-        );
-        let frame = if let Some(&Container::Locals(frame)) = self.container(arguments) {
-            frame
-        } else {
-            self.frame_of(arguments)
+    fn find(&self, wanted: &VariableName) -> Result<Value, RequestError> {
+        let Some(reference @ 1..) = wanted.variables_reference else {
+            let frame = self.frame_of(wanted.frame_id);
+            return Ok(self.session.assignable(&wanted.name, frame)?);
         };
-        let number = self
-            .session
-            .scope_in(frame)
-            .number(&value)
-            .map_err(|error| error.to_string())?;
-        self.session
-            .set(name, &target, number)
-            .map_err(|error| error.to_string())?;
-        Ok(self.describe(&target, "value"))
+
+        let children = self.container(reference)?.children(self.session.scope());
+        match children.into_iter().find(|child| child.name == wanted.name) {
+            Some(child) => Ok(child.value),
+            None => Err(RequestError::NoChild(wanted.name.clone())),
+        }
     }
 
-    pub fn watchable(&self, arguments: &Value) -> Answer {
-        let name = text(arguments, "name")?;
-        Ok(match self.target(arguments, name) {
-            Ok(Target::Variable(it)) => {
-                // By its name, a global is found again after an edit.
-                let by_name = self.session.assignable(name, 0);
-                let is_named =
-                    matches!(by_name, Ok(Target::Variable(named)) if named.address == it.address);
-                let id = format!(
-                    "{}/{}/{}",
-                    it.address,
-                    it.ty.len(),
-                    if is_named { name } else { "" }
-                );
-                json!({ "dataId": id, "description": name, "accessTypes": ["write"] })
-            }
-            Ok(_) => {
-                json!({ "dataId": name.trim_start_matches('$'), "description": name, "accessTypes": ["write"] })
-            }
-            Err(why) => json!({ "dataId": null, "description": why }),
+    pub(super) fn assign(&mut self, Assign { variable, value }: Assign) -> Answer {
+        let target = self.find(&variable)?;
+        // A local's new value may name the other locals of its frame.
+        let frame = match self.container(variable.variables_reference.unwrap_or(0)) {
+            Ok(Container::Locals { frame }) => *frame,
+            _ => self.frame_of(variable.frame_id),
+        };
+
+        let number = self.session.scope_in(frame).number(&value.parse()?)?;
+        self.session.set(&variable.name, &target, number)?;
+        Ok(Reply::Assigned {
+            value: self.text_of(&target),
+            details: self.details_of(&target),
         })
+    }
+
+    pub(super) fn watchable(&self, wanted: VariableName) -> Reply {
+        let data_id = match self.find(&wanted) {
+            Ok(Value::Variable(variable)) => {
+                let is_found_by_name = matches!(
+                    self.session.assignable(&wanted.name, 0),
+                    Ok(Value::Variable(named)) if named.address == variable.address
+                );
+                data_id(&variable, if is_found_by_name { &wanted.name } else { "" })
+            }
+            Ok(_) => wanted.name.trim_start_matches('$').into(),
+            Err(why) => {
+                return Reply::Unwatchable {
+                    data_id: (),
+                    description: why.to_string(),
+                };
+            }
+        };
+
+        Reply::Watchable {
+            data_id,
+            description: wanted.name,
+            access_types: ["write"],
+        }
     }
 }

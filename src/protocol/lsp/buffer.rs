@@ -2,22 +2,21 @@
 
 use std::sync::Arc;
 
-use lsp_types::{
-    DiagnosticSeverity, DiagnosticTag, NumberOrString, Position, Range,
-    TextDocumentContentChangeEvent, TextEdit,
-};
-use serde_json::{Value, json};
+use lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit};
 
-use super::{INVALID_PARAMS, Refusal, Uri, path_of};
-use crate::diagnostic::{Diagnostic, Edit, Severity, Source, Span};
+use super::error::ServerError;
+use super::uri::path_of;
+use super::wire::{Location, Uri, WorkspaceEdit};
+use crate::diagnostic::{Diagnostic, Edit, Source, Span};
 use crate::ide::Document;
 use crate::image::{LoadError, Setup};
 use crate::lint::Kind;
-use crate::text::{LARGEST_FILE, visible};
+use crate::text::LARGEST_FILE;
 
 /// More findings than this in one file would only slow the editor.
 const MOST_DIAGNOSTICS: usize = 200;
 
+#[derive(Clone)]
 pub struct Opened {
     pub uri: Uri,
     pub version: i32,
@@ -35,96 +34,109 @@ pub struct Buffer {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// A column past the end of its line means that end, as the protocol asks. A line past the end is an error.
-fn offset_in(text: &str, Position { line, character }: Position) -> Result<usize, Refusal> {
-    let ends = text
-        .match_indices(['\n', '\r'])
-        .filter(|&(at, end)| end == "\n" || !text[at + 1..].starts_with('\n'));
-    let start = [0]
-        .into_iter()
-        .chain(ends.map(|(at, _)| at + 1))
-        .nth(line as usize);
-    let start = start.ok_or_else(|| {
-        (
-            INVALID_PARAMS,
-            format!("line {line} is past the end of the file"),
-        )
-    })?;
-    let mut units = 0;
-    let within = text[start..].chars().take_while(|&c| {
-        units += c.len_utf16();
-        units <= character as usize && !matches!(c, '\n' | '\r')
-    });
-    Ok(start + within.map(char::len_utf8).sum::<usize>())
+/// Where a line starts. To the protocol, each of LF, CRLF and CR ends one.
+fn line_start(text: &str, line: u32) -> Option<usize> {
+    let mut start = 0;
+    for _ in 0..line {
+        let end = start + text[start..].find(['\n', '\r'])?;
+        let is_crlf = text[end..].starts_with("\r\n");
+        start = end + if is_crlf { 2 } else { 1 };
+    }
+    Some(start)
 }
 
-pub fn apply(mut text: String, change: TextDocumentContentChangeEvent) -> Result<String, Refusal> {
-    let Some(Range { start, end }) = change.range else {
+/// A column past the end of its line means that end, as the protocol asks.
+fn offset_in(text: &str, position: Position) -> Result<usize, ServerError> {
+    let start = line_start(text, position.line).ok_or(ServerError::PastTheEnd(position.line))?;
+
+    let mut units = 0;
+    for (offset, character) in text[start..].char_indices() {
+        units += character.len_utf16();
+        if units > position.character as usize || matches!(character, '\n' | '\r') {
+            return Ok(start + offset);
+        }
+    }
+    Ok(text.len())
+}
+
+pub fn apply(
+    mut text: String,
+    change: TextDocumentContentChangeEvent,
+) -> Result<String, ServerError> {
+    let Some(range) = change.range else {
         return Ok(change.text);
     };
-    let (start, end) = (
-        offset_in(&text, start)?,
-        offset_in(&text, end).unwrap_or(text.len()),
-    );
+
+    let start = offset_in(&text, range.start)?;
+    let end = offset_in(&text, range.end).unwrap_or(text.len());
     text.replace_range(start..end.max(start), &change.text);
     Ok(text)
 }
 
+/// In UTF-16 units.
 pub fn width(text: &str) -> u32 {
-    (if text.is_ascii() {
-        text.len()
-    } else {
-        text.encode_utf16().count()
-    }) as u32
+    if text.is_ascii() {
+        return text.len() as u32;
+    }
+    text.encode_utf16().count() as u32
+}
+
+/// The text for the core, with every character on the line and in the column
+/// where the editor has it.
+fn plain(text: &str) -> String {
+    let mut plain = text.replace("\r\n", "\n").replace('\r', "\n");
+    if let Some(rest) = plain.strip_prefix('\u{FEFF}') {
+        plain = format!(" {rest}");
+    }
+    plain
+}
+
+/// A define that this file has no use for may be meant for another.
+fn open_document(source: &Arc<Source>, setup: &Setup) -> Option<Document> {
+    if let Ok(document) = Document::open(source, setup) {
+        return Some(document);
+    }
+
+    let without_defines = Setup {
+        defines: Vec::new(),
+        ..setup.clone()
+    };
+    Document::open(source, &without_defines).ok()
+}
+
+fn object_diagnostics(source: &Arc<Source>, setup: &Setup) -> Vec<Diagnostic> {
+    match setup.read_object(source) {
+        Ok((_, report)) | Err(LoadError::Rejected(report)) => report.shown,
+        Err(_) => Vec::new(),
+    }
 }
 
 impl Buffer {
     pub fn new(opened: Opened, text: String, setup: &Setup, allowed: &[Kind]) -> Self {
-        let (name, is_too_large) = (path_of(&opened.uri), text.len() as u64 > LARGEST_FILE);
-        // A space takes the place of a byte order mark, so that no column moves.
-        let plain = text
-            .strip_prefix('\u{FEFF}')
-            .map_or_else(|| text.clone(), |rest| format!(" {rest}"))
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
-        let source = Source::new(&name, if is_too_large { "" } else { &plain });
-        let is_source = !is_too_large && !opened.is_object;
-        // A define may be meant for another file.
-        let open = || {
-            Document::open(&source, setup)
-                .or_else(|_| {
-                    Document::open(
-                        &source,
-                        &Setup {
-                            defines: Vec::new(),
-                            ..setup.clone()
-                        },
-                    )
-                })
-                .ok()
+        if text.len() as u64 > LARGEST_FILE {
+            return Self::too_large(opened, text);
+        }
+
+        let source = Source::new(&path_of(&opened.uri), &plain(&text));
+        let document = if opened.is_object {
+            None
+        } else {
+            open_document(&source, setup)
         };
-        let document = is_source.then(open).flatten();
         let mut diagnostics = match &document {
             Some(document) => document.diagnostics(allowed).shown,
-            None if is_too_large => {
-                vec![Diagnostic::error(format!(
-                    "this file is larger than the limit of {} MiB",
-                    LARGEST_FILE >> 20
-                ))]
-            }
-            None => match setup.read_object(&source) {
-                Ok((_, report)) | Err(LoadError::Rejected(report)) => report.shown,
-                Err(_) => Vec::new(),
-            },
+            None => object_diagnostics(&source, setup),
         };
         diagnostics.truncate(MOST_DIAGNOSTICS);
-        // The commands put it on line 1, as the official tools do. A writer looks for it where it is missing.
-        for unended in diagnostics
-            .iter_mut()
-            .filter(|it| it.code == "missing-end" && it.labels.len() > 1)
-        {
-            unended.labels.remove(0);
+
+        // The commands put a missing `.END` on line 1, as the official tools
+        // do. A writer looks for it where it is missing.
+        for diagnostic in &mut diagnostics {
+            if diagnostic.code == "missing-end" && diagnostic.labels.len() > 1 {
+                diagnostic.labels.remove(0);
+            }
         }
+
         Self {
             opened,
             text,
@@ -134,77 +146,66 @@ impl Buffer {
         }
     }
 
-    pub fn offset(&self, position: Position) -> Result<u32, Refusal> {
-        offset_in(self.source.text(), position).map(|offset| offset as u32)
+    fn too_large(opened: Opened, text: String) -> Self {
+        let limit = LARGEST_FILE >> 20;
+        let message = format!("this file is larger than the limit of {limit} MiB");
+        Self {
+            source: Source::new(&path_of(&opened.uri), ""),
+            opened,
+            text,
+            document: None,
+            diagnostics: vec![Diagnostic::error(message)],
+        }
     }
 
-    pub fn position(&self, offset: u32) -> Position {
-        let (line, start) = (
-            self.source.line_number(Span::at(offset)),
-            self.source
-                .span_of(self.source.line_at(Span::at(offset)))
-                .start,
-        );
-        match self.source.slice(Span { start, end: offset }) {
-            before if before.ends_with('\n') => Position::new(line, 0),
-            before => Position::new(line - 1, width(before)),
+    pub fn offset(&self, position: Position) -> Result<u32, ServerError> {
+        Ok(offset_in(self.source.text(), position)? as u32)
+    }
+
+    fn position(&self, offset: u32) -> Position {
+        let number = self.source.line_number(Span::at(offset));
+        let start = self.source.span_of(self.source.line(number)).start;
+        let before = self.source.slice(Span { start, end: offset });
+
+        // To an editor, a last line end is followed by one more, empty line.
+        if before.ends_with('\n') {
+            return Position::new(number, 0);
         }
+        Position::new(number - 1, width(before))
     }
 
     pub fn range(&self, span: Span) -> Range {
         Range::new(self.position(span.start), self.position(span.end))
     }
 
-    pub fn location(&self, span: Span) -> Value {
-        json!({ "uri": self.opened.uri, "range": self.range(span) })
+    pub fn location(&self, span: Span) -> Location {
+        Location {
+            uri: self.opened.uri.clone(),
+            range: self.range(span),
+        }
+    }
+
+    /// That of the first line.
+    fn line_end(&self) -> &'static str {
+        match self.text.find(['\n', '\r']).map(|end| &self.text[end..]) {
+            Some(rest) if rest.starts_with("\r\n") => "\r\n",
+            Some(rest) if rest.starts_with('\r') => "\r",
+            _ => "\n",
+        }
     }
 
     pub fn edits(&self, edits: &[Edit]) -> Vec<TextEdit> {
-        let line_end = if self
-            .text
-            .split_once('\n')
-            .is_some_and(|(first, _)| first.ends_with('\r'))
-        {
-            "\r\n"
-        } else {
-            "\n"
+        let line_end = self.line_end();
+        let convert = |edit: &Edit| TextEdit {
+            range: self.range(edit.span),
+            new_text: edit.text.replace('\n', line_end),
         };
-        edits
-            .iter()
-            .map(|edit| TextEdit::new(self.range(edit.span), edit.text.replace('\n', line_end)))
-            .collect()
+        edits.iter().map(convert).collect()
     }
 
-    pub fn diagnostic(&self, diagnostic: &Diagnostic) -> Value {
-        let related = diagnostic.labels.iter().skip(1);
-        let related =
-            related.map(|label| json!({ "location": self.location(label.span), "message": visible(&label.text) }));
-        let advice = diagnostic
-            .notes
-            .iter()
-            .chain(&diagnostic.help)
-            .map(|text| format!("\n{text}"));
-        let mut shown = json!(lsp_types::Diagnostic {
-            range: self.range(
-                diagnostic
-                    .labels
-                    .first()
-                    .map(|label| label.span)
-                    .unwrap_or_default()
-            ),
-            severity: Some(match diagnostic.severity {
-                Severity::Error => DiagnosticSeverity::ERROR,
-                Severity::Warning => DiagnosticSeverity::WARNING,
-                Severity::Hint => DiagnosticSeverity::HINT,
-            }),
-            code: Some(NumberOrString::String(diagnostic.code.into())),
-            source: Some("pep9".into()),
-            message: visible(&(diagnostic.message.clone() + &advice.collect::<String>())),
-            tags: (diagnostic.code == Kind::UnreachableCode.name())
-                .then(|| vec![DiagnosticTag::UNNECESSARY]),
-            ..Default::default()
-        });
-        shown["relatedInformation"] = related.collect();
-        shown
+    pub fn workspace_edit(&self, edits: &[Edit]) -> WorkspaceEdit {
+        WorkspaceEdit {
+            changes: [(self.opened.uri.clone(), self.edits(edits))].into(),
+        }
     }
 }

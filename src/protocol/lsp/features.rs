@@ -1,305 +1,251 @@
 //! Each request about an open file, answered by `ide`.
+//!
+//! To add one, name it in `capabilities` and in `find`, and give its result a
+//! variant of `Reply`.
 
 use lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionTextEdit, DocumentHighlight,
-    DocumentHighlightKind, FoldingRange, FoldingRangeKind, Hover, HoverContents, MarkupContent,
-    MarkupKind, Position, Range, TextEdit,
+    CodeActionKind, CodeActionOptions, CompletionItem, CompletionItemKind, CompletionOptions,
+    DocumentHighlight, DocumentHighlightKind, DocumentSymbol, FoldingRange, FoldingRangeKind,
+    Hover, HoverContents, InlayHint, MarkupContent, MarkupKind, OneOf, Position,
+    PositionEncodingKind, RenameOptions, SemanticTokensFullOptions, SemanticTokensOptions,
+    ServerCapabilities, TextDocumentSyncKind, TextDocumentSyncOptions, TextEdit,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::buffer::{Buffer, width};
-use super::{INVALID_PARAMS, REQUEST_FAILED, Refusal, read};
+use super::error::ServerError;
+use super::wire::{AtCursor, InRange, References, Rename, Reply, read};
+use super::{Answer, actions, tokens};
 use crate::asm::Class;
-use crate::diagnostic::{Edit, Span};
 use crate::hanoi::follow::prints_moves;
 use crate::ide::{Document, Offered, SymbolKind};
 use crate::protocol::view::{Margin, Margins};
 
-type Answer = Result<Value, Refusal>;
-type Feature = fn(&Buffer, &Document, Value) -> Answer;
+type Feature = fn(&Buffer, &Document, &Value) -> Answer;
 
-const TOKEN_TYPES: [&str; 10] = [
-    "function",
-    "variable",
-    "enumMember",
-    "keyword",
-    "macro",
-    "number",
-    "string",
-    "operator",
-    "comment",
-    "type",
-];
+pub fn capabilities() -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::FULL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let completion = CompletionOptions {
+        trigger_characters: Some([",", ".", "#"].map(String::from).into()),
+        ..Default::default()
+    };
+    let rename = RenameOptions {
+        prepare_provider: Some(true),
+        work_done_progress_options: Default::default(),
+    };
+    let actions = CodeActionOptions {
+        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+        ..Default::default()
+    };
+    let tokens = SemanticTokensOptions {
+        legend: tokens::legend(),
+        full: Some(SemanticTokensFullOptions::Bool(true)),
+        ..Default::default()
+    };
 
-pub fn capabilities() -> Value {
-    json!({
-        "positionEncoding": "utf-16",
-        "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-        "hoverProvider": true,
-        "completionProvider": { "triggerCharacters": [",", ".", "#"] },
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "documentHighlightProvider": true,
-        "documentSymbolProvider": true,
-        "renameProvider": { "prepareProvider": true },
-        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-        "documentFormattingProvider": true,
-        "foldingRangeProvider": true,
-        "inlayHintProvider": true,
-        "semanticTokensProvider": {
-            "legend": { "tokenTypes": TOKEN_TYPES, "tokenModifiers": ["definition"] },
-            "full": true,
-        },
-    })
+    ServerCapabilities {
+        position_encoding: Some(PositionEncodingKind::UTF16),
+        text_document_sync: Some(sync.into()),
+        hover_provider: Some(true.into()),
+        completion_provider: Some(completion),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(rename)),
+        code_action_provider: Some(actions.into()),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        semantic_tokens_provider: Some(tokens.into()),
+        ..Default::default()
+    }
 }
 
 pub fn find(method: &str) -> Option<Feature> {
-    Some(
-        match method.strip_prefix("textDocument/").unwrap_or(method) {
-            "hover" => hover,
-            "completion" => completion,
-            "definition" => |buffer, document, params| {
-                Ok(json!(
-                    document
-                        .definition(cursor(buffer, &params)?)
-                        .map(|span| buffer.location(span))
-                ))
-            },
-            "references" => references,
-            "documentHighlight" => highlights,
-            "documentSymbol" => outline,
-            "prepareRename" => |buffer, document, params| {
-                Ok(json!(
-                    buffer.range(
-                        document
-                            .renamable(cursor(buffer, &params)?)
-                            .map_err(failed)?
-                    )
-                ))
-            },
-            "rename" => rename,
-            "codeAction" => fixes,
-            "formatting" => |buffer, document, _| Ok(json!(buffer.edits(&document.format()))),
-            "foldingRange" => folds,
-            "inlayHint" => hints,
-            "semanticTokens/full" => tokens,
-            "pep9/margins" => margins,
-            _ => return None,
-        },
-    )
+    let feature: Feature = match method.strip_prefix("textDocument/").unwrap_or(method) {
+        "hover" => hover,
+        "completion" => completion,
+        "definition" => definition,
+        "references" => references,
+        "documentHighlight" => highlights,
+        "documentSymbol" => outline,
+        "prepareRename" => renamable,
+        "rename" => rename,
+        "codeAction" => actions::actions,
+        "formatting" => format,
+        "foldingRange" => folds,
+        "inlayHint" => hints,
+        "semanticTokens/full" => tokens::tokens,
+        "pep9/margins" => margins,
+        _ => return None,
+    };
+    Some(feature)
 }
 
-fn cursor(buffer: &Buffer, params: &Value) -> Result<u32, Refusal> {
-    buffer.offset(read(params["position"].clone())?)
+fn cursor(buffer: &Buffer, params: &Value) -> Result<u32, ServerError> {
+    buffer.offset(read::<AtCursor>(params)?.position)
 }
 
-fn failed(error: impl ToString) -> Refusal {
-    (REQUEST_FAILED, error.to_string())
-}
-
-fn workspace_edit(buffer: &Buffer, edits: &[Edit]) -> Value {
-    json!({ "changes": { &buffer.opened.uri: buffer.edits(edits) } })
-}
-
-fn hover(buffer: &Buffer, document: &Document, params: Value) -> Answer {
-    let hover = |(span, value): (Span, String)| Hover {
+fn hover(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
+    let found = document.hover(cursor(buffer, params)?);
+    let hover = found.map(|(span, value)| Hover {
         contents: HoverContents::Markup(MarkupContent {
             kind: MarkupKind::PlainText,
             value,
         }),
         range: Some(buffer.range(span)),
-    };
-    Ok(json!(document.hover(cursor(buffer, &params)?).map(hover)))
+    });
+    Ok(Reply::Hover(hover))
 }
 
-fn completion(buffer: &Buffer, document: &Document, params: Value) -> Answer {
-    let (span, offered) = document.complete(cursor(buffer, &params)?);
+fn completion(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
+    let (span, offers) = document.complete(cursor(buffer, params)?);
     let range = buffer.range(span);
-    let items = offered
-        .into_iter()
-        .enumerate()
-        .map(|(rank, offer)| CompletionItem {
-            kind: Some(match offer.kind {
-                Offered::Mnemonic | Offered::Dot => CompletionItemKind::KEYWORD,
-                Offered::Mode => CompletionItemKind::OPERATOR,
-                Offered::Symbol => CompletionItemKind::VARIABLE,
-                Offered::Tag => CompletionItemKind::TYPE_PARAMETER,
-            }),
+
+    let mut items = Vec::new();
+    for (rank, offer) in offers.into_iter().enumerate() {
+        let kind = match offer.kind {
+            Offered::Mnemonic | Offered::Dot => CompletionItemKind::KEYWORD,
+            Offered::Mode => CompletionItemKind::OPERATOR,
+            Offered::Symbol => CompletionItemKind::VARIABLE,
+            Offered::Tag => CompletionItemKind::TYPE_PARAMETER,
+        };
+        items.push(CompletionItem {
+            kind: Some(kind),
             sort_text: Some(format!("{rank:05}")),
-            text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(
-                range,
-                offer.text.clone(),
-            ))),
+            text_edit: Some(TextEdit::new(range, offer.text.clone()).into()),
             ..CompletionItem::new_simple(offer.text, offer.detail)
         });
-    Ok(json!(items.collect::<Vec<_>>()))
+    }
+    Ok(Reply::Completions(items))
 }
 
-fn references(buffer: &Buffer, document: &Document, params: Value) -> Answer {
-    let found = document.references(cursor(buffer, &params)?).into_iter();
-    let wanted = found
-        .filter(|it| it.class != Class::Label || params["context"]["includeDeclaration"] != false);
-    Ok(json!(
-        wanted
-            .map(|it| buffer.location(it.span))
-            .collect::<Vec<_>>()
-    ))
+fn definition(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
+    let span = document.definition(cursor(buffer, params)?);
+    Ok(Reply::Definition(span.map(|span| buffer.location(span))))
 }
 
-fn highlights(buffer: &Buffer, document: &Document, params: Value) -> Answer {
-    let highlights = document
-        .references(cursor(buffer, &params)?)
-        .into_iter()
-        .map(|it| DocumentHighlight {
-            range: buffer.range(it.span),
-            kind: Some(if it.class == Class::Label {
-                DocumentHighlightKind::WRITE
-            } else {
-                DocumentHighlightKind::READ
-            }),
+fn references(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
+    let References { position, context } = read(params)?;
+    let mut found = document.references(buffer.offset(position)?);
+    if context.include_declaration == Some(false) {
+        found.retain(|occurrence| occurrence.class != Class::Label);
+    }
+
+    let locations = found.iter().map(|found| buffer.location(found.span));
+    Ok(Reply::References(locations.collect()))
+}
+
+fn highlights(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
+    let mut highlights = Vec::new();
+    for occurrence in document.references(cursor(buffer, params)?) {
+        let kind = match occurrence.class {
+            Class::Label => DocumentHighlightKind::WRITE,
+            _ => DocumentHighlightKind::READ,
+        };
+        highlights.push(DocumentHighlight {
+            range: buffer.range(occurrence.span),
+            kind: Some(kind),
         });
-    Ok(json!(highlights.collect::<Vec<_>>()))
+    }
+    Ok(Reply::Highlights(highlights))
 }
 
-fn outline(buffer: &Buffer, document: &Document, _: Value) -> Answer {
+fn outline(buffer: &Buffer, document: &Document, _: &Value) -> Answer {
     let source = document.source();
-    let symbols = document.outline().into_iter().map(|entry| {
+    let span_of_line = |number| source.span_of(source.line(number));
+
+    let mut symbols = Vec::new();
+    for entry in document.outline() {
         let kind = match entry.kind {
             SymbolKind::Routine => lsp_types::SymbolKind::FUNCTION,
             SymbolKind::Label => lsp_types::SymbolKind::KEY,
             SymbolKind::Variable => lsp_types::SymbolKind::VARIABLE,
             SymbolKind::Constant => lsp_types::SymbolKind::CONSTANT,
         };
-        let whole = source
-            .span_of(source.line(entry.lines.0))
-            .to(source.span_of(source.line(entry.lines.1)));
-        json!({
-            "name": source.slice(entry.name),
-            "detail": entry.detail,
-            "kind": kind,
-            "range": buffer.range(whole),
-            "selectionRange": buffer.range(entry.name),
-        })
-    });
-    Ok(symbols.collect())
+        let (first, last) = entry.lines;
+        #[expect(deprecated, reason = "the type has no way to leave the field out")]
+        symbols.push(DocumentSymbol {
+            name: source.slice(entry.name).into(),
+            detail: Some(entry.detail),
+            kind,
+            range: buffer.range(span_of_line(first).to(span_of_line(last))),
+            selection_range: buffer.range(entry.name),
+            tags: None,
+            deprecated: None,
+            children: None,
+        });
+    }
+    Ok(Reply::Outline(symbols))
 }
 
-fn rename(buffer: &Buffer, document: &Document, params: Value) -> Answer {
-    let name = params["newName"]
-        .as_str()
-        .ok_or((INVALID_PARAMS, "`newName` is missing".into()))?;
-    Ok(workspace_edit(
-        buffer,
-        &document
-            .rename(cursor(buffer, &params)?, name)
-            .map_err(failed)?,
-    ))
+fn renamable(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
+    let span = document.renamable(cursor(buffer, params)?)?;
+    Ok(Reply::Renamable(buffer.range(span)))
 }
 
-/// Those that mend a diagnostic on the lines of the range, or that change one of those lines.
-fn fixes(buffer: &Buffer, _: &Document, params: Value) -> Answer {
-    let Range { start, end } = read(params["range"].clone())?;
-    let is_near = |span: Span| {
-        buffer.position(span.start).line <= end.line && start.line <= buffer.position(span.end).line
-    };
-    let actions = buffer.diagnostics.iter().flat_map(|diagnostic| {
-        let is_marked = diagnostic
-            .labels
-            .first()
-            .is_some_and(|label| is_near(label.span));
-        let fixes = diagnostic.fixes.iter().enumerate();
-        fixes
-            .filter(move |(_, fix)| is_marked || fix.edits.iter().any(|edit| is_near(edit.span)))
-            .map(|(rank, fix)| {
-                json!({
-                    "title": fix.title,
-                    "kind": "quickfix",
-                    "diagnostics": [buffer.diagnostic(diagnostic)],
-                    "edit": workspace_edit(buffer, &fix.edits),
-                    "isPreferred": rank == 0,
-                })
-            })
-    });
-    Ok(actions.collect())
+fn rename(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
+    let Rename { position, new_name } = read(params)?;
+    let edits = document.rename(buffer.offset(position)?, &new_name)?;
+    Ok(Reply::Renamed(buffer.workspace_edit(&edits)))
 }
 
-fn folds(_: &Buffer, document: &Document, _: Value) -> Answer {
-    let fold = |(first, last, is_comment): (u32, u32, bool)| FoldingRange {
-        start_line: first - 1,
-        end_line: last - 1,
-        kind: is_comment.then_some(FoldingRangeKind::Comment),
-        ..FoldingRange::default()
-    };
-    Ok(json!(
-        document.folds().into_iter().map(fold).collect::<Vec<_>>()
-    ))
+fn format(buffer: &Buffer, document: &Document, _: &Value) -> Answer {
+    Ok(Reply::Formatted(buffer.edits(&document.format())))
+}
+
+fn folds(_: &Buffer, document: &Document, _: &Value) -> Answer {
+    let mut folds = Vec::new();
+    for (first, last, is_comment) in document.folds() {
+        folds.push(FoldingRange {
+            start_line: first - 1,
+            end_line: last - 1,
+            kind: is_comment.then_some(FoldingRangeKind::Comment),
+            ..FoldingRange::default()
+        });
+    }
+    Ok(Reply::Folds(folds))
 }
 
 /// They stand at the end of the line, where they move no column.
-fn hints(_: &Buffer, document: &Document, params: Value) -> Answer {
-    let Range { start, end } = read(params["range"].clone())?;
-    let margins = document
-        .margins()
-        .into_iter()
-        .filter(|margin| (start.line..=end.line).contains(&(margin.line - 1)));
-    let hints = margins.map(|margin| {
-        let depth = margin
-            .depth
-            .map(|depth| format!(", stack {depth}"))
-            .unwrap_or_default();
-        let position = Position::new(margin.line - 1, width(document.source().line(margin.line)));
-        let label = format!("{:04X}: {}{depth}", margin.address.0, margin.code);
-        json!({ "position": position, "label": label, "paddingLeft": true })
-    });
-    Ok(hints.collect())
-}
+fn hints(_: &Buffer, document: &Document, params: &Value) -> Answer {
+    let InRange { range } = read(params)?;
 
-fn tokens(_: &Buffer, document: &Document, _: Value) -> Answer {
-    let (mut data, mut last) = (Vec::new(), Position::default());
-    for (line, class, text) in document.pieces() {
-        let name = match class {
-            Class::Label | Class::Symbol => match document.kind_of(text) {
-                SymbolKind::Routine | SymbolKind::Label => "function",
-                SymbolKind::Variable => "variable",
-                SymbolKind::Constant => "enumMember",
-            },
-            Class::Mnemonic => "keyword",
-            Class::Dot => "macro",
-            Class::Number => "number",
-            Class::Text => "string",
-            Class::Mode => "operator",
-            Class::Comment => "comment",
-            Class::FormatTag | Class::SymbolTag => "type",
-        };
-        // Counting on from the last token keeps a long line from costing its square.
-        let whole = document.source().line(line);
-        let (from, offset) = (
-            if line - 1 == last.line {
-                last.character as usize
-            } else {
-                0
-            },
-            nom::Offset::offset(whole, text),
-        );
-        let kind = TOKEN_TYPES
-            .iter()
-            .position(|&known| known == name)
-            .unwrap_or(0) as u32;
-        data.extend([
-            line - 1 - last.line,
-            width(&whole[from..offset]),
-            width(text),
-            kind,
-            u32::from(class == Class::Label),
-        ]);
-        last = Position::new(line - 1, offset as u32);
+    let mut hints = Vec::new();
+    for margin in document.margins() {
+        let end_of_line = width(document.source().line(margin.line));
+        let position = Position::new(margin.line - 1, end_of_line);
+        if !(range.start.line..=range.end.line).contains(&position.line) {
+            continue;
+        }
+
+        let mut label = format!("{:04X}: {}", margin.address.0, margin.code);
+        if let Some(depth) = margin.depth {
+            label += &format!(", stack {depth}");
+        }
+        hints.push(InlayHint {
+            position,
+            label: label.into(),
+            padding_left: Some(true),
+            padding_right: None,
+            kind: None,
+            text_edits: None,
+            tooltip: None,
+            data: None,
+        });
     }
-    Ok(json!({ "data": data }))
+    Ok(Reply::Hints(hints))
 }
 
-fn margins(_: &Buffer, document: &Document, _: Value) -> Answer {
-    Ok(json!(Margins {
+fn margins(_: &Buffer, document: &Document, _: &Value) -> Answer {
+    Ok(Reply::Margins(Margins {
         rows: Margin::of(document),
-        hanoi: prints_moves(document.source().text())
+        hanoi: prints_moves(document.source().text()),
     }))
 }

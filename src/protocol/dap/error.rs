@@ -1,0 +1,76 @@
+//! Why the adapter refuses a request, or one breakpoint in a request.
+
+use thiserror::Error;
+
+use crate::console::CommandError;
+use crate::debug::{BadHitCount, EditError, MotionError};
+use crate::inspect::{EvalError, SyntaxError};
+use crate::protocol::settings::{FileError, ProgramError};
+use crate::text::NotText;
+
+#[derive(Debug, Error)]
+pub enum RequestError {
+    #[error("the message is not a request in JSON: {0}")]
+    NotARequest(serde_json::Error),
+    #[error("{0}")]
+    Malformed(serde_json::Error),
+    #[error("`{0}` is not supported")]
+    Unsupported(String),
+    #[error("no program is running")]
+    NoProgram,
+    #[error("give `input` or `inputFile`, not both")]
+    TwoInputs,
+    #[error("{path}: {kind}")]
+    InputNotText { path: String, kind: NotText },
+    #[error("the program has not stopped at a mistake")]
+    NoTrouble,
+    #[error("there is no such register")]
+    NoRegister,
+    #[error("that variable is gone, since the program has moved")]
+    VariableGone,
+    #[error("there is no `{0}` here")]
+    NoChild(String),
+    #[error("`{0}` is not an address")]
+    NotAnAddress(String),
+    #[error("only RAM can be written")]
+    NotRam,
+    #[error(transparent)]
+    NotBase64(#[from] base64::DecodeError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Program(#[from] ProgramError),
+    #[error(transparent)]
+    Motion(#[from] MotionError),
+    #[error(transparent)]
+    Command(#[from] CommandError),
+    #[error(transparent)]
+    Syntax(#[from] SyntaxError),
+    #[error(transparent)]
+    Evaluation(#[from] EvalError),
+    #[error(transparent)]
+    Edit(#[from] EditError),
+}
+
+/// Why a breakpoint is not in use. The request that set it still succeeds.
+#[derive(Debug, Error)]
+pub enum BreakpointError {
+    #[error("the program has not been launched yet")]
+    NotLaunched,
+    #[error("the program is running without debugging")]
+    NotDebugging,
+    #[error("this file is not part of the program")]
+    OtherFile,
+    #[error("there is no instruction from this line on")]
+    NoInstruction,
+    #[error("there is no such label")]
+    NoLabel,
+    #[error("a data breakpoint has no condition or hit count")]
+    ConditionOnData,
+    #[error("this cannot be watched")]
+    Unwatchable,
+    #[error(transparent)]
+    Condition(#[from] EditError),
+    #[error(transparent)]
+    HitCount(#[from] BadHitCount),
+}

@@ -1,0 +1,41 @@
+//! The edits that an editor offers at the cursor.
+
+use lsp_types::{CodeActionKind, Range};
+use serde_json::Value;
+
+use super::buffer::Buffer;
+use super::wire::{CodeAction, InRange, Reply, read};
+use super::{Answer, diagnostics};
+use crate::diagnostic::Span;
+use crate::ide::Document;
+
+pub fn actions(buffer: &Buffer, _: &Document, params: &Value) -> Answer {
+    let InRange { range } = read(params)?;
+    Ok(Reply::Actions(fixes(buffer, range)))
+}
+
+/// Those that mend a diagnostic on the lines of the range, or that change one of those lines.
+fn fixes(buffer: &Buffer, wanted: Range) -> Vec<CodeAction> {
+    let is_near = |span: Span| {
+        let range = buffer.range(span);
+        range.start.line <= wanted.end.line && wanted.start.line <= range.end.line
+    };
+
+    let mut actions = Vec::new();
+    for diagnostic in &buffer.diagnostics {
+        let mark = diagnostic.labels.first();
+        let is_marked = mark.is_some_and(|label| is_near(label.span));
+        for (rank, fix) in diagnostic.fixes.iter().enumerate() {
+            if is_marked || fix.edits.iter().any(|edit| is_near(edit.span)) {
+                actions.push(CodeAction {
+                    title: fix.title.clone(),
+                    kind: CodeActionKind::QUICKFIX,
+                    diagnostics: vec![diagnostics::shown(buffer, diagnostic)],
+                    edit: buffer.workspace_edit(&fix.edits),
+                    is_preferred: rank == 0,
+                });
+            }
+        }
+    }
+    actions
+}
