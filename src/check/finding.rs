@@ -1,4 +1,4 @@
-//! A mistake that was seen, as plain facts.
+//! A mistake that was seen, as plain facts. `wording` puts it into words.
 
 use crate::isa::{Address, Register};
 use crate::lint::Kind;
@@ -19,98 +19,90 @@ impl Finding {
 /// An `Address` here is that of a related statement, unless it is called `target`.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Mistake {
-    /// `left` bytes are still on the stack; if negative, too many were popped.
-    Unbalanced {
-        call: Address,
-        left: i16,
-        pushed_by: Option<Address>,
-    },
+    Unbalanced(Unbalanced),
     ReturnWithoutCall,
-    ReturnAddress {
-        call: Option<Address>,
-    },
-    Overflow {
-        blame: Address,
-        depth: usize,
-        call: Option<Address>,
-        has_heap: bool,
-    },
-    Uninitialized {
-        target: Address,
-        pushed_by: Option<Address>,
-        on_stack: bool,
-    },
-    /// The access starts `offset` bytes into an array of `size`, if that is known.
-    OutOfBounds {
-        offset: i16,
-        len: u16,
-        size: Option<u16>,
-        array: Option<Address>,
-    },
-    WordAccessToByte {
-        is_port: bool,
-    },
-    ByteInWord {
-        store: Option<Address>,
-        is_high: bool,
-    },
-    /// It lies `offset` bytes above SP.
-    ReadsReturnAddress {
-        call: Address,
-        offset: u16,
-    },
-    Unscaled {
-        x: u16,
-        is_jump: bool,
-    },
-    NullPointer {
-        overwrites_code: bool,
-    },
-    HeapOverrun {
-        target: Address,
-        made_by: Address,
-    },
-    UnsetInHeap {
-        offset: u16,
-        made_by: Address,
-    },
+    WritesReturnAddress { call: Option<Address> },
+    ReadsReturnAddress { call: Address, offset: u16 },
+    Overflow(Overflow),
+
+    UnsetOnStack { pushed_by: Option<Address> },
+    UnsetInHeap { offset: u16, made_by: Address },
+    UnsetElsewhere { target: Address },
     DeadLocal,
-    IntoInstruction {
-        from: Address,
-        target: Address,
-    },
-    Unterminated {
-        string: Option<Address>,
-    },
-    ConstantAsAddress {
-        target: Address,
-    },
-    ExecutesData {
-        from: Option<Address>,
-    },
-    WritesCode {
-        target: Address,
-    },
-    WritesRom {
-        target: Address,
-    },
-    BranchDiffers {
-        cause: Address,
-        is_taken: bool,
-    },
-    RegisterDiffers {
-        cause: Option<Address>,
-        register: Register,
-        here: u16,
-        there: u16,
-    },
+
+    OutOfBounds(Overreach),
+    OutsideLocals { x: i16 },
+    WordAccessToByte,
+    WordAccessToPort,
+    ByteInWord { store: Option<Address>, half: Half },
+    OddIndex { x: i16 },
+    Unterminated { string: Option<Address> },
+
+    NullPointer { overwrites_code: bool },
+    HeapOverrun { target: Address, made_by: Address },
+    ConstantAsAddress { target: Address },
+    WritesCode { target: Address },
+    WritesRom { target: Address },
+
+    OddJump { x: i16 },
+    IntoInstruction { from: Address, target: Address },
+    ExecutesData { from: Option<Address> },
+
+    BranchDiffers { cause: Address, is_taken: bool },
+    RegisterDiffers(RegisterDifference),
+}
+
+/// RET runs with SP not where its CALL left it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unbalanced {
+    pub call: Address,
+    /// How many bytes are still on the stack. It is negative if too many were popped.
+    pub left: i16,
+    pub pushed_by: Option<Address>,
+}
+
+/// The stack has grown down into the program or its heap.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Overflow {
+    /// The push, or the CALL that it was for.
+    pub blame: Address,
+    /// How many calls are live, and the innermost of them.
+    pub depth: usize,
+    pub call: Option<Address>,
+    pub has_heap: bool,
+}
+
+/// An access starts `offset` bytes into an array of `size` bytes, and does not fit in it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Overreach {
+    pub offset: i16,
+    pub size: u16,
+    pub made_by: Option<Address>,
+}
+
+/// One of the two bytes of a word.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Half {
+    High,
+    Low,
+}
+
+/// A register gets the value `here`, and would get the value `there` in the official tools.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RegisterDifference {
+    /// The instruction that set the flags differently, unless it is this one that differs.
+    pub cause: Option<Address>,
+    pub register: Register,
+    pub here: u16,
+    pub there: u16,
 }
 
 impl Mistake {
     /// The instruction at fault, if it is not the one that has just run.
     pub fn blamed(&self) -> Option<Address> {
         match *self {
-            Self::Overflow { blame, .. } | Self::IntoInstruction { from: blame, .. } => Some(blame),
+            Self::Overflow(overflow) => Some(overflow.blame),
+            Self::IntoInstruction { from, .. } => Some(from),
             _ => None,
         }
     }
@@ -119,42 +111,45 @@ impl Mistake {
     pub fn derails(&self) -> bool {
         matches!(
             self,
-            Self::Unbalanced { .. }
+            Self::Unbalanced(_)
                 | Self::ReturnWithoutCall
-                | Self::ReturnAddress { .. }
-                | Self::Overflow { .. }
-                | Self::ExecutesData { .. }
+                | Self::WritesReturnAddress { .. }
+                | Self::Overflow(_)
+                | Self::OddJump { .. }
                 | Self::IntoInstruction { .. }
-                | Self::Unscaled { is_jump: true, .. }
+                | Self::ExecutesData { .. }
         )
     }
 
     pub fn kind(&self) -> Kind {
-        match self {
-            Self::Unbalanced { .. } | Self::ReturnWithoutCall => Kind::UnbalancedStack,
-            Self::ReturnAddress { .. } => Kind::ReturnAddressOverwritten,
-            Self::Overflow { .. } => Kind::StackOverflow,
-            Self::Uninitialized { .. } | Self::UnsetInHeap { .. } | Self::DeadLocal => {
-                Kind::UninitializedRead
-            }
+        match *self {
+            Self::Unbalanced(_) | Self::ReturnWithoutCall => Kind::UnbalancedStack,
+            Self::WritesReturnAddress { .. } => Kind::ReturnAddressOverwritten,
             Self::ReadsReturnAddress { .. } => Kind::ReadsReturnAddress,
-            Self::Unscaled { .. } => Kind::UnscaledIndex,
-            Self::NullPointer {
-                overwrites_code: false,
-            } => Kind::NullPointer,
-            Self::HeapOverrun { .. } => Kind::HeapOverrun,
-            Self::IntoInstruction { .. } => Kind::IntoAnInstruction,
-            Self::OutOfBounds { .. } => Kind::OutOfBounds,
-            Self::WordAccessToByte { .. } | Self::ByteInWord { .. } => Kind::WidthMismatch,
+            Self::Overflow(_) => Kind::StackOverflow,
+
+            Self::UnsetOnStack { .. }
+            | Self::UnsetInHeap { .. }
+            | Self::UnsetElsewhere { .. }
+            | Self::DeadLocal => Kind::UninitializedRead,
+
+            Self::OutOfBounds(_) | Self::OutsideLocals { .. } => Kind::OutOfBounds,
+            Self::WordAccessToByte | Self::WordAccessToPort | Self::ByteInWord { .. } => {
+                Kind::WidthMismatch
+            }
+            Self::OddIndex { .. } | Self::OddJump { .. } => Kind::UnscaledIndex,
             Self::Unterminated { .. } => Kind::UnterminatedString,
+
+            Self::NullPointer { overwrites_code } if overwrites_code => Kind::WritesCode,
+            Self::NullPointer { .. } => Kind::NullPointer,
+            Self::HeapOverrun { .. } => Kind::HeapOverrun,
             Self::ConstantAsAddress { .. } => Kind::ConstantAsAddress,
-            Self::ExecutesData { .. } => Kind::ExecutesData,
-            Self::WritesCode { .. }
-            | Self::NullPointer {
-                overwrites_code: true,
-            } => Kind::WritesCode,
+            Self::WritesCode { .. } => Kind::WritesCode,
             Self::WritesRom { .. } => Kind::WritesRom,
-            Self::BranchDiffers { .. } | Self::RegisterDiffers { .. } => Kind::DiffersInPep9,
+
+            Self::IntoInstruction { .. } => Kind::IntoAnInstruction,
+            Self::ExecutesData { .. } => Kind::ExecutesData,
+            Self::BranchDiffers { .. } | Self::RegisterDiffers(_) => Kind::DiffersInPep9,
         }
     }
 }

@@ -1,30 +1,38 @@
 //! Watches a run for the mistakes that the machine itself lets pass.
+//!
+//! The rules exist twice. The full rules look at the record of one step, and name its mistake:
+//! they are in `control`, `stack`, `access`, `fit` and `official`. Most steps never reach them,
+//! because `shortcut`, which is compiled into the fast loop, sees that they are sound.
 
 mod access;
+mod attention;
+mod control;
 mod finding;
+mod fit;
 mod layout;
 mod official;
 mod plan;
+mod reports;
 mod shadow;
 mod shortcut;
 mod stack;
+mod variables;
 mod wording;
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub use attention::Attention;
 pub use finding::Finding;
 use finding::Mistake;
 use layout::{Content, Layout};
 use official::OfficialFlags;
 use plan::Plan;
+use reports::Reports;
 use shadow::Shadow;
-pub use shortcut::Attention;
 use shortcut::Shortcut;
 use stack::StackWatch;
 
-use crate::asm::Dot;
 use crate::image::Image;
 use crate::inspect::{Allocations, Scope};
 use crate::isa::{Address, Extent, Operation, decode};
@@ -46,18 +54,7 @@ pub struct Checker {
     official: OfficialFlags,
     /// The instruction before this one.
     previous: Option<Address>,
-    /// Once control or the stack has gone astray, all that follows is noise.
-    derailed: bool,
-    allowed: Vec<Kind>,
-    reported: HashSet<Subject>,
-}
-
-/// What has been reported on, and so is not reported again.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Subject {
-    Line(Address, Kind),
-    /// The line that defines a symbol which was misused.
-    Symbol(u32),
+    reports: Reports,
 }
 
 /// A moment of a run, as an observer is shown it.
@@ -71,19 +68,21 @@ pub struct Sight<'s> {
 
 impl Checker {
     pub fn new(image: &Arc<Image>, allowed: &[Kind]) -> Self {
-        let (layout, allocations) = (Layout::of(image), Allocations::new(image));
+        let layout = Layout::of(image);
+        let allocations = Allocations::new(image);
+        let plans = plan::make(image, &layout, allocations.allocator());
+        let map = image.setup.map();
+
         Self {
             image: image.clone(),
-            plans: plan::make(image, &layout, allocations.allocator()),
             layout: Arc::new(layout),
+            plans,
             allocations,
-            shadow: Shadow::new(image.bytes.len(), image.setup.map()),
-            stack: StackWatch::new(image.bytes.len(), image.setup.map()),
+            shadow: Shadow::new(image.bytes.len(), map),
+            stack: StackWatch::new(image.bytes.len(), map),
             official: OfficialFlags::default(),
             previous: None,
-            derailed: false,
-            allowed: allowed.into(),
-            reported: HashSet::new(),
+            reports: Reports::new(allowed),
         }
     }
 
@@ -96,7 +95,13 @@ impl Checker {
         }
     }
 
-    /// Runs `machine` under the checks. `observer` sees at least the steps that `attention` asks for, and each finding.
+    /// Notes a value that was put in from outside the program.
+    pub fn count_as_written(&mut self, extent: Extent) {
+        self.shadow.count_as_written(extent);
+    }
+
+    /// Runs `machine` under the checks. `observer` sees each finding, and at least the steps that
+    /// `attention` asks for.
     pub fn run(
         &mut self,
         machine: &mut Machine,
@@ -112,160 +117,89 @@ impl Checker {
                 finding,
             })
         };
+
         if attention.every_step || budget < SHORTEST_FAST_RUN {
             return machine.run_observed(budget, |step, state| look(self, Some(step), state));
         }
+
         let plans = attention.close(&self.plans);
-        machine.run_guarded(
-            budget,
-            Shortcut::new(self, &plans, attention),
-            &mut |shortcut, step, state| {
-                let flow = look(shortcut.checker, step, state);
-                shortcut.refresh(step);
-                flow
-            },
-        )
+        let shortcut = Shortcut::new(self, &plans, attention);
+        machine.run_guarded(budget, shortcut, &mut |shortcut, step, state| {
+            let flow = look(shortcut.checker, step, state);
+            shortcut.refresh(step);
+            flow
+        })
     }
 
-    /// The full rules. Gives the mistake that `step` made, unless it merely follows from an earlier one.
+    /// The full rules. Gives the mistake that `step` made, unless it follows from an earlier one.
     fn observe(&mut self, step: &Step, state: &State) -> Option<Finding> {
-        let in_system = step.before.pc >= state.memory.map.rom_start;
+        let pc = step.before.pc;
+        let in_system = pc >= state.memory.map.rom_start;
         let mistake = if in_system {
-            self.in_system(step, state)
+            self.mistake_in_system(step, state)
         } else {
-            self.in_program(step, state)
+            self.mistake_in_program(step, state)
         };
-        let finding = mistake.and_then(|mistake| self.report(step, mistake));
-        self.shadow
-            .observe(step, state, in_system, self.keeps_arguments(step));
+        let finding = mistake.and_then(|mistake| self.reports.admit(&self.image, pc, mistake));
+
+        // The rules judge a step by what was known before it, so it is recorded last.
+        if in_system {
+            self.shadow.observe_in_system(step);
+        } else {
+            let plan = self.plans.get(pc.index());
+            let keeps_arguments = plan.is_some_and(|plan| plan.keeps_arguments);
+            self.shadow.observe(step, state, keeps_arguments);
+        }
         self.allocations.observe(step, state);
         self.stack.note_heap(&self.allocations);
-        self.previous = Some(step.before.pc);
+        self.previous = Some(pc);
+
         finding
     }
 
-    fn keeps_arguments(&self, step: &Step) -> bool {
-        self.plans
-            .get(step.before.pc.index())
-            .is_some_and(|plan| plan.keeps_arguments)
-    }
-
-    /// Notes a value that was put in from outside the program.
-    pub fn count_as_written(&mut self, extent: Extent) {
-        self.shadow.mark(extent, shadow::WRITTEN);
-    }
-
     /// Without types or a frame layout, little can be known of an operating system.
-    fn in_system(&mut self, step: &Step, state: &State) -> Option<Mistake> {
-        self.unbalanced(step, state)
-            .or_else(|| Self::writes_rom(step.written?, state))
+    fn mistake_in_system(&self, step: &Step, state: &State) -> Option<Mistake> {
+        if step.operation == Operation::Return {
+            return self.unbalanced(step, state);
+        }
+        access::writes_rom(step.written?, state)
     }
 
     /// One instruction gives one finding: the one that best names its mistake.
-    fn in_program(&mut self, step: &Step, state: &State) -> Option<Mistake> {
-        let differs = if self.image.setup.quirks {
+    fn mistake_in_program(&mut self, step: &Step, state: &State) -> Option<Mistake> {
+        // With quirks, this machine already does as the official one.
+        let difference = if self.image.setup.quirks {
             None
         } else {
             self.official.observe(&self.image, step, state)
         };
-        if self.layout.content(step.before.pc) != Content::Opcode && self.image.program.is_some() {
+
+        let has_source = self.image.program.is_some();
+        if has_source && self.layout.content(step.before.pc) != Content::Opcode {
             return self.astray(step);
         }
+
         match step.operation {
             Operation::Return => self.unbalanced(step, state),
             Operation::ReturnFromTrap => None,
             // What a trap with a new name does with its operand cannot be known.
-            Operation::Trap(_)
-                if self
-                    .image
-                    .setup
-                    .mnemonics
-                    .is_renamed(decode(step.opcode).instruction) =>
-            {
-                None
-            }
+            Operation::Trap(_) if self.is_renamed(step) => None,
             Operation::Trap(_) if self.image.setup.system.is_some() => {
-                self.access(&step.as_standard_trap(&state.memory), state)
+                self.wrong_access(&step.as_standard_trap(&state.memory), state)
             }
             Operation::Call => self
                 .overflow(step, state)
-                .or_else(|| Self::writes_rom(step.written?, state))
-                .or_else(|| self.access(step, state)),
+                .or_else(|| access::writes_rom(step.written?, state))
+                .or_else(|| self.wrong_access(step, state)),
             _ => self
                 .overflow(step, state)
-                .or_else(|| self.access(step, state))
-                .or(differs),
+                .or_else(|| self.wrong_access(step, state))
+                .or(difference),
         }
     }
 
-    /// For a step that is not one of the program's instructions.
-    fn astray(&self, step: &Step) -> Option<Mistake> {
-        let (pc, from) = (
-            step.before.pc,
-            self.previous
-                .filter(|&from| self.layout.content(from) == Content::Opcode),
-        );
-        match self.layout.content(pc) {
-            Content::Specifier => Some(Mistake::IntoInstruction {
-                from: from?,
-                target: pc,
-            }),
-            Content::Data
-                if self
-                    .previous
-                    .is_none_or(|previous| self.layout.content(previous) != Content::Data) =>
-            {
-                // The zeros of a `.BLOCK` after the last instruction are as good as STOP.
-                let last = from
-                    .and_then(|from| self.image.locate(from))
-                    .filter(|place| {
-                        let later = place.program.statements_from(place.statement.line + 1);
-                        place.statement.extent.end() == pc
-                            && later.iter().all(|it| !it.is_instruction())
-                            && step.call.is_none()
-                    });
-                let is_block = self
-                    .image
-                    .locate(pc)
-                    .is_some_and(|place| place.statement.is(Dot::Block));
-                (!(last.is_some() && is_block && step.opcode == 0)).then_some(
-                    Mistake::ExecutesData {
-                        from: self.previous,
-                    },
-                )
-            }
-            _ => None,
-        }
-    }
-
-    fn moves_its_return_address(&self, step: &Step) -> bool {
-        let entry = step.call.and_then(|call| self.image.model_at(call.routine));
-        entry.is_some_and(|(model, at)| {
-            model
-                .flow
-                .routines
-                .owner(at)
-                .is_some_and(|id| model.flow.depths.own_pops[id].is_some())
-        })
-    }
-
-    #[cold]
-    fn report(&mut self, step: &Step, mistake: Mistake) -> Option<Finding> {
-        let (at, kind) = (mistake.blamed().unwrap_or(step.before.pc), mistake.kind());
-        if self.derailed || self.allowed.contains(&kind) {
-            return None;
-        }
-        let place = self.image.locate(at);
-        let is_new_line = self.reported.insert(Subject::Line(
-            place.map_or(at, |place| place.statement.address()),
-            kind,
-        ));
-        let symbol = place
-            .filter(|place| !place.statement.operation().is_some_and(Operation::jumps))
-            .and_then(|place| place.program.definition_of(place.statement));
-        let is_new_symbol =
-            symbol.is_none_or(|symbol| self.reported.insert(Subject::Symbol(symbol.line)));
-        self.derailed = mistake.derails();
-        (is_new_line && is_new_symbol || self.derailed).then_some(Finding { at, mistake })
+    fn is_renamed(&self, trap: &Step) -> bool {
+        let instruction = decode(trap.opcode).instruction;
+        self.image.setup.mnemonics.is_renamed(instruction)
     }
 }

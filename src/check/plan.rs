@@ -4,38 +4,45 @@ use std::sync::Arc;
 
 use super::layout::Layout;
 use crate::asm::{Shape, Statement, Tags, Type};
-use crate::flow::{Cells, Meaning};
+use crate::flow::{Cells, Meaning, Object};
 use crate::image::{Image, Model};
 use crate::isa::{Address, Compute, Extent, Mode, Operation, Register, Trap, Width};
 
-/// Where an access may start: at one of `count` addresses from `low`, at an offset that has no bit of `odd`.
+/// Where an access may start: at one of `count` addresses from `low`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Window {
     pub low: Address,
     pub count: u16,
-    pub odd: u8,
+    /// 1 if the distance from `low` must be even, and 0 if it may be any.
+    forbidden_bits: u8,
 }
 
 impl Window {
-    pub fn over(extent: Extent, width: Width, is_of_words: bool) -> Self {
-        let count = extent.len.saturating_sub(width.bytes() - 1);
+    const EMPTY: Self = Self {
+        low: Address::ZERO,
+        count: 0,
+        forbidden_bits: 0,
+    };
+
+    /// The accesses of one width that lie wholly in `variable`.
+    pub fn over(variable: Extent, width: Width, is_of_words: bool) -> Self {
         Self {
-            low: extent.start,
-            count,
-            odd: u8::from(is_of_words && width == Width::Word),
+            low: variable.start,
+            count: variable.len.saturating_sub(width.bytes() - 1),
+            forbidden_bits: u8::from(is_of_words && width == Width::Word),
         }
     }
 
     #[inline(always)]
     pub fn admits(self, start: Address) -> bool {
         let offset = start.above(self.low);
-        offset < self.count && offset as u8 & self.odd == 0
+        offset < self.count && offset as u8 & self.forbidden_bits == 0
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    /// The opcode that the rest was worked out for. It is none that exists if the instruction needs the full rules.
+    /// The opcode that the rest was worked out for, since a program may overwrite it.
     pub opcode: u16,
     /// For mode `sx` this bounds X, not the address.
     pub window: Window,
@@ -46,145 +53,182 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub const CLOSED: Self = Self {
-        opcode: u16::MAX,
-        window: Window {
-            low: Address::ZERO,
-            count: 0,
-            odd: 0,
-        },
+    /// It matches no byte, so the instruction always gets the full rules.
+    const NO_OPCODE: u16 = u16::MAX;
+
+    const CLOSED: Self = Self {
+        opcode: Self::NO_OPCODE,
+        window: Window::EMPTY,
         may_look_up: false,
         keeps_arguments: false,
     };
+
+    pub fn close(&mut self) {
+        self.opcode = Self::NO_OPCODE;
+    }
 }
 
-/// Whether a word may lie anywhere in a variable that its shape allows.
-pub fn is_all_words(tags: &Tags, ty: &Type) -> bool {
-    let is_word = |ty: &Type| matches!(ty.shape, Shape::Scalar(cell) | Shape::Array(cell) if cell.width == Width::Word);
-    is_word(ty)
-        || matches!(&ty.shape, Shape::Struct(fields) if tags.fields(fields).iter().all(|field| is_word(&field.ty)))
+/// What the shortcut may let one instruction touch.
+#[derive(Clone, Copy)]
+struct Reach {
+    window: Window,
+    may_look_up: bool,
 }
 
-/// By address.
+impl Reach {
+    /// Only the run can tell which variable is meant.
+    const BY_LOOKING_UP: Self = Self {
+        window: Window::EMPTY,
+        may_look_up: true,
+    };
+
+    fn only(window: Window) -> Self {
+        Self {
+            window,
+            may_look_up: false,
+        }
+    }
+}
+
+/// The plans, by address.
 pub fn make(image: &Image, layout: &Layout, allocator: Option<Address>) -> Arc<[Plan]> {
     let mut plans = vec![Plan::CLOSED; image.bytes.len()];
-    if let Some(model @ Model { program, flow }) = image.model() {
-        for (index, statement) in program.statements.iter().enumerate() {
-            let Some(instruction) = statement.instruction() else {
-                continue;
-            };
-            let plan = &mut plans[statement.address().index()];
-            plan.keeps_arguments = flow.frames.call_prepared_by(index).is_some();
-            if let Some((window, may_look_up)) = reach(image, model, layout, statement, allocator) {
-                *plan = Plan {
-                    opcode: instruction.encode(statement.mode).into(),
-                    window,
-                    may_look_up,
-                    ..*plan
-                };
-            }
+    let Some(model) = image.model() else {
+        return plans.into();
+    };
+    let planner = Planner {
+        image,
+        model,
+        layout,
+        allocator,
+    };
+
+    for (index, statement) in model.program.statements.iter().enumerate() {
+        let Some(instruction) = statement.instruction() else {
+            continue;
+        };
+
+        let plan = &mut plans[statement.address().index()];
+        plan.keeps_arguments = model.flow.frames.call_prepared_by(index).is_some();
+        if let Some(reach) = planner.reach(statement, instruction.operation) {
+            plan.opcode = instruction.encode(statement.mode).into();
+            plan.window = reach.window;
+            plan.may_look_up = reach.may_look_up;
         }
     }
     plans.into()
 }
 
-fn reach(
-    image: &Image,
-    model: Model,
-    layout: &Layout,
-    statement: &Statement,
+struct Planner<'p> {
+    image: &'p Image,
+    model: Model<'p>,
+    layout: &'p Layout,
     allocator: Option<Address>,
-) -> Option<(Window, bool)> {
-    let (operation, mode, target) = (
-        statement.operation()?,
-        statement.mode,
-        Address(statement.value),
-    );
-    let (width, map, nothing) = (operation.width(), image.setup.map(), Window::default());
-    let needs_full_rules = match operation {
-        Operation::Call => mode != Mode::Immediate || Some(target) == allocator,
-        Operation::Compute(Compute::MoveFlagsToA, _)
-        | Operation::Compute(Compute::RotateLeft, Register::X) => true,
-        Operation::Trap(_) => image.setup.mnemonics.is_renamed(statement.instruction()?),
-        _ => operation.moves_sp() && mode != Mode::Immediate,
-    };
-    (!needs_full_rules).then_some(())?;
-    let is_byte = width == Width::Byte;
-    Some(match (layout.meaning(statement.address()), mode) {
-        (_, Mode::Immediate) => (nothing, false),
-        (Meaning::Constant, _) => return None,
-        (Meaning::Global(index), Mode::Direct | Mode::Indexed) => {
-            let object = &layout.objects[usize::from(index)];
-            let is_plain = object
-                .ty
-                .as_ref()
-                .is_none_or(|ty| mode == Mode::Direct || is_all_words(&model.program.tags, ty));
-            let is_in_heap = allocator.is_some()
-                && layout
-                    .heap_start
-                    .is_some_and(|heap| heap <= object.extent.start);
-            let suits =
-                is_byte || is_plain && !matches!(object.shape, Cells::OneByte | Cells::Bytes);
-            (suits
-                && object.extent.start == target
-                && object.extent.end() < map.plain_end()
-                && !(is_in_heap && mode == Mode::Indexed))
-                .then_some(())?;
-            let is_string = operation == Operation::Trap(Trap::StringOutput);
-            let is_of_words = object.shape == Cells::Words
-                || operation.jumps()
-                || object
-                    .ty
-                    .as_ref()
-                    .is_some_and(|ty| Cells::of(ty) == Cells::Words);
-            (
-                Window::over(
-                    if is_string {
-                        object.text
-                    } else {
-                        object.extent
-                    },
-                    width,
-                    is_of_words,
-                ),
-                false,
-            )
+}
+
+impl Planner<'_> {
+    /// Gives nothing for an instruction that must always get the full rules.
+    fn reach(&self, statement: &Statement, operation: Operation) -> Option<Reach> {
+        if self.needs_full_rules(statement, operation) {
+            return None;
         }
-        _ if operation.jumps() => return None,
-        (_, Mode::Direct) if map.is_port(target) => {
-            (Window::over(Extent::new(target, 1), width, false), false)
+
+        let target = Address(statement.value);
+        match (self.layout.meaning(statement.address()), statement.mode) {
+            (_, Mode::Immediate) => Some(Reach::only(Window::EMPTY)),
+            (Meaning::Constant, _) => None,
+            (Meaning::Global(index), Mode::Direct | Mode::Indexed) => {
+                let global = &self.layout.objects[usize::from(index)];
+                self.reach_in_global(statement, operation, global)
+            }
+            _ if operation.jumps() => None,
+            (_, Mode::Direct) if self.image.setup.map().is_port(target) => {
+                let port = Extent::new(target, 1);
+                Some(Reach::only(Window::over(port, operation.width(), false)))
+            }
+            (Meaning::Local { shape, len }, mode) => {
+                reach_in_local(shape, len, mode, operation.width())
+            }
+            _ => Some(Reach::BY_LOOKING_UP),
         }
-        (
-            Meaning::Local {
-                shape: Cells::OneByte | Cells::Bytes,
-                ..
-            },
-            _,
-        ) if !is_byte => return None,
-        (
-            Meaning::Local {
-                shape: shape @ (Cells::Words | Cells::Bytes),
-                len,
-            },
-            Mode::StackIndexed,
-        ) => (
-            Window::over(
-                Extent::new(Address::ZERO, len),
-                width,
-                shape == Cells::Words,
-            ),
-            false,
-        ),
-        (
-            Meaning::Local {
-                shape: Cells::Fields,
-                len,
-            },
-            Mode::StackIndexed,
-        ) => (
-            Window::over(Extent::new(Address::ZERO, len), width, false),
-            true,
-        ),
-        _ => (nothing, true),
+    }
+
+    fn needs_full_rules(&self, statement: &Statement, operation: Operation) -> bool {
+        let is_computed = statement.mode != Mode::Immediate;
+        match operation {
+            Operation::Call => is_computed || Some(Address(statement.value)) == self.allocator,
+            // The official tools give these another result.
+            Operation::Compute(Compute::MoveFlagsToA, _)
+            | Operation::Compute(Compute::RotateLeft, Register::X) => true,
+            Operation::Trap(_) => {
+                let mnemonics = &self.image.setup.mnemonics;
+                let trap = statement.instruction();
+                trap.is_some_and(|trap| mnemonics.is_renamed(trap))
+            }
+            _ => operation.moves_sp() && is_computed,
+        }
+    }
+
+    fn reach_in_global(
+        &self,
+        statement: &Statement,
+        operation: Operation,
+        global: &Object,
+    ) -> Option<Reach> {
+        let is_indexed = statement.mode == Mode::Indexed;
+        let width = operation.width();
+
+        // An index may land on any cell, so all of them must be words.
+        let tags = &self.model.program.tags;
+        let has_byte_fields = global.ty.as_ref().is_some_and(|ty| !is_all_words(tags, ty));
+        let may_hit_a_byte =
+            matches!(global.shape, Cells::OneByte | Cells::Bytes) || is_indexed && has_byte_fields;
+        if width == Width::Word && may_hit_a_byte {
+            return None;
+        }
+
+        let names_its_start = global.extent.start == Address(statement.value);
+        let is_in_plain_memory = global.extent.end() < self.image.setup.map().plain_end();
+        let may_become_heap = self.allocator.is_some() && self.layout.is_in_way_of_heap(global);
+        if !names_its_start || !is_in_plain_memory || is_indexed && may_become_heap {
+            return None;
+        }
+
+        let extent = match operation {
+            Operation::Trap(Trap::StringOutput) => global.text,
+            _ => global.extent,
+        };
+        let is_tagged_as_words = global.ty.as_ref().map(Cells::of) == Some(Cells::Words);
+        let is_of_words = global.shape == Cells::Words || is_tagged_as_words || operation.jumps();
+        Some(Reach::only(Window::over(extent, width, is_of_words)))
+    }
+}
+
+fn reach_in_local(cells: Cells, len: u16, mode: Mode, width: Width) -> Option<Reach> {
+    if width == Width::Word && matches!(cells, Cells::OneByte | Cells::Bytes) {
+        return None;
+    }
+    if mode != Mode::StackIndexed || !cells.are_several() {
+        return Some(Reach::BY_LOOKING_UP);
+    }
+
+    let indexes = Extent::new(Address::ZERO, len);
+    Some(Reach {
+        window: Window::over(indexes, width, cells == Cells::Words),
+        // The fields of a struct have widths of their own.
+        may_look_up: cells == Cells::Fields,
     })
+}
+
+/// Whether a variable has no cell of one byte.
+pub fn is_all_words(tags: &Tags, variable: &Type) -> bool {
+    let is_of_words = |ty: &Type| match ty.shape {
+        Shape::Scalar(cell) | Shape::Array(cell) => cell.width == Width::Word,
+        Shape::Struct(_) => false,
+    };
+
+    match &variable.shape {
+        Shape::Struct(fields) => tags.fields(fields).iter().all(|it| is_of_words(&it.ty)),
+        _ => is_of_words(variable),
+    }
 }

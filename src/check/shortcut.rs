@@ -1,10 +1,9 @@
-//! The checks as they are compiled into the fast loop. They may refuse a sound step, which then gets the full rules,
-//! but never let a faulty one through.
+//! The checks as they are compiled into the fast loop. They may refuse a sound step, which then
+//! gets the full rules, but never let a faulty one through.
 
-use std::sync::Arc;
-
-use super::Checker;
+use super::attention::Watched;
 use super::plan::{Plan, Window, is_all_words};
+use super::{Attention, Checker};
 use crate::flow::Cells;
 use crate::isa::{Address, Compute, Extent, Mode, Register, Width};
 use crate::machine::{Access, Call, Guard, Registers, Step};
@@ -12,94 +11,52 @@ use crate::machine::{Access, Call, Guard, Registers, Step};
 /// Instructions this far apart share a remembered variable.
 const REMEMBERED: usize = 32;
 
-/// The steps that an observer must be shown, apart from those that make a finding.
-#[derive(Clone, Debug, Default)]
-pub struct Attention {
-    pub every_step: bool,
-    /// It sees the state before the instruction at each of these, and then that step.
-    pub addresses: Vec<Address>,
-    /// Each write to these bytes.
-    pub written: Vec<Extent>,
-    /// Each RET that leaves fewer live calls than this.
-    pub depth: usize,
-}
-
-impl Attention {
-    pub(super) fn close(&self, plans: &Arc<[Plan]>) -> Arc<[Plan]> {
-        let mut plans = plans.clone();
-        for address in self
-            .addresses
-            .iter()
-            .filter(|address| address.index() < plans.len())
-            .collect::<Vec<_>>()
-        {
-            Arc::make_mut(&mut plans)[address.index()].opcode = Plan::CLOSED.opcode;
-        }
-        plans
-    }
-
-    /// The first and last address of one stretch that has every watched byte.
-    fn hull(&self) -> (Address, Address) {
-        let last =
-            |extent: &Extent| Address(extent.start.0.saturating_add(extent.len.saturating_sub(1)));
-        let first = |extent: &Extent| {
-            if extent.end() < extent.start {
-                Address::ZERO
-            } else {
-                extent.start
-            }
-        };
-        (
-            self.written.iter().map(first).min().unwrap_or(Address::MAX),
-            self.written.iter().map(last).max().unwrap_or(Address::ZERO),
-        )
-    }
-}
-
-/// A variable that an instruction has reached through a pointer.
+/// A variable that an instruction has reached through a pointer, and may reach again.
 #[derive(Clone, Copy, Default)]
-struct Known {
-    /// For byte accesses, and for words.
-    windows: [Window; 2],
+struct Remembered {
+    bytes: Window,
+    words: Window,
 }
 
-impl Known {
+impl Remembered {
     #[inline(always)]
     fn admits(&self, base: Address, touched: Extent) -> bool {
-        self.windows[0].admits(base)
-            && self.windows[usize::from(touched.len) - 1].admits(touched.start)
+        let window = if touched.len == 1 {
+            self.bytes
+        } else {
+            self.words
+        };
+        self.bytes.admits(base) && window.admits(touched.start)
     }
 }
 
 pub struct Shortcut<'c> {
     pub checker: &'c mut Checker,
-    /// Empty while flags other than C differ from the official ones.
+    /// Empty while flags other than C differ from the official ones, so that every step is refused.
     plans: &'c [Plan],
     all_plans: &'c [Plan],
-    watched: (Address, Address),
+    watched: Watched,
+    /// A RET that leaves fewer live calls than this is shown to the observer.
     depth: usize,
     allocator: Option<Address>,
     follows_official: bool,
-    known: [Known; REMEMBERED],
-    /// The lowest variable on the stack that is remembered.
-    lowest_known: Address,
+    remembered: [Remembered; REMEMBERED],
+    /// The lowest remembered variable on the stack. Popping it takes the full rules, which forget.
+    lowest_remembered: Address,
 }
 
 impl<'c> Shortcut<'c> {
     pub fn new(checker: &'c mut Checker, plans: &'c [Plan], attention: &Attention) -> Self {
-        let (allocator, follows_official) =
-            (checker.allocations.allocator(), !checker.image.setup.quirks);
-        let (watched, depth, known) = (attention.hull(), attention.depth, [Known::default(); _]);
         let mut shortcut = Self {
-            checker,
             plans,
             all_plans: plans,
-            watched,
-            depth,
-            allocator,
-            follows_official,
-            known,
-            lowest_known: Address::MAX,
+            watched: attention.watched(),
+            depth: attention.depth,
+            allocator: checker.allocations.allocator(),
+            follows_official: !checker.image.setup.quirks,
+            remembered: [Remembered::default(); _],
+            lowest_remembered: Address::MAX,
+            checker,
         };
         shortcut.refresh(None);
         shortcut
@@ -112,135 +69,148 @@ impl<'c> Shortcut<'c> {
         } else {
             self.all_plans
         };
-        if step.is_some_and(|step| {
-            step.operation.moves_sp() || !step.operation.falls_through() || step.operation.jumps()
-        }) {
-            self.forget();
+
+        let Some(operation) = step.map(|step| step.operation) else {
+            return;
+        };
+        let may_change_variables =
+            operation.moves_sp() || operation.jumps() || !operation.falls_through();
+        if may_change_variables {
+            self.remembered = [Remembered::default(); _];
+            self.lowest_remembered = Address::MAX;
         }
-    }
-
-    fn forget(&mut self) {
-        (self.known, self.lowest_known) = ([Known::default(); _], Address::MAX);
-    }
-
-    #[inline(always)]
-    fn is_watched(&self, written: Extent) -> bool {
-        written.start <= self.watched.1 && written.start + (written.len - 1) >= self.watched.0
     }
 
     /// Whether the access lies in one variable, and suits its type.
     #[cfg_attr(optimised, inline(always))]
     fn fits(&mut self, plan: Plan, access: Access) -> bool {
-        let Access {
-            mode,
-            touched,
-            x,
-            sp,
-            ..
-        } = access;
-        let is_on_stack = self.checker.stack.holds(touched.start);
-        match mode {
+        let start = access.touched.start;
+        let is_on_stack = self.checker.stack.holds(start);
+
+        match access.mode {
             Mode::Stack => is_on_stack,
-            Mode::Direct | Mode::Indexed if plan.window.admits(touched.start) => true,
-            Mode::StackIndexed if !is_on_stack || touched.start < sp => false,
-            Mode::StackIndexed if plan.window.count > 0 && !plan.window.admits(Address(x)) => false,
-            Mode::StackIndexed if !plan.may_look_up => plan.window.count > 0,
-            _ => {
-                let base = if matches!(mode, Mode::StackIndexed | Mode::StackDeferredIndexed) {
-                    touched.start - x
-                } else {
-                    touched.start
-                };
-                let slot = access.pc.index() % REMEMBERED;
-                plan.may_look_up
-                    && (self.known[slot].admits(base, touched)
-                        || self.look_up(slot, base, sp).admits(base, touched))
+            Mode::Direct | Mode::Indexed if plan.window.admits(start) => true,
+            Mode::StackIndexed => {
+                let has_bounds = plan.window.count > 0;
+                let is_out_of_bounds = has_bounds && !plan.window.admits(Address(access.x));
+                if !is_on_stack || start < access.sp || is_out_of_bounds {
+                    return false;
+                }
+                if !plan.may_look_up {
+                    return has_bounds;
+                }
+                self.fits_variable_at(start - access.x, access)
             }
+            Mode::StackDeferredIndexed => {
+                plan.may_look_up && self.fits_variable_at(start - access.x, access)
+            }
+            _ => plan.may_look_up && self.fits_variable_at(start, access),
         }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn fits_variable_at(&mut self, base: Address, access: Access) -> bool {
+        let slot = access.pc.index() % REMEMBERED;
+        if self.remembered[slot].admits(base, access.touched) {
+            return true;
+        }
+
+        self.remember(slot, base, access.sp);
+        self.remembered[slot].admits(base, access.touched)
     }
 
     #[cold]
     #[inline(never)]
-    fn look_up(&mut self, slot: usize, base: Address, sp: Address) -> &Known {
+    fn remember(&mut self, slot: usize, base: Address, sp: Address) {
+        let Some(extent) = self.plain_variable_at(base, sp) else {
+            self.remembered[slot] = Remembered::default();
+            return;
+        };
+
         let checker = &*self.checker;
-        let (allocations, has_heap) = (&checker.allocations, self.allocator.is_some());
-        let extent = if let Some(object) = allocations.object_at(base) {
-            let in_program = object
-                .extent
-                .addresses()
-                .take_while(|address| address.index() < checker.image.bytes.len());
-            Some(object.extent).filter(|_| {
-                !in_program
-                    .into_iter()
-                    .any(|address| checker.is_not_the_heaps(address))
-            })
-        } else if let Some(object) = checker.layout.object_at(base) {
-            Some(object.extent).filter(|it| {
-                it.start != Address::ZERO
-                    && !(has_heap
-                        && checker
-                            .layout
-                            .heap_start
-                            .is_some_and(|heap| heap <= it.start))
-            })
-        } else if let Some(cell) = allocations.slot_at(base) {
-            self.lowest_known = self.lowest_known.min(cell.extent.start);
-            Some(cell.extent).filter(|it| it.start >= sp && checker.stack.holds(it.start))
-        } else {
-            let start = if checker.image.program.is_some() {
-                checker.image.bytes.len()
+        let ty = checker.variable_at(base).map(|(_, ty)| ty);
+        let is_of_words = ty.map(Cells::of) == Some(Cells::Words);
+        let has_bytes = match (&checker.image.program, ty) {
+            (Some(program), Some(ty)) => !is_all_words(&program.tags, ty),
+            _ => false,
+        };
+
+        self.remembered[slot] = Remembered {
+            bytes: Window::over(extent, Width::Byte, is_of_words),
+            words: if has_bytes {
+                Window::default()
             } else {
-                1
-            };
-            Some(checker.stack.below_stack(Address(start as u16)))
-                .filter(|it| !has_heap && it.contains(base) && checker.stack.is_in_its_place())
+                Window::over(extent, Width::Word, is_of_words)
+            },
         };
-        let typed = checker
-            .image
-            .program
-            .as_ref()
-            .zip(checker.variable_at(base).map(|(_, ty)| ty));
-        let takes_words = typed.is_none_or(|(program, ty)| is_all_words(&program.tags, ty));
-        let is_of_words = typed.is_some_and(|(_, ty)| Cells::of(ty) == Cells::Words);
-        let window = |width: Width| {
-            extent
-                .filter(|_| width == Width::Byte || takes_words)
-                .map(|it| Window::over(it, width, is_of_words))
+    }
+
+    /// The memory around `address` in which an access breaks no rule by where it lies.
+    fn plain_variable_at(&mut self, address: Address, sp: Address) -> Option<Extent> {
+        let Checker {
+            image,
+            layout,
+            allocations,
+            stack,
+            ..
+        } = &*self.checker;
+        let has_allocator = self.allocator.is_some();
+
+        if let Some(object) = allocations.object_at(address) {
+            let overruns_program = (object.extent.addresses())
+                .take_while(|address| address.index() < image.bytes.len())
+                .any(|address| layout.is_off_limits_to_heap(address));
+            return (!overruns_program).then_some(object.extent);
+        }
+
+        if let Some(global) = layout.object_at(address) {
+            let is_null = global.extent.start == Address::ZERO;
+            let may_become_heap = has_allocator && layout.is_in_way_of_heap(global);
+            return (!is_null && !may_become_heap).then_some(global.extent);
+        }
+
+        if let Some(local) = allocations.slot_at(address) {
+            let start = local.extent.start;
+            self.lowest_remembered = self.lowest_remembered.min(start);
+            return (start >= sp && stack.holds(start)).then_some(local.extent);
+        }
+
+        // A heap without `malloc`. Object code has no known data, so there only 0 is left out.
+        let heap_start = match image.program {
+            Some(_) => Address(image.bytes.len() as u16),
+            None => Address(1),
         };
-        self.known[slot] = Known {
-            windows: [Width::Byte, Width::Word].map(|width| window(width).unwrap_or_default()),
-        };
-        &self.known[slot]
+        let heap = stack.below_stack(heap_start);
+        (!has_allocator && heap.contains(address) && stack.is_in_its_place()).then_some(heap)
     }
 
     #[inline(always)]
-    fn push(&mut self, pc: Address, old: Address, bytes: u16) -> bool {
-        let (checker, new) = (&mut *self.checker, old - bytes);
-        if new >= old || !checker.stack.holds(new) || !checker.allocations.has_room() {
+    fn push(&mut self, pc: Address, old_sp: Address, bytes: u16) -> bool {
+        let checker = &mut *self.checker;
+        let new_sp = old_sp - bytes;
+        if new_sp >= old_sp || !checker.stack.holds(new_sp) || !checker.allocations.has_room() {
             return false;
         }
-        checker.stack.note_sp(new);
-        checker.shadow.push(
-            new,
-            old,
-            self.plans
-                .get(pc.index())
-                .is_some_and(|plan| plan.keeps_arguments),
-        );
-        checker.allocations.release_below(old);
-        checker.allocations.push(Extent::new(new, bytes), pc);
+
+        let plan = self.plans.get(pc.index());
+        let keeps_arguments = plan.is_some_and(|plan| plan.keeps_arguments);
+        checker.stack.note_sp(new_sp);
+        checker.shadow.push(new_sp, old_sp, keeps_arguments);
+        checker.allocations.release_below(old_sp);
+        checker.allocations.push(Extent::new(new_sp, bytes), pc);
         true
     }
 
     #[inline(always)]
-    fn pop(&mut self, old: Address, bytes: u16) -> bool {
-        let (checker, new) = (&mut *self.checker, old + bytes);
-        if new <= old || new > self.lowest_known {
+    fn pop(&mut self, old_sp: Address, bytes: u16) -> bool {
+        let new_sp = old_sp + bytes;
+        if new_sp <= old_sp || new_sp > self.lowest_remembered {
             return false;
         }
-        checker.stack.note_sp(new);
-        checker.shadow.pop(old, new);
-        checker.allocations.release_below(new);
+
+        self.checker.stack.note_sp(new_sp);
+        self.checker.shadow.pop(old_sp, new_sp);
+        self.checker.allocations.release_below(new_sp);
         true
     }
 }
@@ -250,10 +220,11 @@ impl Guard for Shortcut<'_> {
 
     #[inline(always)]
     fn plan(&mut self, pc: Address, opcode: u8) -> Option<Plan> {
-        let plan = *self
-            .plans
-            .get(pc.index())
-            .filter(|plan| plan.opcode == u16::from(opcode))?;
+        let plan = *self.plans.get(pc.index())?;
+        if plan.opcode != u16::from(opcode) {
+            return None;
+        }
+
         self.checker.previous = Some(pc);
         Some(plan)
     }
@@ -270,30 +241,23 @@ impl Guard for Shortcut<'_> {
 
     #[inline(always)]
     fn string(&self, plan: Plan, access: Access) -> bool {
-        let Access { mode, touched, .. } = access;
-        mode == Mode::Direct
-            && plan.window.admits(touched.start)
-            && Extent::new(plan.window.low, plan.window.count).covers(touched)
+        let text = Extent::new(plan.window.low, plan.window.count);
+        access.mode == Mode::Direct && text.covers(access.touched)
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn write(&mut self, plan: Plan, access: Access) -> bool {
-        let Access {
-            pc,
-            mode,
-            touched,
-            sp,
-            ..
-        } = access;
+        let written = access.touched;
         let is_plain = self.fits(plan, access)
-            && !self.is_watched(touched)
-            && self.checker.shadow.return_address_in(touched).is_none();
-        if is_plain {
-            self.checker
-                .shadow
-                .store(touched, pc, mode == Mode::Stack && touched.start < sp);
+            && !self.watched.may_include(written)
+            && self.checker.shadow.return_address_in(written).is_none();
+        if !is_plain {
+            return false;
         }
-        is_plain
+
+        let is_below_sp = access.mode == Mode::Stack && written.start < access.sp;
+        self.checker.shadow.store(written, access.pc, is_below_sp);
+        true
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -304,13 +268,13 @@ impl Guard for Shortcut<'_> {
         what: (Compute, Register),
         operand: u16,
     ) -> bool {
-        match what.0 {
-            Compute::SubtractSp => self.push(pc, cpu.sp, operand),
-            Compute::AddSp => self.pop(cpu.sp, operand),
-            _ => self
-                .checker
-                .official
-                .follow_carry(pc, cpu, what, operand, self.follows_official),
+        match what {
+            (Compute::SubtractSp, _) => self.push(pc, cpu.sp, operand),
+            (Compute::AddSp, _) => self.pop(cpu.sp, operand),
+            _ => {
+                let official = &mut self.checker.official;
+                official.follow_carry(pc, cpu, what, operand, self.follows_official)
+            }
         }
     }
 
@@ -321,26 +285,32 @@ impl Guard for Shortcut<'_> {
 
     #[inline(always)]
     fn call(&mut self, call: Call) -> bool {
+        let return_address = Extent::new(call.slot, 2);
         let is_plain = self.checker.stack.holds(call.slot)
-            && !self.is_watched(Extent::new(call.slot, 2))
+            && !self.watched.may_include(return_address)
             && Some(call.routine) != self.allocator;
-        if is_plain {
-            self.checker.stack.note_sp(call.slot);
-            self.checker.shadow.call(call.slot);
-            self.checker.allocations.release_below(call.slot + 2);
+        if !is_plain {
+            return false;
         }
-        is_plain
+
+        self.checker.stack.note_sp(call.slot);
+        self.checker.shadow.call(call.slot);
+        self.checker.allocations.release_below(call.slot + 2);
+        true
     }
 
     #[inline(always)]
     fn leave(&mut self, call: Call, depth: usize) -> bool {
+        let new_sp = call.slot + 2;
         let is_plain = depth > self.depth
             && Some(call.routine) != self.allocator
-            && call.slot + 2 <= self.lowest_known;
-        if is_plain {
-            self.checker.shadow.leave(call.slot, call.slot + 2);
-            self.checker.allocations.release_below(call.slot + 2);
+            && new_sp <= self.lowest_remembered;
+        if !is_plain {
+            return false;
         }
-        is_plain
+
+        self.checker.shadow.leave(call.slot, new_sp);
+        self.checker.allocations.release_below(new_sp);
+        true
     }
 }

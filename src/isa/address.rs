@@ -97,6 +97,15 @@ impl Extent {
         (0..self.len).map(move |offset| self.start + offset)
     }
 
+    /// Like a loop over [`Self::addresses`], but as quick as [`Self::find`].
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(Address)) {
+        self.find(|address| {
+            visit(address);
+            false
+        });
+    }
+
     /// The first address that passes `test`. Most extents are one or two bytes, and need no loop.
     #[inline(always)]
     pub fn find(self, mut test: impl FnMut(Address) -> bool) -> Option<Address> {

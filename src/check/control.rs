@@ -1,0 +1,53 @@
+//! The rules for a step that starts where the source has no instruction.
+
+use super::layout::Content;
+use super::{Checker, Mistake};
+use crate::asm::Dot;
+use crate::isa::Operation;
+use crate::machine::Step;
+
+impl Checker {
+    pub(super) fn astray(&self, step: &Step) -> Option<Mistake> {
+        let pc = step.before.pc;
+        let came_from = self.previous.map(|previous| self.layout.content(previous));
+
+        match self.layout.content(pc) {
+            Content::Specifier if came_from == Some(Content::Opcode) => {
+                Some(Mistake::IntoInstruction {
+                    from: self.previous?,
+                    target: pc,
+                })
+            }
+            // Only the first step into data is a mistake of its own.
+            Content::Data if came_from == Some(Content::Data) => None,
+            Content::Data if self.stops_in_trailing_block(step) => None,
+            Content::Data => Some(Mistake::ExecutesData {
+                from: self.previous,
+            }),
+            _ => None,
+        }
+    }
+
+    /// The zeros of a `.BLOCK` after the main program's last instruction are as good as STOP.
+    fn stops_in_trailing_block(&self, step: &Step) -> bool {
+        let pc = step.before.pc;
+        let is_in_block = self
+            .image
+            .locate(pc)
+            .is_some_and(|line| line.statement.is(Dot::Block));
+        if !is_in_block || step.operation != Operation::Stop || step.call.is_some() {
+            return false;
+        }
+
+        let previous = self
+            .previous
+            .filter(|&previous| self.layout.content(previous) == Content::Opcode);
+        let Some(line) = previous.and_then(|previous| self.image.locate(previous)) else {
+            return false;
+        };
+        let fell_through = line.statement.extent.end() == pc;
+        let later = line.program.statements_from(line.statement.line + 1);
+
+        fell_through && !later.iter().any(|statement| statement.is_instruction())
+    }
+}

@@ -1,0 +1,70 @@
+//! Decides which mistakes are worth telling, so that one mistake gives one finding.
+
+use std::collections::HashSet;
+
+use super::{Finding, Mistake};
+use crate::image::Image;
+use crate::isa::{Address, Operation};
+use crate::lint::Kind;
+
+#[derive(Clone)]
+pub struct Reports {
+    allowed: Vec<Kind>,
+    told: HashSet<Subject>,
+    /// Once control or the stack has gone astray, all that follows is noise.
+    is_derailed: bool,
+}
+
+/// What has been told of, and so is not told of again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Statement(Address, Kind),
+    /// A symbol that was misused, by the line that defines it.
+    Symbol {
+        line: u32,
+    },
+}
+
+impl Reports {
+    pub fn new(allowed: &[Kind]) -> Self {
+        Self {
+            allowed: allowed.into(),
+            told: HashSet::new(),
+            is_derailed: false,
+        }
+    }
+
+    /// The finding for a mistake that the instruction at `pc` showed, if it is news.
+    #[cold]
+    pub fn admit(&mut self, image: &Image, pc: Address, mistake: Mistake) -> Option<Finding> {
+        let kind = mistake.kind();
+        if self.is_derailed || self.allowed.contains(&kind) {
+            return None;
+        }
+
+        let at = mistake.blamed().unwrap_or(pc);
+        let statement = image.locate(at).map_or(at, |line| line.statement.address());
+        let is_new_statement = self.told.insert(Subject::Statement(statement, kind));
+        let is_new_symbol = match variable_used_at(image, at) {
+            Some(symbol) => self.told.insert(symbol),
+            None => true,
+        };
+
+        // The last finding of a run is always told, since it explains how the run ends.
+        self.is_derailed = mistake.derails();
+        let is_news = is_new_statement && is_new_symbol;
+        (is_news || self.is_derailed).then_some(Finding { at, mistake })
+    }
+}
+
+fn variable_used_at(image: &Image, at: Address) -> Option<Subject> {
+    let line = image.locate(at)?;
+    if line.statement.operation().is_some_and(Operation::jumps) {
+        return None;
+    }
+
+    let definition = line.program.definition_of(line.statement)?;
+    Some(Subject::Symbol {
+        line: definition.line,
+    })
+}
