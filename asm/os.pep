@@ -3,9 +3,12 @@
 ;Run a program under it with    pep9 run --os os.pep program.pep
 ;
 ;To add an instruction, write its handler in place of doNOP0, doNOP1 or doNOP,
-;and name it with an option such as  --trap NOP=MULA:i,d,s.  The ROM ends at
-;the .BURN address and grows downward, so take as many bytes out of `unused`
-;as you add if the ports are to stay at 0xFC15 and 0xFC16.
+;and name it with an option such as  --trap NOP=MULA:i,d,s.  That option tells
+;only the assembler. Give the same modes to NOP in the table `allowed` below,
+;where i, d and s make 0x000B, or the trap handler refuses them.
+;
+;The ROM ends at the .BURN address and grows downward, so take as many bytes
+;out of `unused` as you add if the ports are to stay at 0xFC15 and 0xFC16.
 
 ;======= RAM
 userTop: .BLOCK  128         ;the user stack grows down from here; this is ours

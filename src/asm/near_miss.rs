@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Program;
 use super::problem::{Kind, Problem, Stage};
+use super::resemblance::is_listing_row;
 use super::token::is_name_char;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::text::{LookAlike, excerpt, resembles_object};
@@ -74,21 +75,6 @@ pub fn in_file(source: &Arc<Source>, problems: &[Problem]) -> Option<Diagnostic>
 }
 
 const LISTING_FIX: &str = "keep only the statements: delete the heading, the address and object code columns, and the symbol table";
-
-fn is_listing_row(line: &str) -> bool {
-    let is_hex = |word: &str| {
-        word.bytes()
-            .all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F'))
-    };
-    let mut words = line.split_whitespace();
-    let address = words
-        .next()
-        .is_some_and(|word| word.len() == 4 && is_hex(word) && word != "ADDA");
-    address
-        && words.next().is_some_and(|word| {
-            word.starts_with('.') || [2, 4, 6].contains(&word.len()) && is_hex(word)
-        })
-}
 
 /// A better diagnostic for `problem`, if its line shows a known habit.
 pub fn in_line(program: &Program, problem: &Problem) -> Option<Diagnostic> {

@@ -15,6 +15,7 @@ mod lint;
 mod lsp;
 #[cfg(unix)]
 mod manual;
+mod object;
 mod promises;
 mod run;
 mod sandbox;

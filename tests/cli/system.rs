@@ -40,6 +40,21 @@ fn our_loader_copies_object_text_to_address_zero() {
 }
 
 #[test]
+fn the_header_of_our_system_says_all_that_a_new_instruction_needs() {
+    let (header, _) = OS.split_once("=======").unwrap();
+    for advice in ["--trap NOP=MULA:i,d,s", "`allowed`", "0x000B"] {
+        assert!(header.contains(advice), "{advice}");
+    }
+
+    let sandbox = Sandbox::with("MULA n,i / MULA n,d / MULA 0,s / DECO 1,i / STOP / n: .WORD 3");
+    let changed = OS.replace("allowed: .WORD   0x0001", "allowed: .WORD   0x000B");
+    sandbox.write("os.pep", changed);
+
+    let ran = sandbox.run("run p.pep --os os.pep --trap NOP=MULA:i,d,s");
+    assert_eq!(ran.exits(0).out, "1");
+}
+
+#[test]
 fn ram_is_laid_out_backward_from_the_rom() {
     let sandbox = Sandbox::with("a: .BLOCK 1 / .ALIGN 4 / b: .BYTE 7 / .BURN 0xFFFF / v: .WORD 1");
     assert_eq!(
