@@ -78,12 +78,19 @@ fn read_from_disk(name: &str) -> Result<Vec<u8>, FileError> {
     files::read(path).map_err(|failure| FileError::Unreadable(failure.summary()))
 }
 
-/// Windows puts `\\?\` before a canonical path, which editors do not know.
 fn locate(name: &str) -> String {
-    let path = Path::new(name).canonicalize();
-    path.map_or(name.into(), |path| {
-        path.to_string_lossy().trim_start_matches(r"\\?\").into()
-    })
+    match Path::new(name).canonicalize() {
+        Ok(path) => as_editors_write_it(&path.to_string_lossy()),
+        Err(_) => name.into(),
+    }
+}
+
+/// Windows gives a canonical path a prefix that editors do not know.
+fn as_editors_write_it(canonical: &str) -> String {
+    match canonical.strip_prefix(r"\\?\UNC\") {
+        Some(on_share) => format!(r"\\{on_share}"),
+        None => canonical.trim_start_matches(r"\\?\").into(),
+    }
 }
 
 pub fn language() -> Outcome {
@@ -139,4 +146,14 @@ pub fn debugging() -> Outcome {
         }
     }
     Ok(Exit::Success)
+}
+
+#[test]
+fn a_canonical_path_of_windows_loses_only_its_prefix() {
+    assert_eq!(as_editors_write_it(r"\\?\C:\lab\a.pep"), r"C:\lab\a.pep");
+    assert_eq!(
+        as_editors_write_it(r"\\?\UNC\host\share\a.pep"),
+        r"\\host\share\a.pep"
+    );
+    assert_eq!(as_editors_write_it("/lab/a.pep"), "/lab/a.pep");
 }

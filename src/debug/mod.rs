@@ -38,6 +38,12 @@ pub struct Session {
     timeline: Timeline,
     pub breakpoints: Breakpoints,
     pub stops_at_findings: bool,
+    /// Whether such a stop takes the step back, so that one sees what the instruction met.
+    pub stops_before_findings: bool,
+    /// The step of the finding that it stands before. Going on does not stop there again.
+    shown_finding: Option<u64>,
+    /// Whether steps that are taken again, after going back, give their output again.
+    pub repeats_output: bool,
     /// The state before the last motion.
     previous: State,
     journey: Option<Journey>,
@@ -57,6 +63,9 @@ impl Session {
             timeline,
             breakpoints,
             stops_at_findings: true,
+            stops_before_findings: false,
+            shown_finding: None,
+            repeats_output: true,
             previous,
             journey: None,
             before_search: None,

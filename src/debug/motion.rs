@@ -131,6 +131,10 @@ impl Session {
         } else {
             1
         };
+
+        if !motion.is_forward() {
+            self.shown_finding = None;
+        }
         self.previous = self.state().clone();
         let may_undo = matches!(motion, Motion::BackToWrite(_)) && self.timeline.is_altered();
         self.before_search = may_undo.then(|| self.timeline.clone());

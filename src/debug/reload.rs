@@ -21,6 +21,7 @@ impl Session {
         input.stop_waiting();
         self.timeline = Timeline::new(&self.image, input, self.options.max_steps);
         (self.previous, self.journey) = (self.state().clone(), None);
+        self.shown_finding = None;
         self.fresh_output.clear();
         self.breakpoints.forget_hits_after(0);
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::asm::{self, Assembly, Dot, Program, Target, UnknownDefine};
-use crate::diagnostic::{Report, Source};
+use crate::diagnostic::{Diagnostic, Label, Report, Source};
 use crate::flow::Flow;
 use crate::image::Setup;
 use crate::isa::MemoryMap;
@@ -75,4 +75,12 @@ impl Document {
             find_mistakes(self.program(), &self.flow, self.map, allowed),
         )
     }
+}
+
+/// What an editor marks for a diagnostic: first its place, then related ones.
+pub fn marks(diagnostic: &Diagnostic) -> &[Label] {
+    // The commands put a missing `.END` on line 1, as the official tools do.
+    // A writer looks for it where it is missing.
+    let is_misplaced = diagnostic.code == "missing-end" && diagnostic.labels.len() > 1;
+    &diagnostic.labels[usize::from(is_misplaced)..]
 }

@@ -10,6 +10,6 @@ mod structure;
 mod tests;
 
 pub use completion::Offered;
-pub use document::Document;
+pub use document::{Document, marks};
 pub use navigation::RenameError;
 pub use structure::SymbolKind;

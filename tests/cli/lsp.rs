@@ -65,8 +65,12 @@ impl Editor {
     }
 
     fn open(&mut self, text: &str) -> Value {
+        self.open_as(URI, text)
+    }
+
+    fn open_as(&mut self, uri: &str, text: &str) -> Value {
         self.text = text.into();
-        let item = json!({ "uri": URI, "languageId": "pep9", "version": 1, "text": text });
+        let item = json!({ "uri": uri, "languageId": "pep9", "version": 1, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": item }));
         self.diagnostics()
     }
@@ -326,5 +330,20 @@ fn data_that_overflows_memory_is_an_error_and_no_crash() {
     ] {
         assert!(each(&Editor::with(source).1, "/severity").contains(&json!(1)));
         Sandbox::new().feed("check -", source).exits(1);
+    }
+}
+
+#[test]
+fn a_files_language_is_the_one_that_the_commands_take_it_for() {
+    let mut editor = Editor::start(&Sandbox::new(), json!({ "defines": ["n=1"] }));
+    for (name, text, is_sound) in [
+        ("lab1.2", "38 00 07 00 zz", true),
+        ("prog.pepo.txt", "STOP\n.END", true),
+        ("tests.toml", "[[case]]\ninput = \"1\"\n", true),
+        ("a.pep", "38 00 07 00 zz", false),
+        ("a.pepo", "XY", false),
+    ] {
+        let found = editor.open_as(&format!("file:///{name}"), text);
+        assert_eq!(found == json!([]), is_sound, "{name}: {found}");
     }
 }

@@ -2,8 +2,8 @@
 
 use super::error::BreakpointError;
 use super::frames::source_of;
+use super::lines::Lines;
 use super::memory;
-use super::wire::Numbering;
 use super::wire::events::Reason;
 use super::wire::replies::Breakpoint;
 use crate::asm::{Cell, Format, Program, Shape, Type};
@@ -16,7 +16,10 @@ use crate::isa::{Address, Width};
 pub enum Site {
     Line {
         path: String,
+        /// In the client's text.
         line: u32,
+        /// The same line in the text that runs, unless it was added since.
+        line_in_run: Option<u32>,
     },
     Instruction(Address),
     Label(String),
@@ -36,14 +39,15 @@ pub struct Requested {
     pub is_ahead: bool,
 }
 
-/// Editors differ in their slashes, and on Windows in the case of the drive.
+/// Editors differ in their slashes, and on Windows in their capitals.
 pub fn is_same_path(one: &str, other: &str) -> bool {
-    let is_windows = one.get(1..2) == Some(":");
     let plain = |path: &str| path.to_lowercase().replace('\\', "/");
-    one == other || is_windows && plain(one) == plain(other)
+    let is_on_drive = one.get(1..2) == Some(":");
+    let is_on_share = plain(one).starts_with("//");
+    one == other || ((is_on_drive || is_on_share) && plain(one) == plain(other))
 }
 
-pub fn program_at<'i>(image: &'i Image, path: &str) -> Option<&'i Program> {
+fn program_at<'i>(image: &'i Image, path: &str) -> Option<&'i Program> {
     image
         .programs()
         .find(|program| is_same_path(&program.source.name, path))
@@ -53,9 +57,12 @@ impl Site {
     /// Data has none.
     pub fn address(&self, image: &Image) -> Result<Address, BreakpointError> {
         match self {
-            Self::Line { path, line } => {
+            Self::Line {
+                path, line_in_run, ..
+            } => {
                 let program = program_at(image, path).ok_or(BreakpointError::OtherFile)?;
-                let instruction = program.instruction_from(*line);
+                let line = line_in_run.ok_or(BreakpointError::NewLine)?;
+                let instruction = program.instruction_from(line);
                 Ok(instruction.ok_or(BreakpointError::NoInstruction)?.address())
             }
             Self::Instruction(address) => Ok(*address),
@@ -129,14 +136,14 @@ impl Requested {
     }
 
     /// Puts it in the session unless it is there, and says how that went.
-    pub fn install(&mut self, session: &mut Session, numbering: Numbering) -> Breakpoint {
+    pub fn install(&mut self, session: &mut Session, lines: &Lines) -> Breakpoint {
         if self.number.is_none() {
             match self.add_to(session) {
                 Ok(number) => self.number = Some(number),
                 Err(why) => return self.refused(why),
             }
         }
-        self.placed(self.address_in(session), session.image(), numbering)
+        self.placed(self.address_in(session), session.image(), lines)
     }
 
     fn add_to(&self, session: &mut Session) -> Result<u32, BreakpointError> {
@@ -183,30 +190,32 @@ impl Requested {
         }
     }
 
-    pub fn placed(
-        &self,
-        address: Option<Address>,
-        image: &Image,
-        numbering: Numbering,
-    ) -> Breakpoint {
+    pub fn placed(&self, address: Option<Address>, image: &Image, lines: &Lines) -> Breakpoint {
         let place = address.and_then(|address| image.locate(address));
         Breakpoint {
             id: self.id,
             verified: true,
             instruction_reference: address.map(|address| address.to_string()),
-            line: place.map(|place| numbering.clients_line(place.statement.line)),
+            line: place.map(|place| lines.of(place)),
             ..Breakpoint::default()
         }
     }
 
     /// With all that a client needs to draw it without having asked for it.
-    pub fn mirrored(&self, image: &Image, numbering: Numbering) -> Breakpoint {
+    pub fn mirrored(&self, image: &Image, lines: &Lines) -> Breakpoint {
         let address = self.site.address(image).ok();
         let place = address.and_then(|address| image.locate(address));
         Breakpoint {
             condition: Some(self.condition.clone()),
             source: place.map(|place| source_of(image, place)),
-            ..self.placed(address, image, numbering)
+            ..self.placed(address, image, lines)
         }
     }
+}
+
+#[test]
+fn only_windows_spells_one_path_in_several_ways() {
+    assert!(is_same_path(r"C:\Lab\a.pep", "c:/lab/a.pep"));
+    assert!(is_same_path(r"\\HOST\share\a.pep", "//host/share/a.pep"));
+    assert!(!is_same_path("/lab/A.pep", "/lab/a.pep"));
 }

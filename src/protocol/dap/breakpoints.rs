@@ -1,7 +1,9 @@
 //! The client's breakpoints. They may come before the program does, and outlive it.
 
-use super::breakpoint::{Requested, Site, is_same_path, program_at};
+use super::breakpoint::{Requested, Site, is_same_path};
 use super::error::BreakpointError;
+use super::frames::disassembly_name;
+use super::lines::Lines;
 use super::wire::events::{Change, Event};
 use super::wire::replies::{Breakpoint, Reply};
 use super::wire::requests::{
@@ -11,7 +13,6 @@ use super::{Answer, DebugAdapter, Debuggee, memory};
 use crate::debug;
 use crate::image::Image;
 use crate::protocol::MachineOptions;
-use crate::protocol::settings::read_source;
 
 impl SetLineBreakpoints {
     fn wishes(self) -> Vec<Wish<AtLine>> {
@@ -31,13 +32,17 @@ impl DebugAdapter {
         let source = &request.source;
         let given = source.path.as_deref().or(source.name.as_deref());
         let path = self.known_name(given.unwrap_or_default());
-        let is_ahead = self.has_been_edited(&path);
 
+        self.notice_edits();
         let mut new = Vec::new();
         for wish in request.wishes() {
+            let line = self.numbering.our_line(wish.at.line);
+            let lines = self.debuggee.as_ref().map(|debuggee| &debuggee.lines);
+            let is_ahead = lines.is_some_and(|lines| lines.edited().any(|edited| edited == path));
             let site = Site::Line {
                 path: path.clone(),
-                line: self.numbering.our_line(wish.at.line),
+                line,
+                line_in_run: lines.map_or(Some(line), |lines| lines.in_run(&path, line)),
             };
             new.push(Requested {
                 is_ahead,
@@ -133,10 +138,10 @@ impl DebugAdapter {
             (Some(debuggee), _) if debuggee.launch.no_debug => {
                 requested.refused(BreakpointError::NotDebugging)
             }
-            (Some(debuggee), _) => requested.install(&mut debuggee.session, self.numbering),
+            (Some(debuggee), _) => requested.install(&mut debuggee.session, &debuggee.lines),
             (None, None) => requested.refused(BreakpointError::NotLaunched),
             (None, Some(image)) => match requested.site.address(image) {
-                Ok(address) => requested.placed(Some(address), image, self.numbering),
+                Ok(address) => requested.placed(Some(address), image, &Lines::new(self.numbering)),
                 Err(why) => requested.refused(why),
             },
         }
@@ -149,11 +154,8 @@ impl DebugAdapter {
             return located;
         };
 
-        // The disassembly `a.pepo.pep` stands for its object file.
-        let is_disassembly = path
-            .strip_suffix(".pep")
-            .is_some_and(|name| launch.program.ends_with(name) && name.contains('.'));
-        if is_disassembly {
+        // A disassembly stands for its object file.
+        if path == disassembly_name(&launch.program) {
             return launch.program.clone();
         }
 
@@ -164,32 +166,28 @@ impl DebugAdapter {
             .unwrap_or(located)
     }
 
-    fn has_been_edited(&self, path: &str) -> bool {
-        let Some(debuggee) = &self.debuggee else {
-            return false;
-        };
-        let image = debuggee.session.image();
-        match (program_at(image, path), read_source(&self.files, path)) {
-            (Some(running), Ok(now)) => {
-                image.program.is_some() && now.text() != running.source.text()
-            }
-            _ => false,
-        }
-    }
-
     /// After a launch or a reload. The breakpoints that the session still has
     /// have moved with their instructions, and stay as they are.
     pub(super) fn install_breakpoints(&mut self) {
         let mut breakpoints = std::mem::take(&mut self.breakpoints);
         for requested in &mut breakpoints {
-            if let Site::Line { path, .. } = &mut requested.site {
+            if let Site::Line {
+                path,
+                line,
+                line_in_run,
+            } = &mut requested.site
+            {
+                *line_in_run = Some(*line);
                 *path = self.known_name(path);
             }
         }
         self.breakpoints = breakpoints;
 
         let Some(Debuggee {
-            session, launch, ..
+            session,
+            launch,
+            lines,
+            ..
         }) = &mut self.debuggee
         else {
             return;
@@ -205,7 +203,7 @@ impl DebugAdapter {
             }
             self.outbox.send(Event::Breakpoint {
                 reason: Change::Changed,
-                breakpoint: requested.install(session, self.numbering),
+                breakpoint: requested.install(session, lines),
             });
         }
     }
@@ -213,13 +211,16 @@ impl DebugAdapter {
     /// Tells the client what a command of the console did to the breakpoints.
     pub(super) fn mirror_breakpoints(&mut self) {
         let Some(Debuggee {
-            session, launch, ..
+            session,
+            launch,
+            lines,
+            ..
         }) = &self.debuggee
         else {
             return;
         };
         let mut announce = |reason, requested: &Requested| {
-            let breakpoint = requested.mirrored(session.image(), self.numbering);
+            let breakpoint = requested.mirrored(session.image(), lines);
             self.outbox.send(Event::Breakpoint { reason, breakpoint });
         };
 
@@ -242,7 +243,7 @@ impl DebugAdapter {
             }
 
             let id = self.last_breakpoint_id + 1;
-            if let Some(adopted) = adopt(point, id, session.image()) {
+            if let Some(adopted) = adopt(point, id, session.image(), lines) {
                 self.last_breakpoint_id = id;
                 announce(Change::New, &adopted);
                 self.breakpoints.push(adopted);
@@ -252,7 +253,7 @@ impl DebugAdapter {
 }
 
 /// A breakpoint of the console's as the client would have asked for it, if it is on a line.
-fn adopt(point: &debug::Breakpoint, id: u32, image: &Image) -> Option<Requested> {
+fn adopt(point: &debug::Breakpoint, id: u32, image: &Image, lines: &Lines) -> Option<Requested> {
     let place = image.locate(point.address)?;
     if place.statement.address() != point.address || !place.statement.is_instruction() {
         return None;
@@ -263,7 +264,8 @@ fn adopt(point: &debug::Breakpoint, id: u32, image: &Image) -> Option<Requested>
         id,
         site: Site::Line {
             path: place.program.source.name.clone(),
-            line: place.statement.line,
+            line: lines.numbering.our_line(lines.of(place)),
+            line_in_run: Some(place.statement.line),
         },
         condition: condition.map(|it| it.text.clone()).unwrap_or_default(),
         hit_count: String::new(),

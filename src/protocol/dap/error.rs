@@ -2,11 +2,15 @@
 
 use thiserror::Error;
 
+use super::wire::replies::FirstMistake;
 use crate::console::CommandError;
 use crate::debug::{BadHitCount, EditError, MotionError};
+use crate::diagnostic::Severity;
+use crate::ide;
+use crate::image::{LoadError, OptionsError};
 use crate::inspect::{EvalError, SyntaxError};
 use crate::protocol::settings::{FileError, ProgramError};
-use crate::text::NotText;
+use crate::text::{NotText, visible};
 
 #[derive(Debug, Error)]
 pub enum RequestError {
@@ -52,6 +56,30 @@ pub enum RequestError {
     Edit(#[from] EditError),
 }
 
+impl RequestError {
+    /// Where to look, if a program or its operating system has errors.
+    pub fn first_mistake(&self) -> Option<FirstMistake> {
+        let Self::Program(
+            ProgramError::Load(LoadError::Rejected(report))
+            | ProgramError::Options(OptionsError::System(LoadError::Rejected(report))),
+        ) = self
+        else {
+            return None;
+        };
+
+        let mut shown = report.shown.iter();
+        let error = shown.find(|diagnostic| diagnostic.severity == Severity::Error)?;
+        let label = ide::marks(error).first()?;
+        let (line, column) = label.position();
+        Some(FirstMistake {
+            path: label.source.name.clone(),
+            line,
+            column,
+            message: visible(&error.message),
+        })
+    }
+}
+
 /// Why a breakpoint is not in use. The request that set it still succeeds.
 #[derive(Debug, Error)]
 pub enum BreakpointError {
@@ -63,6 +91,8 @@ pub enum BreakpointError {
     OtherFile,
     #[error("there is no instruction from this line on")]
     NoInstruction,
+    #[error("this line is new, and the run is out of date: restart to stop here")]
+    NewLine,
     #[error("there is no such label")]
     NoLabel,
     #[error("a data breakpoint has no condition or hit count")]

@@ -1,32 +1,39 @@
 //! The calls that are live, and where each stands.
 
 use super::Debuggee;
-use super::wire::Numbering;
 use super::wire::replies::{Reply, SourceFile, StackFrame};
 use super::wire::requests::StackTrace;
 use crate::image::{Image, Place};
 use crate::inspect::Frame;
+use crate::text::Language;
 
 /// There is only one disassembly to ask for.
 const DISASSEMBLY: u32 = 1;
 
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
+/// An editor allows breakpoints by the ending of the name.
+pub fn disassembly_name(object_path: &str) -> String {
+    format!("{}.{}", file_name(object_path), Language::Source.ending())
+}
+
 pub fn source_of(image: &Image, place: Place) -> SourceFile {
     let path = &place.program.source.name;
-    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
     let is_users = image
         .shown()
         .is_some_and(|shown| std::ptr::eq(shown, place.program));
 
     if is_users && image.program.is_none() {
         return SourceFile::Made {
-            // An editor allows breakpoints by the ending of the name.
-            name: format!("{name}.pep"),
+            name: disassembly_name(path),
             source_reference: DISASSEMBLY,
             origin: "disassembly",
         };
     }
     SourceFile::Real {
-        name: name.into(),
+        name: file_name(path).into(),
         path: path.clone(),
     }
 }
@@ -43,14 +50,14 @@ impl Debuggee {
         id.unwrap_or(1).saturating_sub(1).min(outermost)
     }
 
-    pub(super) fn stack_trace(&self, request: StackTrace, numbering: Numbering) -> Reply {
+    pub(super) fn stack_trace(&self, request: StackTrace) -> Reply {
         let stack_frames = self
             .session
             .scope()
             .frames()
             .skip(request.start_frame.unwrap_or(0))
             .take(most_wanted(request.levels))
-            .map(|frame| self.stack_frame(&frame, numbering))
+            .map(|frame| self.stack_frame(&frame))
             .collect();
         Reply::StackTrace {
             stack_frames,
@@ -58,7 +65,7 @@ impl Debuggee {
         }
     }
 
-    fn stack_frame(&self, frame: &Frame, numbering: Numbering) -> StackFrame {
+    fn stack_frame(&self, frame: &Frame) -> StackFrame {
         let image = self.session.image();
         let finding = self.arrival.as_ref().and_then(|arrival| arrival.finding);
         // A finding is shown at the instruction that it blames.
@@ -71,8 +78,8 @@ impl Debuggee {
             id: frame.index + 1,
             name: image.routine_name(self.session.state(), frame.index),
             source: place.map(|place| source_of(image, place)),
-            line: place.map_or(0, |place| numbering.clients_line(place.statement.line)),
-            column: place.map_or(0, |_| numbering.first_column),
+            line: place.map_or(0, |place| self.lines.of(place)),
+            column: place.map_or(0, |_| self.lines.numbering.first_column),
             instruction_pointer_reference: frame.location.to_string(),
         }
     }

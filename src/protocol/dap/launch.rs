@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::error::RequestError;
+use super::lines::Lines;
 use super::wire::events::{Event, Reason, Stopped};
 use super::wire::replies::Reply;
 use super::wire::requests::Launch;
@@ -17,7 +18,7 @@ use crate::text::{InputDecoder, string_to_latin1};
 
 impl Launch {
     fn stops_at_findings(&self) -> bool {
-        self.checks != Some(false) && !self.no_debug
+        self.checks.unwrap_or(true)
     }
 
     fn given_input(&self, files: &Files) -> Result<Option<Vec<u8>>, RequestError> {
@@ -74,7 +75,11 @@ impl DebugAdapter {
     }
 
     pub(super) fn restart(&mut self, new_launch: Option<Launch>) -> Answer {
-        self.reload(new_launch)?;
+        // An editor takes a restart that fails for the end of the session.
+        if let Err(why) = self.reload(new_launch) {
+            self.terminate();
+            return Err(why);
+        }
         self.begin();
         Ok(Reply::Done)
     }
@@ -107,7 +112,13 @@ impl DebugAdapter {
     fn load_afresh(&mut self, launch: Launch) -> Result<(), RequestError> {
         let mut session = Session::new(self.image_for(&launch)?, launch.options(&self.files)?);
         session.stops_at_findings = launch.stops_at_findings();
+        session.stops_before_findings = true;
+        // A client cannot take back what it has shown.
+        session.repeats_output = false;
+
         self.debuggee = Some(Debuggee {
+            lines: Lines::of_launch(&launch, &self.files, self.numbering),
+            has_told_of_edit: false,
             launch,
             session,
             console: Console::default(),
@@ -139,6 +150,8 @@ impl DebugAdapter {
         }
 
         self.outbox.send(Event::Restarted {});
+        // Without this, the client goes on showing where the old run stopped.
+        self.outbox.send(Event::CONTINUED);
         Ok(())
     }
 
@@ -146,6 +159,7 @@ impl DebugAdapter {
     fn reload_session(&mut self, launch: Launch) -> Result<(), RequestError> {
         let image = self.image_for(&launch)?;
         let options = launch.options(&self.files)?;
+        let lines = Lines::of_launch(&launch, &self.files, self.numbering);
 
         let debuggee = self.debuggee()?;
         debuggee.session.options = options;
@@ -154,7 +168,10 @@ impl DebugAdapter {
         if launch.checks != debuggee.launch.checks {
             debuggee.session.stops_at_findings = launch.stops_at_findings();
         }
+
         debuggee.launch = launch;
+        debuggee.lines = lines;
+        debuggee.has_told_of_edit = false;
         debuggee.depart();
 
         self.install_breakpoints();

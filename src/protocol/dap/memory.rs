@@ -7,7 +7,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::error::RequestError;
 use super::frames::source_of;
-use super::wire::Numbering;
 use super::wire::replies::{InstructionRow, Reply};
 use super::wire::requests::{AddressOf, Disassemble, MemoryStart, ReadMemory, WriteMemory};
 use super::{Answer, Debuggee};
@@ -85,7 +84,7 @@ impl Debuggee {
         })
     }
 
-    pub(super) fn disassemble(&self, request: Disassemble, numbering: Numbering) -> Answer {
+    pub(super) fn disassemble(&self, request: Disassemble) -> Answer {
         let anchor = Address(request.start.position()?.clamp(0, u16::MAX.into()) as u16);
         let pieces = self.pieces(anchor);
         let at_anchor = pieces.partition_point(|piece| piece.extent.start < anchor) as i64;
@@ -96,7 +95,7 @@ impl Debuggee {
         for index in first..first.saturating_add(count) {
             let piece = usize::try_from(index).ok().and_then(|at| pieces.get(at));
             instructions.push(match piece {
-                Some(&piece) => self.row(piece, numbering),
+                Some(&piece) => self.row(piece),
                 None => filler(index),
             });
         }
@@ -126,7 +125,7 @@ impl Debuggee {
         pieces
     }
 
-    fn row(&self, Piece { extent, is_data }: Piece, numbering: Numbering) -> InstructionRow {
+    fn row(&self, Piece { extent, is_data }: Piece) -> InstructionRow {
         let image = self.session.image();
         let memory = &self.session.state().memory;
         let in_hex = |address| format!("{:02X}", memory.byte(address));
@@ -144,7 +143,7 @@ impl Debuggee {
             instruction_bytes: Some(bytes.join(" ")),
             symbol: image.name_at(extent.start).map(String::from),
             location: place.map(|place| source_of(image, place)),
-            line: place.map(|place| numbering.clients_line(place.statement.line)),
+            line: place.map(|place| self.lines.of(place)),
             presentation_hint: None,
         }
     }

@@ -9,6 +9,7 @@ mod breakpoints;
 mod error;
 mod frames;
 mod launch;
+mod lines;
 mod memory;
 mod repl;
 mod running;
@@ -21,10 +22,12 @@ use serde_json::Value;
 use super::{Files, view};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Session};
+use crate::text::visible;
 use breakpoint::Requested;
 use error::RequestError;
+use lines::Lines;
 use variables::Container;
-use wire::events::Event;
+use wire::events::{Category, Event};
 use wire::replies::{Reply, Thread};
 pub use wire::requests::Travel;
 use wire::requests::{Initialize, Input, Launch, Restart, read};
@@ -59,6 +62,9 @@ struct Debuggee {
     launch: Launch,
     session: Session,
     console: Console,
+    lines: Lines,
+    /// Whether the client has been told that the run is out of date.
+    has_told_of_edit: bool,
     /// Why it stands where it does.
     arrival: Option<Arrival>,
     is_waiting_for_input: bool,
@@ -128,7 +134,6 @@ impl DebugAdapter {
     }
 
     fn answer(&mut self, command: &str, arguments: &Value) -> Answer {
-        let numbering = self.numbering;
         match command {
             "initialize" => Ok(self.initialize(read(arguments)?)),
             "launch" => self.launch(read(arguments)?),
@@ -158,15 +163,18 @@ impl DebugAdapter {
             "pep9/input" => self.give_input(read::<Input>(arguments)?.text),
 
             "threads" => Ok(threads()),
-            "stackTrace" => Ok(self.debuggee()?.stack_trace(read(arguments)?, numbering)),
+            "stackTrace" => {
+                self.notice_edits();
+                Ok(self.debuggee()?.stack_trace(read(arguments)?))
+            }
             "source" => Ok(self.debuggee()?.shown_text()),
             "exceptionInfo" => self.debuggee()?.exception(),
             "scopes" => Ok(self.debuggee()?.scopes(read(arguments)?)),
             "variables" => self.debuggee()?.variables(read(arguments)?),
             "evaluate" => self.evaluate(read(arguments)?),
-            "completions" => Ok(self.debuggee()?.completions(read(arguments)?, numbering)),
+            "completions" => Ok(self.debuggee()?.completions(read(arguments)?)),
             "readMemory" => self.debuggee()?.read_memory(read(arguments)?),
-            "disassemble" => self.debuggee()?.disassemble(read(arguments)?, numbering),
+            "disassemble" => self.debuggee()?.disassemble(read(arguments)?),
             "pep9/address" => self.debuggee()?.address_of(read(arguments)?),
             "pep9/view" => Ok(self.debuggee()?.view(&read(arguments)?)),
 
@@ -205,6 +213,26 @@ impl DebugAdapter {
 
         self.outbox.send(Event::Initialized {});
         Reply::Capabilities(CAPABILITIES.map(|name| (name, true)).into())
+    }
+
+    /// Looks whether the program's files have changed, and says so once for each run.
+    fn notice_edits(&mut self) {
+        let Some(debuggee) = &mut self.debuggee else {
+            return;
+        };
+        debuggee.lines.refresh(&self.files);
+
+        if let Some(path) = debuggee.lines.edited().next()
+            && !debuggee.has_told_of_edit
+        {
+            debuggee.has_told_of_edit = true;
+            let name = visible(frames::file_name(path));
+            let notice = format!(
+                "This run is out of date: {name} has changed since it began. \
+                 Restart to run the new text."
+            );
+            self.outbox.tell(Category::Important, &notice);
+        }
     }
 
     /// After a change by hand. One to PC or SP moves the frames too.

@@ -1,7 +1,6 @@
 //! The debug console: input for the program, expressions, and the commands of `pep9 debug`.
 
 use super::running::END_OF_INPUT;
-use super::wire::Numbering;
 use super::wire::events::Event;
 use super::wire::replies::{Completion, Reply};
 use super::wire::requests::{Completions, Context, Evaluate};
@@ -44,6 +43,7 @@ impl DebugAdapter {
             }
             console::Reply::Moving => {
                 debuggee.depart();
+                self.notice_edits();
                 self.outbox.send(Event::CONTINUED);
             }
             console::Reply::Restart { then_continue } => {
@@ -53,7 +53,6 @@ impl DebugAdapter {
                     return Ok(Reply::said(greeting(&self.debuggee()?.session)));
                 }
                 self.resume(Motion::Continue)?;
-                self.outbox.send(Event::CONTINUED);
             }
             console::Reply::Quit => self.exit(),
             console::Reply::Nothing => {}
@@ -63,20 +62,27 @@ impl DebugAdapter {
 }
 
 impl Debuggee {
-    pub(super) fn completions(&self, request: Completions, numbering: Numbering) -> Reply {
-        let first_column = numbering.first_column as usize;
+    pub(super) fn completions(&self, request: Completions) -> Reply {
+        // Columns and lengths count UTF-16 units.
+        let first_column = self.lines.numbering.first_column as usize;
         let cursor = request.column.unwrap_or(usize::MAX);
-        let before_cursor = cursor.saturating_sub(first_column);
-        let line: String = request.text.chars().take(before_cursor).collect();
+        let units = request.text.encode_utf16();
+        let before_cursor: Vec<u16> = units.take(cursor.saturating_sub(first_column)).collect();
+        let line = String::from_utf16_lossy(&before_cursor);
 
-        let (word_start, words) = Vocabulary::of(self.session.image()).complete(&line);
-        let completion = |label| Completion {
-            label,
-            start: line[..word_start].chars().count() + first_column,
-            length: line[word_start..].chars().count(),
-        };
-        Reply::Completions {
-            targets: words.into_iter().map(completion).collect(),
+        // A first word may begin an expression as well as a command.
+        let vocabulary = Vocabulary::of(self.session.image());
+        let mut targets = finishings(&vocabulary, &line);
+        if !line.trim_start().contains(' ') {
+            targets.extend(finishings(&vocabulary, &format!("print {line}")));
         }
+        Reply::Completions { targets }
     }
+}
+
+fn finishings(vocabulary: &Vocabulary, line: &str) -> Vec<Completion> {
+    let (word_start, words) = vocabulary.complete(line);
+    let length = line[word_start..].encode_utf16().count();
+    let completion = |label| Completion { label, length };
+    words.into_iter().map(completion).collect()
 }

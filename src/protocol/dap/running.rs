@@ -61,6 +61,8 @@ impl DebugAdapter {
 
     /// Going on from the end ends the session, unless the client wants it kept.
     pub(super) fn resume(&mut self, motion: Motion) -> Answer {
+        self.notice_edits();
+
         let debuggee = self.debuggee()?;
         let started = if debuggee.is_at_step_limit() && motion.is_forward() {
             Err(MotionError::Ended)

@@ -2,10 +2,10 @@
 //! program is over.
 
 use super::error::RequestError;
-use super::wire::events::{Event, Reason, Stopped};
+use super::wire::events::{Category, Event, Reason, Stopped};
 use super::wire::replies::{ExceptionDetails, Reply};
 use super::{Answer, DebugAdapter, Debuggee};
-use crate::debug::{Arrival, Cause};
+use crate::debug::{Arrival, Cause, Motion};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Stop;
 use crate::protocol::view;
@@ -72,6 +72,7 @@ impl DebugAdapter {
         let Some(debuggee) = &mut self.debuggee else {
             return;
         };
+        let runs_on = debuggee.launch.no_debug && arrival.finding.is_some();
         debuggee.arrival = Some(arrival);
         debuggee.is_waiting_for_input = false;
 
@@ -79,8 +80,19 @@ impl DebugAdapter {
         if let Some(trouble) = &trouble
             && !debuggee.launch.quiet
         {
-            self.outbox.say(&trouble.to_string());
+            let category = if debuggee.launch.no_debug {
+                Category::Stderr
+            } else {
+                Category::Console
+            };
+            self.outbox.tell(category, &trouble.to_string());
         }
+        if runs_on {
+            // It stands before the finding's instruction, so it has not ended.
+            _ = self.resume(Motion::Continue);
+            return;
+        }
+
         for line in debuggee.console.display_lines(&debuggee.session) {
             self.outbox.say(&line);
         }

@@ -7,7 +7,7 @@ use super::buffer::Buffer;
 use super::wire::{CodeAction, InRange, Reply, read};
 use super::{Answer, diagnostics};
 use crate::diagnostic::Span;
-use crate::ide::Document;
+use crate::ide::{Document, marks};
 
 pub fn actions(buffer: &Buffer, _: &Document, params: &Value) -> Answer {
     let InRange { range } = read(params)?;
@@ -23,7 +23,7 @@ fn fixes(buffer: &Buffer, wanted: Range) -> Vec<CodeAction> {
 
     let mut actions = Vec::new();
     for diagnostic in &buffer.diagnostics {
-        let mark = diagnostic.labels.first();
+        let mark = marks(diagnostic).first();
         let is_marked = mark.is_some_and(|label| is_near(label.span));
         for (rank, fix) in diagnostic.fixes.iter().enumerate() {
             if is_marked || fix.edits.iter().any(|edit| is_near(edit.span)) {

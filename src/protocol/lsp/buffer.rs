@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Edit, Source, Span};
 use crate::ide::Document;
 use crate::image::{LoadError, Setup};
 use crate::lint::Kind;
-use crate::text::LARGEST_FILE;
+use crate::text::{LARGEST_FILE, Language};
 
 /// More findings than this in one file would only slow the editor.
 const MOST_DIAGNOSTICS: usize = 200;
@@ -20,7 +20,6 @@ const MOST_DIAGNOSTICS: usize = 200;
 pub struct Opened {
     pub uri: Uri,
     pub version: i32,
-    pub is_object: bool,
 }
 
 pub struct Buffer {
@@ -29,7 +28,7 @@ pub struct Buffer {
     pub text: String,
     /// The same with LF between the same lines.
     source: Arc<Source>,
-    /// Absent for object code.
+    /// Only source has one.
     pub document: Option<Document>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -91,21 +90,23 @@ fn plain(text: &str) -> String {
     plain
 }
 
-/// A define that this file has no use for may be meant for another.
-fn open_document(source: &Arc<Source>, setup: &Setup) -> Option<Document> {
-    if let Ok(document) = Document::open(source, setup) {
-        return Some(document);
-    }
-
-    let without_defines = Setup {
+/// A define that one file has no use for may be meant for another.
+fn without_defines(setup: &Setup) -> Setup {
+    Setup {
         defines: Vec::new(),
         ..setup.clone()
-    };
-    Document::open(source, &without_defines).ok()
+    }
+}
+
+fn open_document(source: &Arc<Source>, setup: &Setup) -> Option<Document> {
+    let opened = Document::open(source, setup);
+    opened
+        .or_else(|_| Document::open(source, &without_defines(setup)))
+        .ok()
 }
 
 fn object_diagnostics(source: &Arc<Source>, setup: &Setup) -> Vec<Diagnostic> {
-    match setup.read_object(source) {
+    match without_defines(setup).read_object(source) {
         Ok((_, report)) | Err(LoadError::Rejected(report)) => report.shown,
         Err(_) => Vec::new(),
     }
@@ -118,24 +119,18 @@ impl Buffer {
         }
 
         let source = Source::new(&path_of(&opened.uri), &plain(&text));
-        let document = if opened.is_object {
-            None
-        } else {
-            open_document(&source, setup)
+        let language = source.language();
+        let document = match language {
+            Language::Source => open_document(&source, setup),
+            _ => None,
         };
+
         let mut diagnostics = match &document {
             Some(document) => document.diagnostics(allowed).shown,
-            None => object_diagnostics(&source, setup),
+            None if language == Language::Object => object_diagnostics(&source, setup),
+            None => Vec::new(),
         };
         diagnostics.truncate(MOST_DIAGNOSTICS);
-
-        // The commands put a missing `.END` on line 1, as the official tools
-        // do. A writer looks for it where it is missing.
-        for diagnostic in &mut diagnostics {
-            if diagnostic.code == "missing-end" && diagnostic.labels.len() > 1 {
-                diagnostic.labels.remove(0);
-            }
-        }
 
         Self {
             opened,

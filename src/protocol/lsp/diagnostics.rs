@@ -5,6 +5,7 @@ use lsp_types::{DiagnosticSeverity, DiagnosticTag, NumberOrString};
 use super::buffer::Buffer;
 use super::wire::{Related, ShownDiagnostic};
 use crate::diagnostic::{Diagnostic, Label, Severity};
+use crate::ide::marks;
 use crate::lint::Kind;
 use crate::text::visible;
 
@@ -19,7 +20,7 @@ pub fn shown(buffer: &Buffer, diagnostic: &Diagnostic) -> ShownDiagnostic {
         Severity::Warning => DiagnosticSeverity::WARNING,
         Severity::Hint => DiagnosticSeverity::HINT,
     };
-    let span = diagnostic.labels.first().map(|label| label.span);
+    let span = marks(diagnostic).first().map(|label| label.span);
     let is_greyed_out = diagnostic.code == Kind::UnreachableCode.name();
     let own = lsp_types::Diagnostic {
         range: buffer.range(span.unwrap_or_default()),
@@ -37,6 +38,6 @@ pub fn shown(buffer: &Buffer, diagnostic: &Diagnostic) -> ShownDiagnostic {
     };
     ShownDiagnostic {
         own,
-        related_information: diagnostic.labels.iter().skip(1).map(related).collect(),
+        related_information: marks(diagnostic).iter().skip(1).map(related).collect(),
     }
 }

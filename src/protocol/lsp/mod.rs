@@ -18,7 +18,6 @@ use serde_json::Value;
 use super::{Files, MachineOptions};
 use crate::image::Setup;
 use crate::lint::Kind;
-use crate::text::Language;
 use buffer::{Buffer, Opened};
 use error::ServerError;
 use uri::path_of;
@@ -183,12 +182,9 @@ impl LanguageServer {
     }
 
     fn open(&mut self, item: OpenedItem) {
-        let is_object = item.language_id.as_deref() == Some("pep9-object")
-            || Language::named(&path_of(&item.uri)) == Some(Language::Object);
         let opened = Opened {
             uri: item.uri,
             version: item.version,
-            is_object,
         };
         self.update(opened, item.text);
     }

@@ -68,10 +68,8 @@ pub struct About<Item = Named> {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct OpenedItem {
     pub uri: Uri,
-    pub language_id: Option<String>,
     pub version: i32,
     pub text: String,
 }

@@ -51,6 +51,10 @@ pub enum Category {
     Console,
     /// What the program printed.
     Stdout,
+    /// What went wrong in a run without debugging, to be shown among its output.
+    Stderr,
+    /// For the client to show even when its console is hidden.
+    Important,
 }
 
 #[derive(Clone, Copy, Serialize)]

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::error::RequestError;
 use crate::protocol::to_json;
 use crate::text::visible;
-use events::Event;
+use events::{Category, Event};
 use replies::Reply;
 
 /// The protocol wants a thread, and the machine is the only one.
@@ -44,8 +44,9 @@ impl Response {
             Ok(reply) => (None, reply),
             Err(error) => {
                 let why = visible(&error.to_string());
-                let is_shown = request.command == "launch";
-                (Some(why.clone()), Reply::refusal(why, is_shown))
+                let is_shown = matches!(request.command.as_str(), "launch" | "restart");
+                let refusal = Reply::refusal(why.clone(), error.first_mistake(), is_shown);
+                (Some(why), refusal)
             }
         };
 
@@ -87,10 +88,12 @@ impl Outbox {
 
     /// Prints a line in the debug console.
     pub fn say(&mut self, text: &str) {
-        self.send(Event::Output {
-            category: events::Category::Console,
-            output: format!("{text}\n"),
-        });
+        self.tell(Category::Console, text);
+    }
+
+    pub fn tell(&mut self, category: Category, text: &str) {
+        let output = format!("{text}\n");
+        self.send(Event::Output { category, output });
     }
 
     /// A response goes before the events that its request caused.
@@ -126,10 +129,6 @@ impl Default for Numbering {
 }
 
 impl Numbering {
-    pub fn clients_line(self, ours: u32) -> u32 {
-        ours - 1 + self.first_line
-    }
-
     pub fn our_line(self, clients: u32) -> u32 {
         clients.saturating_add(1 - self.first_line)
     }

@@ -15,6 +15,9 @@ pub enum Reply {
     Empty {},
     Refusal {
         error: ErrorMessage,
+        /// Not of the protocol. The extension takes the cursor there.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        first_mistake: Option<FirstMistake>,
     },
     Capabilities(BTreeMap<&'static str, bool>),
     Breakpoints {
@@ -89,7 +92,7 @@ impl Reply {
         matches!(self, Self::Done)
     }
 
-    pub fn refusal(why: String, show_user: bool) -> Self {
+    pub fn refusal(why: String, first_mistake: Option<FirstMistake>, show_user: bool) -> Self {
         // The text goes in a variable, since braces in the format would be expanded.
         let error = ErrorMessage {
             id: 1,
@@ -97,7 +100,10 @@ impl Reply {
             variables: ErrorVariables { why },
             show_user,
         };
-        Self::Refusal { error }
+        Self::Refusal {
+            error,
+            first_mistake,
+        }
     }
 
     /// An answer in the debug console that is only words.
@@ -122,6 +128,16 @@ pub struct ErrorMessage {
 struct ErrorVariables {
     #[serde(rename = "_why")]
     why: String,
+}
+
+/// The first error of a program that cannot be launched.
+#[derive(Serialize)]
+pub struct FirstMistake {
+    pub path: String,
+    /// Both count from 1.
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
 }
 
 #[derive(Default, Serialize)]
@@ -210,7 +226,8 @@ pub struct ValueDetails {
 #[derive(Serialize)]
 pub struct Completion {
     pub label: String,
-    pub start: usize,
+    /// How much before the cursor it replaces. Clients disagree on what `start`
+    /// counts from, so that is not sent.
     pub length: usize,
 }
 

@@ -5,6 +5,9 @@ use serde_json::{Value, json};
 use crate::sandbox::{Sandbox, project, text};
 use crate::wire::{Wire, assert_has, each};
 
+mod edits;
+mod mistakes;
+
 const UNBALANCED: &str = "CALL f / STOP / f: SUBSP 2,i / RET";
 
 struct Client {
@@ -107,18 +110,20 @@ impl Client {
             .take()
     }
 
+    /// The text of the output events of one kind that have come and not been awaited.
+    fn told(&self, category: &str) -> String {
+        let bodies = self.wire.unread.iter().map(|message| &message["body"]);
+        bodies
+            .filter(|body| body["category"] == category)
+            .map(|body| body["output"].as_str().unwrap())
+            .collect()
+    }
+
     /// Waits for the end, and gives the exit code with all that the program printed.
     fn ending(&mut self) -> (i64, String) {
         self.event("terminated");
-        let printed = self
-            .wire
-            .unread
-            .iter()
-            .filter(|it| it["body"]["category"] == "stdout");
-        let printed = printed
-            .map(|it| it["body"]["output"].as_str().unwrap())
-            .collect();
-        (self.event("exited")["exitCode"].as_i64().unwrap(), printed)
+        let code = self.event("exited")["exitCode"].as_i64().unwrap();
+        (code, self.told("stdout"))
     }
 }
 
@@ -467,4 +472,64 @@ fn the_console_and_the_client_share_their_breakpoints() {
         sent[0]["id"]
     );
     client.goes("continue", "breakpoint", 3);
+}
+
+#[test]
+fn output_is_sent_once_however_often_its_step_is_taken() {
+    let mut client = Client::at_entry(Sandbox::with("DECO 7,i / DECO 8,i / DECO 9,i / STOP"), "");
+    client.goes("stepIn", "step", 2);
+    client.goes("stepBack", "step", 1);
+    client.goes("stepIn", "step", 2);
+    client.goes("stepIn", "step", 3);
+    client.goes("reverseContinue", "entry", 1);
+    client.ask("continue", Value::Null);
+    assert_eq!(client.ending().1, "789");
+}
+
+#[test]
+fn output_after_a_change_by_hand_is_new() {
+    let mut client = Client::at_entry(Sandbox::with("DECO n,d / STOP / n: .WORD 7"), "");
+    client.goes("stepIn", "step", 2);
+    client.goes("stepBack", "step", 1);
+    client.repl("set n = 8");
+    client.ask("continue", Value::Null);
+    assert_eq!(client.ending().1, "78");
+}
+
+#[test]
+fn a_completion_says_only_how_much_it_replaces() {
+    let mut client = Client::at_entry(Sandbox::with("STOP / total: .WORD 1"), "");
+    for (text, column, label, length) in [
+        ("print to", 9, "total", 2),
+        ("print to + 1", 9, "total", 2),
+        ("print '😀' + to", 16, "total", 2),
+        ("tot", 4, "total", 3),
+        ("1+t", 4, "total", 1),
+        ("backt", 6, "backtrace", 5),
+    ] {
+        let reply = client.ask("completions", json!({ "text": text, "column": column }));
+        assert_eq!(
+            reply["targets"],
+            json!([{ "label": label, "length": length }]),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn the_manuals_template_for_helix_gives_a_program_its_input() {
+    let manual = text(project("docs/editors.md"));
+    let (_, from_block) = manual.split_once("```toml").unwrap();
+    let (block, _) = from_block.split_once("```").unwrap();
+    let block = block.replace("{0}", "p.pep").replace("{1}", "in.txt");
+    let settings: Value = toml::from_str(&block).unwrap();
+    let template = &settings["language"][0]["debugger"]["templates"][1];
+    assert_eq!(template["completion"].as_array().unwrap().len(), 2);
+
+    let sandbox = example("recursion");
+    sandbox.write("in.txt", "4\n");
+    let mut client = Client::start(sandbox);
+    client.ask("launch", template["args"].clone());
+    client.ask("configurationDone", Value::Null);
+    assert_eq!(client.ending().1, "Add up to: The sum is 10\n");
 }
