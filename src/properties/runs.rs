@@ -9,6 +9,7 @@ use super::{obey, seeded};
 use crate::check::{Attention, Checker};
 use crate::console::Console;
 use crate::debug::{Options, Session};
+use crate::diagnostic::Source;
 use crate::image::{Image, Setup};
 use crate::isa::{Address, Compute, Register, decode};
 use crate::machine::{Fault, Input, Machine, Registers, State, Stop, compute, has_quirk};
@@ -100,6 +101,81 @@ fn stepwise(machine: &mut Machine, left: u64) -> Stop {
     machine.run_observed(left, |_, _| ControlFlow::Break(()))
 }
 
+fn debugger_for(image: Arc<Image>, input: &[u8]) -> Session {
+    let options = Options {
+        input: whole(input),
+        ..Options::default()
+    };
+    let mut debugger = Session::new(image, options);
+    debugger.stops_at_findings = false;
+    debugger
+}
+
+/// All that a user can see of one moment.
+#[derive(PartialEq)]
+struct Moment {
+    state: State,
+    output: Vec<u8>,
+    /// These come from the checker, which goes back with the machine.
+    stack_and_heap: [String; 2],
+}
+
+fn moment_of(debugger: &mut Session) -> Moment {
+    let stack_and_heap = ["frame", "heap"].map(|view| {
+        let reply = Console::default().execute(debugger, view);
+        format!("{:?}", reply.unwrap())
+    });
+    Moment {
+        state: debugger.state().clone(),
+        output: debugger.output().1.to_vec(),
+        stack_and_heap,
+    }
+}
+
+/// Takes `steps` steps, or as many as there are before the end.
+fn walk(debugger: &mut Session, steps: u64) {
+    if steps > 0 && debugger.state().ending.is_none() {
+        obey(&mut Console::default(), debugger, &format!("step {steps}")).unwrap();
+    }
+}
+
+/// Goes forward, back and forward again.
+fn assert_retraces(debugger: &mut Session, steps: u64) {
+    let before = moment_of(debugger);
+    walk(debugger, steps);
+    let ahead = moment_of(debugger);
+    let taken = ahead.state.steps - before.state.steps;
+    assert!(taken == steps || ahead.state.ending.is_some());
+    if taken == 0 {
+        return;
+    }
+
+    let back = format!("reverse-step {taken}");
+    obey(&mut Console::default(), debugger, &back).unwrap();
+    assert!(moment_of(debugger) == before, "{back}");
+    walk(debugger, steps);
+    assert!(moment_of(debugger) == ahead, "{steps} steps again");
+}
+
+/// Random programs end too soon to pass a checkpoint, and have no tags.
+#[test]
+fn steps_forward_and_as_many_back_give_the_same_machine_across_checkpoints() {
+    let text = "loop: CALL f / BR loop / n: .EQUATE 0 ;#2d / f: SUBSP 2,i ;#n / \
+        LDBA charIn,d / STBA charOut,d / LDWX count,d / ADDX 1,i / STWX count,d / STWX n,s / \
+        ANDX 0x0FFF,i / BRNE done / LDWA 2,i / CALL malloc ;#n / done: ADDSP 2,i ;#n / RET / \
+        malloc: LDWX hpPtr,d / ADDA hpPtr,d / STWA hpPtr,d / RET / \
+        count: .WORD 0 / hpPtr: .ADDRSS heap / heap: .BLOCK 1 / .END";
+    let source = Source::new("p.pep", &text.replace(" / ", "\n"));
+    let (image, _) = Setup::default().assemble(&source).unwrap();
+    let mut debugger = debugger_for(image.into(), &b"abcdefg".repeat(10_000));
+
+    for steps in [1, 5, 9_001, 122_000, 70, 1, 140_003, 3, 270_001, 2] {
+        assert_retraces(&mut debugger, steps);
+    }
+    assert!(debugger.state().ending.is_none());
+    assert!(debugger.scope().allocations.objects().len() > 5);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -143,19 +219,11 @@ proptest! {
 
     #[test]
     fn steps_forward_and_as_many_back_give_the_same_machine(
-        image in image(), input in input(), first in 1..200_u64, more in 1..200_u64,
+        image in image(), input in input(), first in 0..40_u64, more in 1..200_u64,
     ) {
-        let mut debugger = Session::new(image.clone(), Options { input: whole(&input), ..Options::default() });
-        let mut after = |command: String| {
-            _ = obey(&mut Console::default(), &mut debugger, &command);
-            (debugger.state().clone(), debugger.output().1.to_vec())
-        };
-        after("check off".into());
-        let before = after(format!("step {first}"));
-        let ahead = after(format!("step {more}"));
-        let back = after(format!("reverse-step {}", ahead.0.steps - before.0.steps));
-        let again = after(format!("step {more}"));
-        prop_assert!(before == back && ahead == again);
+        let mut debugger = debugger_for(image, &input);
+        walk(&mut debugger, first);
+        assert_retraces(&mut debugger, more);
     }
 
     #[test]
