@@ -5,9 +5,10 @@ use std::str::FromStr;
 use thiserror::Error;
 
 use super::statement::Fit;
-use super::{Dot, Head, Literal, Program, Token, token};
+use super::{Dot, Head, Literal, Program, Statement, Token, token};
 use crate::text::{excerpt, nearest, suggestion};
 
+/// `NAME=VALUE`, as `-D` takes it.
 #[derive(Clone, Debug)]
 pub struct Define {
     name: String,
@@ -42,54 +43,56 @@ impl FromStr for Define {
 
     fn from_str(text: &str) -> Result<Self, BadDefine> {
         let (name, value) = text.split_once('=').ok_or(BadDefine)?;
-        match token(value.trim()) {
-            Ok(("", Token::Value(value))) if Head::Dot(Dot::Equate).fit(&value) == Fit::Good => {
-                // The listing quotes characters from the source, where these are not.
-                let is_number = matches!(value, Literal::Decimal(_));
-                let value = if is_number {
-                    value
-                } else {
-                    Literal::Hex(value.word().ok_or(BadDefine)?.into())
-                };
-                Ok(Self {
-                    name: name.trim().into(),
-                    value,
-                })
-            }
-            _ => Err(BadDefine),
+        let Ok(("", Token::Value(value))) = token(value.trim()) else {
+            return Err(BadDefine);
+        };
+        if Head::Dot(Dot::Equate).fit(&value) != Fit::Good {
+            return Err(BadDefine);
         }
+
+        // The listing quotes characters from the source. These are not in it, so they become hex.
+        let value = match value {
+            Literal::Decimal(_) => value,
+            _ => Literal::Hex(value.word().ok_or(BadDefine)?.into()),
+        };
+        Ok(Self {
+            name: name.trim().into(),
+            value,
+        })
     }
 }
 
+/// Replaces the operands of the `.EQUATE`s that `defines` name.
 pub fn apply(program: &mut Program, defines: &[Define]) -> Result<(), UnknownDefine> {
-    let Program {
-        source, statements, ..
-    } = program;
     for Define { name, value } in defines {
-        let mut equates = statements
-            .iter_mut()
-            .filter(|statement| statement.is(Dot::Equate));
-        let Some(statement) = equates.find(|statement| {
-            statement
-                .label
-                .is_some_and(|label| source.slice(label) == name)
-        }) else {
-            let labels = statements
-                .iter()
-                .filter(|statement| statement.is(Dot::Equate))
-                .filter_map(|it| it.label);
-            let hint = suggestion(nearest(name, labels.map(|label| source.slice(label))));
-            return Err(UnknownDefine {
-                name: excerpt(name),
-                file: source.name.clone(),
-                hint,
-            });
+        let is_named = |statement: &Statement| equate_name(program, statement) == Some(name);
+        let Some(index) = program.statements.iter().position(is_named) else {
+            return Err(unknown(program, name));
         };
-        statement.value = value.word().unwrap_or(0);
-        statement.operand = statement
-            .operand
-            .take()
-            .map(|(_, span)| (value.clone(), span));
+
+        let equate = &mut program.statements[index];
+        equate.value = value.word().unwrap_or(0);
+        if let Some((written, _)) = &mut equate.operand {
+            *written = value.clone();
+        }
     }
     Ok(())
+}
+
+/// The symbol that `statement` defines, if it is an `.EQUATE`.
+fn equate_name<'p>(program: &'p Program, statement: &Statement) -> Option<&'p str> {
+    if !statement.is(Dot::Equate) {
+        return None;
+    }
+    program.label_of(statement)
+}
+
+fn unknown(program: &Program, name: &str) -> UnknownDefine {
+    let statements = program.statements.iter();
+    let known = statements.filter_map(|statement| equate_name(program, statement));
+    UnknownDefine {
+        name: excerpt(name),
+        file: program.source.name.clone(),
+        hint: suggestion(nearest(name, known)),
+    }
 }

@@ -1,62 +1,96 @@
 //! The listing, byte for byte as the official assembler writes it.
 
-use super::format::{columns, pad};
+use super::format::{Layout, columns, pad};
 use super::{Dot, Program, Statement};
 
+const HEADING: &str = "      Object\nAddr  code   Symbol   Mnemon  Operand     Comment";
+const WIDTH: usize = 79;
+const ADDRESS_WIDTH: usize = 6;
+const CODE_WIDTH: usize = 7;
 const BYTES_IN_ROW: usize = 3;
+
+const TABLE_HEADING: &str = "Symbol    Value        Symbol    Value";
+const SYMBOL_WIDTH: usize = 10;
+const VALUE_WIDTH: usize = 13;
+const SYMBOLS_IN_ROW: usize = 2;
 
 impl Program {
     pub fn listing(&self) -> String {
-        let rule = "-".repeat(79);
-        let heading = "      Object\nAddr  code   Symbol   Mnemon  Operand     Comment";
-        let mut listing = format!("{rule}\n{heading}\n{rule}\n");
+        let rule = "-".repeat(WIDTH);
+        let mut listing = format!("{rule}\n{HEADING}\n{rule}\n");
+
         let mut next_line = 1;
         for statement in &self.statements {
-            for comment in (next_line..statement.line).map(|number| self.source.line(number).trim())
-            {
-                let indent = if comment.is_empty() { 0 } else { 13 };
-                listing += &format!("{:indent$}{comment}\n", "");
+            for number in next_line..statement.line {
+                listing += &comment_row(self.source.line(number).trim());
             }
             listing += &self.rows(statement);
             next_line = statement.line + 1;
         }
+
         listing + &rule + "\n\n" + &self.symbol_table()
     }
 
+    /// The statement's row, and one more for every three bytes that do not fit in it.
     fn rows(&self, statement: &Statement) -> String {
-        let is_placeless =
-            statement.is(Dot::Equate) || statement.is(Dot::Align) && statement.extent.len == 0;
-        let address = if is_placeless {
+        let is_idle_align = statement.is(Dot::Align) && statement.extent.len == 0;
+        let address = if statement.is(Dot::Equate) || is_idle_align {
             String::new()
         } else {
             format!("{:04X}", statement.address().0)
         };
-        let hex = |bytes: &[u8]| {
-            bytes
-                .iter()
-                .map(|byte| format!("{byte:02X}"))
-                .collect::<String>()
-        };
-        let mut code = self.bytes_of(statement).chunks(BYTES_IN_ROW).map(hex);
-        let text = columns(&self.source, &self.mnemonics, statement, false);
-        let mut rows = format!("{address:6}{:7}{text}\n", code.next().unwrap_or_default());
-        rows.extend(code.map(|more| format!("      {more:7}\n")));
-        rows + if statement.is(Dot::Ascii) { "\n" } else { "" }
+        let mut codes = self.bytes_of(statement).chunks(BYTES_IN_ROW).map(hex);
+        let code = codes.next().unwrap_or_default();
+        let text = columns(&self.source, &self.mnemonics, statement, Layout::Listing);
+
+        let mut rows = format!("{address:ADDRESS_WIDTH$}{code:CODE_WIDTH$}{text}\n");
+        for code in codes {
+            rows += &format!("{:ADDRESS_WIDTH$}{code:CODE_WIDTH$}\n", "");
+        }
+        if statement.is(Dot::Ascii) {
+            rows.push('\n');
+        }
+        rows
     }
 
     fn symbol_table(&self) -> String {
         if self.symbols.is_empty() {
             return String::new();
         }
-        let rule = "-".repeat(38);
-        let entries: Vec<String> = self
-            .symbols
-            .iter()
-            .map(|(name, symbol)| format!("{}{:04X}{:9}", pad(name, 10), symbol.value, ""))
+
+        let mut entries = Vec::new();
+        for (name, symbol) in &self.symbols {
+            let value = format!("{:04X}", symbol.value);
+            entries.push(format!("{}{value:VALUE_WIDTH$}", pad(name, SYMBOL_WIDTH)));
+        }
+        let rows: String = entries
+            .chunks(SYMBOLS_IN_ROW)
+            .map(|row| row.concat() + "\n")
             .collect();
-        let rows: String = entries.chunks(2).map(|pair| pair.concat() + "\n").collect();
-        format!(
-            "\nSymbol table\n{rule}\nSymbol    Value        Symbol    Value\n{rule}\n{rows}{rule}\n"
-        )
+
+        let rule = "-".repeat(TABLE_HEADING.len());
+        format!("\nSymbol table\n{rule}\n{TABLE_HEADING}\n{rule}\n{rows}{rule}\n")
     }
+
+    /// The first row's worth of a statement's bytes in hex, and a `+` if it has more.
+    pub fn code_of(&self, statement: &Statement) -> String {
+        let bytes = self.bytes_of(statement);
+        if bytes.len() > BYTES_IN_ROW {
+            return hex(&bytes[..BYTES_IN_ROW]) + "+";
+        }
+        hex(bytes)
+    }
+}
+
+/// The row for a line that has no statement. A comment starts in the column of the labels.
+fn comment_row(comment: &str) -> String {
+    if comment.is_empty() {
+        return "\n".into();
+    }
+    let indent = ADDRESS_WIDTH + CODE_WIDTH;
+    format!("{:indent$}{comment}\n", "")
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect()
 }

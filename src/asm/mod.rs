@@ -2,11 +2,13 @@
 
 mod advice;
 mod define;
-
 mod fixes;
+mod foreign;
 mod format;
+mod help;
 mod layout;
 mod listing;
+mod message;
 mod near_miss;
 pub mod object;
 mod parse;
@@ -22,7 +24,6 @@ mod token;
 use std::sync::Arc;
 
 pub use define::{Define, UnknownDefine};
-
 pub use format::format;
 pub use parse::LONGEST_SYMBOL;
 pub use pieces::{Class, Occurrence, pieces};
@@ -71,12 +72,14 @@ pub struct Assembly {
     pub problems: Vec<Problem>,
 }
 
+/// Every pass runs even after an error, so that one run reports all that is wrong.
 pub fn assemble(source: &Arc<Source>, options: &Options) -> Result<Assembly, UnknownDefine> {
     let mut problems = Vec::new();
     let parsed = parse::parse(source, &options.mnemonics, &mut problems);
     if parsed.end.is_none() {
         problems.push(Problem::in_whole(source, problem::Kind::NoEnd));
     }
+
     let mut program = Program::new(source, parsed, options);
     let defined = define::apply(&mut program, &options.defines);
     layout::place(&mut program, options.target, &mut problems);
@@ -85,14 +88,16 @@ pub fn assemble(source: &Arc<Source>, options: &Options) -> Result<Assembly, Unk
         program.tags = tags::read(&program, &mut problems);
     }
     problems.sort_by_key(|problem| problem.span.start);
+
     // A line with an error may be the very `.EQUATE` that a define names.
     if !problems.iter().any(Problem::is_error) {
         defined?;
     }
-    if !problems
+
+    let is_too_large = problems
         .iter()
-        .any(|problem| problem.stage() == Stage::Size)
-    {
+        .any(|problem| problem.stage() == Stage::Size);
+    if !is_too_large {
         program.emit();
     }
     Ok(Assembly { program, problems })
@@ -109,16 +114,13 @@ impl Assembly {
     }
 
     /// The program with its warnings, or else the errors.
-    pub fn finish(self) -> Result<(Program, Report), Report> {
-        let Self {
-            program,
-            mut problems,
-        } = self;
-        if problems.iter().any(Problem::is_error) {
-            problems.retain(Problem::is_error);
-            return Err(advice::report(&program, &problems));
+    pub fn finish(mut self) -> Result<(Program, Report), Report> {
+        if self.has_errors() {
+            self.problems.retain(Problem::is_error);
+            return Err(self.report());
         }
-        let warnings = advice::report(&program, &problems);
-        Ok((program, warnings))
+
+        let warnings = self.report();
+        Ok((self.program, warnings))
     }
 }

@@ -2,238 +2,312 @@
 
 use std::sync::Arc;
 
-use super::Program;
+use super::foreign::ForeignMnemonic;
 use super::problem::{Kind, Problem, Stage};
 use super::resemblance::is_listing_row;
 use super::token::is_name_char;
-use crate::diagnostic::{Diagnostic, Source, Span};
+use super::{Program, fixes};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::text::{LookAlike, excerpt, resembles_object};
 
-/// Mnemonics of the neighbouring machines, with what Pep/9 has instead.
-const PEP8: [(&str, &str); 20] = [
-    ("LDA", "LDWA"),
-    ("LDX", "LDWX"),
-    ("STA", "STWA"),
-    ("STX", "STWX"),
-    ("CPA", "CPWA"),
-    ("CPX", "CPWX"),
-    ("LDBYTEA", "LDBA"),
-    ("LDBYTEX", "LDBX"),
-    ("STBYTEA", "STBA"),
-    ("STBYTEX", "STBX"),
-    ("CHARI", "LDBA charIn,d` and then `STBA"),
-    ("CHARO", "LDBA` and then `STBA charOut,d"),
-    ("RET0", "RET"),
-    ("RET1", "ADDSP 1,i` and then `RET"),
-    ("RET2", "ADDSP 2,i` and then `RET"),
-    ("RET3", "ADDSP 3,i` and then `RET"),
-    ("RET4", "ADDSP 4,i` and then `RET"),
-    ("RET5", "ADDSP 5,i` and then `RET"),
-    ("RET6", "ADDSP 6,i` and then `RET"),
-    ("RET7", "ADDSP 7,i` and then `RET"),
-];
-const PEP10: [(&str, &str); 11] = [
-    ("@DECI", "DECI"),
-    ("@DECO", "DECO"),
-    ("@HEXO", "HEXO"),
-    ("@STRO", "STRO"),
-    ("@CHARI", "LDBA charIn,d` and then `STBA"),
-    ("@CHARO", "LDBA` and then `STBA charOut,d"),
-    ("@MALLOC", "CALL malloc"),
-    ("SRET", "RETTR"),
-    ("SCALL", "DECI`, `DECO`, `HEXO` or `STRO"),
-    ("XORA", "ORA`, `ANDA` and `NOTA"),
-    ("XORX", "ORX`, `ANDX` and `NOTX"),
-];
+const LISTING_HELP: &str = "keep only the statements: \
+    delete the heading, the address and object code columns, and the symbol table";
 
 /// One diagnostic for a file that is not source at all, in place of one for each of its lines.
 pub fn in_file(source: &Arc<Source>, problems: &[Problem]) -> Option<Diagnostic> {
+    // A file whose every line parses is source, whatever it looks like.
     let first = problems
         .iter()
         .find(|problem| problem.stage() == Stage::Line)?;
-    let listed = |problem: &&Problem| is_listing_row(source.line_at(problem.span));
-    source.not_text_error().or_else(|| {
-        let (message, help) = if resembles_object(source.text()) {
-            (
-                "this is object code, not assembly source",
-                "run it with `pep9 run`, or read it with `pep9 disasm`",
-            )
-        } else if source.text().contains("Addr  code")
-            || problems.iter().filter(listed).count() * 2 > problems.len()
-        {
-            ("this is an assembler listing, not source", LISTING_FIX)
-        } else {
-            return None;
-        };
-        Some(
-            Diagnostic::error(message)
-                .coded("not-source")
-                .at(source, first.span, "")
-                .help(help),
-        )
-    })
+    if let Some(not_text) = source.not_text_error() {
+        return Some(not_text);
+    }
+
+    let error = if resembles_object(source.text()) {
+        Diagnostic::error("this is object code, not assembly source")
+            .help("run it with `pep9 run`, or read it with `pep9 disasm`")
+    } else if is_listing(source, problems) {
+        Diagnostic::error("this is an assembler listing, not source").help(LISTING_HELP)
+    } else {
+        return None;
+    };
+    Some(error.coded("not-source").at(source, first.span, ""))
 }
 
-const LISTING_FIX: &str = "keep only the statements: delete the heading, the address and object code columns, and the symbol table";
+/// It has a listing's heading, or most of its problems are on rows of one.
+fn is_listing(source: &Source, problems: &[Problem]) -> bool {
+    if source.text().contains("Addr  code") {
+        return true;
+    }
+
+    let is_on_row = |problem: &&Problem| is_listing_row(source.line_at(problem.span));
+    problems.iter().filter(is_on_row).count() * 2 > problems.len()
+}
 
 /// A better diagnostic for `problem`, if its line shows a known habit.
 pub fn in_line(program: &Program, problem: &Problem) -> Option<Diagnostic> {
     if !matches!(problem.stage(), Stage::Line | Stage::Undefined) {
         return None;
     }
-    let source = &program.source;
-    let line = source.line_at(problem.span);
-    let (before, from) = line.split_at((problem.span.start - source.span_of(line).start) as usize);
-    let word_start = before.trim_end_matches(is_name_char).len();
-    let word_len = from.len()
-        - from
+
+    let line = FaultyLine::of(program, problem);
+    let habit = line
+        .conflict_marker()
+        .or_else(|| line.listing_row())
+        .or_else(|| line.look_alike())
+        .or_else(|| line.foreign_comment())
+        .or_else(|| line.hash_before_constant())
+        .or_else(|| line.foreign_mnemonic())
+        .or_else(|| line.bare_hex())?;
+
+    let span = program.source.span_of(habit.text);
+    let fix = habit.replacement.map(|text| fixes::write(span, text));
+    let diagnostic = Diagnostic::error(habit.message)
+        .coded(problem.code())
+        .at(&program.source, span, "")
+        .help(habit.help)
+        .fix(fix);
+    Some(diagnostic)
+}
+
+/// What to say of one habit.
+struct Habit<'p> {
+    /// The part of the source that shows it.
+    text: &'p str,
+    message: String,
+    help: String,
+    /// What to write in place of `text`, where that is clear.
+    replacement: Option<String>,
+}
+
+/// The line of a problem, cut where the problem starts.
+struct FaultyLine<'p> {
+    program: &'p Program,
+    problem: &'p Problem,
+    whole: &'p str,
+    before: &'p str,
+    rest: &'p str,
+    /// The whole word that the problem starts in, with any `@` or `$` that opens it.
+    word: &'p str,
+    after_word: &'p str,
+}
+
+impl<'p> FaultyLine<'p> {
+    fn of(program: &'p Program, problem: &'p Problem) -> Self {
+        let whole = program.source.line_at(problem.span);
+        let column = problem.span.start - program.source.span_of(whole).start;
+        let (before, rest) = whole.split_at(column as usize);
+
+        let before_word = before.trim_end_matches(is_name_char);
+        let after_word = rest
             .trim_start_matches(['@', '$'])
-            .trim_start_matches(is_name_char)
-            .len();
-    let word = &line[word_start..before.len() + word_len];
-    let is_mnemonic_place = before.trim().is_empty() || before.trim_end().ends_with(':');
-    let mut replacement = None;
-    let look_alike = look_alike(source, problem);
-    let (part, message, help): (&str, String, String) =
-        if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"]
-            .iter()
-            .any(|marker| line.starts_with(marker))
+            .trim_start_matches(is_name_char);
+        let word = &whole[before_word.len()..whole.len() - after_word.len()];
+
+        Self {
+            program,
+            problem,
+            whole,
+            before,
+            rest,
+            word,
+            after_word,
+        }
+    }
+
+    /// Whether the problem is where the mnemonic goes: first on the line, or after the label.
+    fn is_at_mnemonic(&self) -> bool {
+        let before = self.before.trim_end();
+        before.is_empty() || before.ends_with(':')
+    }
+
+    /// `<<<<<<< HEAD`
+    fn conflict_marker(&self) -> Option<Habit<'p>> {
+        let markers = ["<<<<<<<", "=======", ">>>>>>>", "|||||||"];
+        if !markers.iter().any(|marker| self.whole.starts_with(marker)) {
+            return None;
+        }
+
+        Some(Habit {
+            text: self.whole,
+            message: "this is a merge-conflict marker".into(),
+            help: "keep one version of the lines and delete the markers".into(),
+            replacement: None,
+        })
+    }
+
+    /// `0003  C00001 LDWA 1,i`
+    fn listing_row(&self) -> Option<Habit<'p>> {
+        if !is_listing_row(self.whole) {
+            return None;
+        }
+
+        Some(Habit {
+            text: self.whole.trim(),
+            message: "this line comes from an assembler listing".into(),
+            help: LISTING_HELP.into(),
+            replacement: None,
+        })
+    }
+
+    /// `.ASCII “hi”`
+    fn look_alike(&self) -> Option<Habit<'p>> {
+        let (text, character) = self.find_look_alike()?;
+        Some(Habit {
+            text,
+            message: character.message(text),
+            help: character.help(),
+            replacement: Some(character.plain.into()),
+        })
+    }
+
+    /// Comments and strings may hold any character, so one is blamed only where it can be the
+    /// cause.
+    fn find_look_alike(&self) -> Option<(&'p str, LookAlike)> {
+        let code = self.whole.split([';', '"']).next().unwrap_or_default();
+        if let Some(invisible) = first_look_alike(code, str::is_empty) {
+            return Some(invisible);
+        }
+
+        let is_fault_in_token = matches!(
+            self.problem.kind,
+            Kind::StrayCharacter
+                | Kind::UnclosedString
+                | Kind::UnclosedCharacter
+                | Kind::TrailingText(_)
+                | Kind::UnwantedOperand(_)
+        );
+        // An odd space is a blank like any other to the parser.
+        let faulty_text = self.program.source.slice(self.problem.span);
+        if is_fault_in_token
+            && let Some(found) = first_look_alike(faulty_text, |plain| plain != " ")
         {
-            (
-                line,
-                "this is a merge-conflict marker".into(),
-                "keep one version of the lines and delete the markers".into(),
-            )
-        } else if is_listing_row(line) {
-            (
-                line.trim(),
-                "this line comes from an assembler listing".into(),
-                LISTING_FIX.into(),
-            )
-        } else if let Some((part, character)) = look_alike {
-            replacement = Some(character.plain.to_owned());
-            (part, character.message(part), character.help())
-        } else if let Some(mark) = foreign_comment(
-            from,
-            is_mnemonic_place || !matches!(problem.kind, Kind::StrayCharacter),
-        ) {
-            replacement = Some(";".into());
-            (
-                mark,
-                format!("`{mark}` does not start a comment"),
-                "a comment starts with `;`".into(),
-            )
-        } else if from.starts_with('#') {
-            replacement = Some(String::new());
-            (
-                &from[..1],
-                "`#` does not mark a constant".into(),
-                "the mode does that, as in `LDWA 1,i`".into(),
-            )
-        } else if is_mnemonic_place {
-            let (machine, instead) = foreign_mnemonic(word).filter(|_| {
-                problem.kind != Kind::LabelAlone && !from[word_len..].starts_with(':')
-            })?;
-            replacement = instead
-                .strip_prefix("in Pep/9, use `")
-                .and_then(|name| program.mnemonics.find(name.strip_suffix('`')?))
-                .map(|it| it.mnemonic.into());
-            (
-                word,
-                format!("`{}` belongs to {machine}, not Pep/9", excerpt(word)),
-                instead,
-            )
-        } else {
-            let digits = bare_hex(word, problem.kind).filter(|_| program.symbol(word).is_none())?;
-            let message = match problem.kind {
-                Kind::Undefined => problem.message(source, &program.mnemonics),
-                _ => format!("`{word}` looks like hex without `0x`"),
-            };
-            replacement = Some(format!("0x{digits}"));
-            (
-                word,
-                message,
-                format!("a hex number starts with `0x`: write `0x{digits}`"),
-            )
+            return Some(found);
+        }
+
+        // With a false colon, the problem is the label before it.
+        first_look_alike(code, |plain| plain == ":")
+    }
+
+    /// `STOP // the end`
+    fn foreign_comment(&self) -> Option<Habit<'p>> {
+        let marks = ["//", "/*", "--", "#"];
+        let mark = marks
+            .into_iter()
+            .find(|&mark| self.rest.starts_with(mark))?;
+
+        let is_at_operand = !self.is_at_mnemonic() && self.problem.kind == Kind::StrayCharacter;
+        if mark == "#" && is_at_operand {
+            return None;
+        }
+
+        Some(Habit {
+            text: &self.rest[..mark.len()],
+            message: format!("`{mark}` does not start a comment"),
+            help: "a comment starts with `;`".into(),
+            replacement: Some(";".into()),
+        })
+    }
+
+    /// `LDWA #1`
+    fn hash_before_constant(&self) -> Option<Habit<'p>> {
+        if !self.rest.starts_with('#') {
+            return None;
+        }
+
+        Some(Habit {
+            text: &self.rest[..1],
+            message: "`#` does not mark a constant".into(),
+            help: "the mode does that, as in `LDWA 1,i`".into(),
+            replacement: Some(String::new()),
+        })
+    }
+
+    /// `LDA 1,i`
+    fn foreign_mnemonic(&self) -> Option<Habit<'p>> {
+        let is_label = self.problem.kind == Kind::LabelAlone || self.after_word.starts_with(':');
+        if !self.is_at_mnemonic() || is_label {
+            return None;
+        }
+
+        let foreign = ForeignMnemonic::named(self.word)?;
+        let word = excerpt(self.word);
+        let equivalent = foreign.equivalent(&self.program.mnemonics);
+        Some(Habit {
+            text: self.word,
+            message: format!("`{word}` belongs to {}, not Pep/9", foreign.machine),
+            help: foreign.help(),
+            replacement: equivalent.map(|instruction| instruction.mnemonic.into()),
+        })
+    }
+
+    /// `STBA FC16,d`
+    fn bare_hex(&self) -> Option<Habit<'p>> {
+        let Self {
+            program,
+            problem,
+            word,
+            ..
+        } = *self;
+        if self.is_at_mnemonic() || program.symbol(word).is_some() {
+            return None;
+        }
+
+        let digits = hex_digits(word, problem.kind)?;
+        let message = match problem.kind {
+            Kind::Undefined => problem.message(&program.source, &program.mnemonics),
+            _ => format!("`{word}` looks like hex without `0x`"),
         };
-    let span: Span = source.span_of(part);
-    let fix = replacement.map(|text| super::fixes::write(span, text));
-    Some(
-        Diagnostic::error(message)
-            .coded(problem.identity().1)
-            .at(source, span, "")
-            .help(help)
-            .fix(fix),
-    )
+        Some(Habit {
+            text: word,
+            message,
+            help: format!("a hex number starts with `0x`: write `0x{digits}`"),
+            replacement: Some(format!("0x{digits}")),
+        })
+    }
 }
 
-/// A character that does not show, anywhere before the comment, or a look-alike in the faulty text itself.
-fn look_alike<'s>(source: &'s Source, problem: &Problem) -> Option<(&'s str, LookAlike)> {
-    let is_token_fault = matches!(
-        problem.kind,
-        Kind::StrayCharacter
-            | Kind::UnclosedString
-            | Kind::UnclosedCharacter
-            | Kind::TrailingText(_)
-            | Kind::UnwantedOperand(_)
-    );
-    let code = source
-        .line_at(problem.span)
-        .split([';', '"'])
-        .next()
-        .unwrap_or_default();
-    let matching = |text: &'s str, wanted: fn(&str) -> bool| {
-        text.matches(|c| LookAlike::of(c).is_some_and(|it| wanted(it.plain)))
-            .next()
-            .and_then(LookAlike::find)
-    };
-    let visible =
-        || matching(source.slice(problem.span), |plain| plain != " ").filter(|_| is_token_fault);
-    let colon = || matching(code, |plain| plain == ":");
-    matching(code, str::is_empty)
-        .or_else(visible)
-        .or_else(colon)
+/// The first look-alike in `text` whose plain form `is_wanted`.
+fn first_look_alike(text: &str, is_wanted: fn(&str) -> bool) -> Option<(&str, LookAlike)> {
+    let matches = |c| LookAlike::of(c).is_some_and(|found| is_wanted(found.plain));
+    LookAlike::find(&text[text.find(matches)?..])
 }
 
-fn foreign_comment(text: &str, hash_counts: bool) -> Option<&str> {
-    let marks = ["//", "/*", "--", "#"].into_iter();
-    let mark = marks
-        .filter(|&mark| mark != "#" || hash_counts)
-        .find(|&mark| text.starts_with(mark))?;
-    Some(&text[..mark.len()])
-}
+/// The digits of an operand such as `FC16`, `00FF`, `0FFh`, `$FF` or `xFF`.
+fn hex_digits(word: &str, kind: Kind) -> Option<&str> {
+    /// Four, and the zero that other assemblers want before a letter.
+    const MOST_DIGITS: usize = 5;
 
-fn foreign_mnemonic(word: &str) -> Option<(&'static str, String)> {
-    let find = |table: &[(&str, &str)]| {
-        let (_, instead) = table
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(word))?;
-        Some(format!("in Pep/9, use `{instead}`"))
-    };
-    let other_macro = || word.starts_with('@').then(|| "Pep/9 has no macros".into());
-    find(&PEP8)
-        .map(|fix| ("Pep/8", fix))
-        .or_else(|| Some(("Pep/10", find(&PEP10).or_else(other_macro)?)))
-}
+    let is_read_as_name = matches!(kind, Kind::Undefined | Kind::WrongOperand(_));
+    let is_operand =
+        is_read_as_name || matches!(kind, Kind::TrailingText(_) | Kind::StrayCharacter);
+    if !is_operand {
+        return None;
+    }
 
-/// The digits of `FC16`, `00FF`, `0FFh`, `$FF` or `xFF`.
-fn bare_hex(word: &str, kind: Kind) -> Option<&str> {
     let digits = word
         .trim_start_matches(['$', 'x'])
         .trim_end_matches(['h', 'H']);
-    let is_hex = (1..=5).contains(&digits.len()) && digits.chars().all(|c| c.is_ascii_hexdigit());
-    let is_decimal = word
-        .strip_prefix("0b")
-        .unwrap_or(word)
-        .chars()
-        .all(|c| c.is_ascii_digit());
-    // `a1` or `add` is more likely a symbol.
-    let is_loud = [2, 4].contains(&digits.len())
-        && !digits.contains(|c: char| c.is_ascii_lowercase())
-        || digits.len() == 4 && digits.contains(|c: char| c.is_ascii_digit());
-    let is_name = matches!(kind, Kind::Undefined | Kind::WrongOperand(_));
-    let is_operand = is_name || matches!(kind, Kind::TrailingText(_) | Kind::StrayCharacter);
+    let is_hex =
+        (1..=MOST_DIGITS).contains(&digits.len()) && digits.chars().all(|c| c.is_ascii_hexdigit());
+    let unprefixed = word.strip_prefix("0b").unwrap_or(word);
+    let is_decimal_or_binary = unprefixed.chars().all(|c| c.is_ascii_digit());
+    if !is_hex || is_decimal_or_binary {
+        return None;
+    }
+
     let starts_as_number = word.starts_with(|c: char| c.is_ascii_digit() || c == '$');
-    (is_operand && is_hex && !is_decimal && (starts_as_number || is_name && is_loud))
-        .then_some(digits)
+    let is_meant_as_hex = starts_as_number || (is_read_as_name && is_unlikely_name(digits));
+    is_meant_as_hex.then_some(digits)
+}
+
+/// `FF` and `fc16` are hex, but `a1` and `add` are more likely symbols.
+fn is_unlikely_name(digits: &str) -> bool {
+    let is_upper_case = !digits.contains(|c: char| c.is_ascii_lowercase());
+    let has_numeral = digits.contains(|c: char| c.is_ascii_digit());
+    match digits.len() {
+        2 => is_upper_case,
+        4 => is_upper_case || has_numeral,
+        _ => false,
+    }
 }

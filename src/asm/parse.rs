@@ -2,36 +2,47 @@
 
 use super::problem::{Kind, Problem};
 use super::statement::Fit;
-use super::token::{BadToken, Token, token};
+use super::token::{Token, consumed, token};
 use super::{Dot, Head, Literal, Statement};
 use crate::diagnostic::{Source, Span};
-use crate::isa::{Address, Extent, Mnemonics, Mode};
+use crate::isa::{Address, Extent, Instruction, Mnemonics, Mode};
 
+/// The most characters in a symbol.
 pub const LONGEST_SYMBOL: usize = 8;
+
+/// A file may be millions of blank lines, so room is made in advance for no more than this.
+const MOST_RESERVED: u32 = 4096;
 
 pub struct Parsed {
     pub statements: Vec<Statement>,
+    /// The labels of lines that have errors.
     pub stray_labels: Vec<Span>,
     /// The line of `.END`.
     pub end: Option<u32>,
 }
 
+impl Parsed {
+    /// Nothing after `.END` is read.
+    pub fn is_past_end(&self, line: u32) -> bool {
+        self.end.is_some_and(|end| line > end)
+    }
+
+    /// The first line of the program that has a lone CR inside it.
+    pub fn line_with_stray_cr(&self, source: &Source) -> Option<Span> {
+        let line = source.stray_cr.filter(|&line| !self.is_past_end(line))?;
+        Some(source.span_of(source.line(line)))
+    }
+}
+
 pub fn parse(source: &Source, mnemonics: &Mnemonics, problems: &mut Vec<Problem>) -> Parsed {
-    let statements = Vec::with_capacity(source.line_count().min(4096) as usize);
     let mut parsed = Parsed {
-        statements,
+        statements: Vec::with_capacity(source.line_count().min(MOST_RESERVED) as usize),
         stray_labels: Vec::new(),
         end: None,
     };
+
     for number in 1..=source.line_count() {
-        let mut line = Line {
-            source,
-            mnemonics,
-            number,
-            unread: source.line(number),
-            label: None,
-            head: None,
-        };
+        let mut line = LineParser::new(source, mnemonics, number);
         match line.statement() {
             Ok(None) => {}
             Ok(Some(statement)) => {
@@ -43,62 +54,75 @@ pub fn parse(source: &Source, mnemonics: &Mnemonics, problems: &mut Vec<Problem>
                 parsed.stray_labels.extend(line.label);
             }
         }
+
+        // Even an `.END` with an error ends the program.
         if line.head == Some(Head::Dot(Dot::End)) {
             parsed.end = Some(number);
             break;
         }
     }
-    let stray_cr = source
-        .stray_cr
-        .filter(|&line| parsed.end.is_none_or(|end| line <= end));
-    problems.extend(stray_cr.map(|line| Kind::MixedLineEnds.at(source.span_of(source.line(line)))));
+
+    if let Some(line) = parsed.line_with_stray_cr(source) {
+        problems.push(Kind::MixedLineEnds.at(line));
+    }
     parsed
 }
 
+/// Warns of the first character in a constant that no byte can hold.
 fn wide_character(source: &Source, statement: &Statement) -> Option<Problem> {
-    let (_, span) = statement
-        .operand
-        .as_ref()
-        .filter(|(value, _)| *value != Literal::Symbol)?;
+    let (value, span) = statement.operand.as_ref()?;
+    if *value == Literal::Symbol {
+        return None;
+    }
+
     let wide = source.slice(*span).matches(|c: char| c > '\u{FF}').next()?;
     Some(Kind::WideCharacter.at(source.span_of(wide)))
 }
 
-struct Line<'s> {
+/// Reads `label: HEAD operand,mode ;comment` from left to right, and stops at the first error.
+struct LineParser<'s> {
     source: &'s Source,
     mnemonics: &'s Mnemonics,
     number: u32,
     unread: &'s str,
+    /// This and `head` are kept once read, because they count even if an error follows.
     label: Option<Span>,
     head: Option<Head>,
 }
 
-impl Line<'_> {
+impl<'s> LineParser<'s> {
+    fn new(source: &'s Source, mnemonics: &'s Mnemonics, number: u32) -> Self {
+        Self {
+            source,
+            mnemonics,
+            number,
+            unread: source.line(number),
+            label: None,
+            head: None,
+        }
+    }
+
+    /// A blank line, or one that is all comment, has none.
     fn statement(&mut self) -> Result<Option<Statement>, Problem> {
         let Some((head, mut span)) = self.label_and_head()? else {
             return Ok(None);
         };
-        match (head, self.label) {
-            (_, Some(label)) if self.is_too_long(label) => return Err(Kind::LongSymbol.at(label)),
-            (Head::Dot(Dot::Align), Some(label)) => return Err(Kind::LabelOnAlign.at(label)),
-            (Head::Dot(Dot::Equate), None) => return Err(Kind::EquateWithoutLabel.at(span)),
-            _ => {}
-        }
-        let operand = head
-            .takes_operand()
-            .then(|| self.operand(head, span))
-            .transpose()?;
+        self.check_label(head, span)?;
+
+        let mut operand = None;
+        let mut value = 0;
         let mut mode = Mode::Immediate;
-        if let Some((_, operand_span)) = operand {
+        if head.takes_operand() {
+            let (literal, operand_span) = self.operand(head, span)?;
+            value = literal.word().unwrap_or(0);
+            operand = Some((literal, operand_span));
             span = span.to(operand_span);
-            mode = self.mode(head, &mut span)?;
+            if let Head::Instruction(instruction) = head {
+                mode = self.mode(instruction, &mut span)?;
+            }
         }
         let comment = self.comment(head)?;
-        let value = operand
-            .as_ref()
-            .and_then(|(value, _)| value.word())
-            .unwrap_or(0);
-        let extent = Extent::new(Address::ZERO, 0);
+
         Ok(Some(Statement {
             line: self.number,
             label: self.label,
@@ -107,7 +131,7 @@ impl Line<'_> {
             mode,
             span,
             comment,
-            extent,
+            extent: Extent::new(Address::ZERO, 0),
             value,
             definition: None,
         }))
@@ -115,27 +139,30 @@ impl Line<'_> {
 
     fn label_and_head(&mut self) -> Result<Option<(Head, Span)>, Problem> {
         let mut next = self.token()?;
-        if let Some((Token::Label, span)) = next {
-            self.label = Some(Span {
-                end: span.end - 1,
-                ..span
-            });
+        if let Some((Token::Label, mut label)) = next {
+            // Leave out the colon.
+            label.end -= 1;
+            self.label = Some(label);
             next = self.token()?;
         }
+
         let Some((token, span)) = next else {
-            return self
-                .label
-                .map_or(Ok(None), |label| Err(Kind::LabelAlone.at(label)));
+            return match self.label {
+                Some(label) => Err(Kind::LabelAlone.at(label)),
+                None => Ok(None),
+            };
         };
+
         let word = self.source.slice(span);
         let head = match token {
             Token::Dot => Head::Dot(Dot::named(word).ok_or(Kind::UnknownDot.at(span))?),
             Token::Value(Literal::Symbol) => {
-                Head::Instruction(self.mnemonics.find(word).ok_or_else(|| {
+                let Some(instruction) = self.mnemonics.find(word) else {
                     // It may be a label that lacks its colon.
                     self.label.get_or_insert(span);
-                    Kind::UnknownMnemonic.at(span)
-                })?)
+                    return Err(Kind::UnknownMnemonic.at(span));
+                };
+                Head::Instruction(instruction)
             }
             _ => return Err(Kind::NotAStatement.at(span)),
         };
@@ -143,91 +170,121 @@ impl Line<'_> {
         Ok(Some((head, span)))
     }
 
+    fn check_label(&self, head: Head, head_span: Span) -> Result<(), Problem> {
+        match (head, self.label) {
+            (_, Some(label)) if self.is_too_long(label) => Err(Kind::LongSymbol.at(label)),
+            (Head::Dot(Dot::Align), Some(label)) => Err(Kind::LabelOnAlign.at(label)),
+            (Head::Dot(Dot::Equate), None) => Err(Kind::EquateWithoutLabel.at(head_span)),
+            _ => Ok(()),
+        }
+    }
+
     fn operand(&mut self, head: Head, head_span: Span) -> Result<(Literal, Span), Problem> {
-        if let Some(rest) = self.unread.trim_start().strip_prefix(',')
-            && let Ok((after, Token::Value(_))) = token(rest.trim_start())
-            && (after.trim_start().starts_with(',') || token(self.unread.trim_start()).is_err())
-        {
-            return Err(Kind::CommaBeforeOperand(head)
-                .at(self.source.span_of(&self.unread.trim_start()[..1])));
+        if let Some(comma) = self.comma_before_operand() {
+            return Err(Kind::CommaBeforeOperand(head).at(comma));
         }
-        match self.token()? {
-            Some((Token::Value(Literal::Symbol), span)) if self.is_too_long(span) => {
-                Err(Kind::LongSymbol.at(span))
+
+        let (value, span) = match self.token()? {
+            Some((Token::Value(value), span)) => (value, span),
+            None | Some((Token::Mode(_), _)) => {
+                return Err(Kind::MissingOperand(head).at(head_span));
             }
-            Some((Token::Value(value), span)) => match head.fit(&value) {
-                Fit::Good => Ok((value, span)),
-                Fit::WrongKind => Err(Kind::WrongOperand(head).at(span)),
-                Fit::OutOfRange => Err(Kind::OutOfRange(head).at(span)),
-                Fit::TooLong => Err(Kind::LongString(head).at(span)),
-            },
-            None | Some((Token::Mode(_), _)) => Err(Kind::MissingOperand(head).at(head_span)),
-            Some((_, span)) => Err(Kind::WrongOperand(head).at(span)),
+            Some((_, span)) => return Err(Kind::WrongOperand(head).at(span)),
+        };
+        if value == Literal::Symbol && self.is_too_long(span) {
+            return Err(Kind::LongSymbol.at(span));
         }
+
+        match head.fit(&value) {
+            Fit::Good => Ok((value, span)),
+            Fit::WrongKind => Err(Kind::WrongOperand(head).at(span)),
+            Fit::OutOfRange => Err(Kind::OutOfRange(head).at(span)),
+            Fit::TooLong => Err(Kind::LongString(head).at(span)),
+        }
+    }
+
+    /// The first comma of `LDWA, 5` or `LDWA, x,d`. In `LDWA ,x` it is a mode's, and what is
+    /// wrong is that the operand is missing.
+    fn comma_before_operand(&self) -> Option<Span> {
+        let next = self.unread.trim_start();
+        let after_comma = next.strip_prefix(',')?;
+        let Ok((after_value, Token::Value(_))) = token(after_comma.trim_start()) else {
+            return None;
+        };
+
+        let reads_as_mode = token(next).is_ok();
+        let has_mode_later = after_value.trim_start().starts_with(',');
+        if reads_as_mode && !has_mode_later {
+            return None;
+        }
+        Some(self.source.span_of(&next[..1]))
     }
 
     /// Reads the mode, if there is one, and stretches `span` over it.
-    fn mode(&mut self, head: Head, span: &mut Span) -> Result<Mode, Problem> {
-        let Head::Instruction(instruction) = head else {
-            return Ok(Mode::Immediate);
-        };
+    fn mode(
+        &mut self,
+        instruction: &'static Instruction,
+        span: &mut Span,
+    ) -> Result<Mode, Problem> {
         let next = self.unread.trim_start();
         if !next.starts_with(',') {
-            let is_complete = next.is_empty() || next.starts_with(';');
-            let is_needed = is_complete && !instruction.operation.jumps();
-            return if is_needed {
-                Err(Kind::MissingMode(instruction).at(*span))
-            } else {
-                Ok(Mode::Immediate)
-            };
+            // A branch or a call needs no mode. Other text here is for `comment` to report.
+            if ends_statement(next) && !instruction.operation.jumps() {
+                return Err(Kind::MissingMode(instruction).at(*span));
+            }
+            return Ok(Mode::Immediate);
         }
+
+        let allowed = self.mnemonics.modes(instruction);
         match self.token()? {
-            Some((Token::Mode(mode), mode_span))
-                if self.mnemonics.modes(instruction).contains(mode) =>
-            {
+            Some((Token::Mode(mode), mode_span)) if allowed.contains(mode) => {
                 *span = span.to(mode_span);
                 Ok(mode)
             }
-            other => Err(Kind::IllegalMode(instruction).at(other.map_or(*span, |(_, span)| span))),
+            Some((_, mode_span)) => Err(Kind::IllegalMode(instruction).at(mode_span)),
+            None => Err(Kind::IllegalMode(instruction).at(*span)),
         }
     }
 
+    /// Reads the rest of the line, which may hold only a comment.
     fn comment(&mut self, head: Head) -> Result<Option<Span>, Problem> {
         let rest = self.unread.trim();
-        if rest.is_empty() || rest.starts_with(';') {
-            return Ok((!rest.is_empty()).then(|| self.source.span_of(rest)));
+        if rest.is_empty() {
+            return Ok(None);
         }
-        let extra = self
-            .source
-            .span_of(rest.split(';').next().unwrap_or(rest).trim_end());
-        Err(if head.takes_operand() {
+        if rest.starts_with(';') {
+            return Ok(Some(self.source.span_of(rest)));
+        }
+
+        let extra = rest.split(';').next().unwrap_or(rest).trim_end();
+        let kind = if head.takes_operand() {
             Kind::TrailingText(head)
         } else {
             Kind::UnwantedOperand(head)
-        }
-        .at(extra))
+        };
+        Err(kind.at(self.source.span_of(extra)))
     }
 
     /// The next token before the comment.
     fn token(&mut self) -> Result<Option<(Token, Span)>, Problem> {
         let start = self.unread.trim_start();
-        if start.is_empty() || start.starts_with(';') {
+        if ends_statement(start) {
             return Ok(None);
         }
+
         let (after, token) =
-            token(start).map_err(|BadToken(kind, text)| kind.at(self.source.span_of(text)))?;
+            token(start).map_err(|bad| bad.kind.at(self.source.span_of(bad.text)))?;
         self.unread = after;
-        Ok(Some((
-            token,
-            self.source.span_of(&start[..start.len() - after.len()]),
-        )))
+        Ok(Some((token, self.source.span_of(consumed(start, after)))))
     }
 
     fn is_too_long(&self, symbol: Span) -> bool {
-        self.source
-            .slice(symbol)
-            .chars()
-            .nth(LONGEST_SYMBOL)
-            .is_some()
+        let mut characters = self.source.slice(symbol).chars();
+        characters.nth(LONGEST_SYMBOL).is_some()
     }
+}
+
+/// Whether `rest`, which starts with no blank, holds at most a comment.
+fn ends_statement(rest: &str) -> bool {
+    rest.is_empty() || rest.starts_with(';')
 }

@@ -1,7 +1,10 @@
-//! The pieces of a line, for colouring and for finding symbols. Any line has them, however wrong it is.
+//! The pieces of a line, for colouring and for finding symbols. Any line has them, however wrong
+//! it is.
 
-use super::tags::{can_have_tags, scan};
-use super::token::BadToken;
+use nom::Offset;
+
+use super::tags::{can_have_tags, scan, tag_name};
+use super::token::{BadToken, consumed};
 use super::{Dot, Head, Literal, Program, Token, token};
 use crate::diagnostic::Span;
 use crate::isa::Mnemonics;
@@ -23,73 +26,109 @@ pub enum Class {
     SymbolTag,
 }
 
-/// In order, and never overlapping: a comment is cut around its tags. What starts no token is left out.
+/// In order, and never overlapping: a comment is cut around its tags. What starts no token is
+/// left out.
 pub fn pieces<'l>(line: &'l str, mnemonics: &Mnemonics) -> Vec<(Class, &'l str)> {
-    let mut pieces: Vec<(Class, &str)> = Vec::new();
-    let (mut unread, mut head, mut has_operand) = (line.trim_start(), None, false);
+    let mut pieces = Vec::new();
+    let mut seen = Seen::default();
+    let mut unread = line.trim_start();
+
     while !unread.is_empty() {
         let (after, token) = match token(unread) {
             Ok(found) => found,
-            Err(BadToken(_, bad)) => {
-                let is_quoted = unread.starts_with(['"', '\'']);
-                let end = nom::Offset::offset(unread, bad) + bad.len();
-                let len = if is_quoted {
-                    unread.len()
-                } else {
-                    unread.ceil_char_boundary(end.max(1))
-                };
-                pieces.extend(is_quoted.then_some((Class::Text, unread)));
-                unread = unread[len..].trim_start();
-                continue;
-            }
-        };
-        let text = &unread[..unread.len() - after.len()];
-        unread = after.trim_start();
-        let class = match token {
-            Token::Label => {
-                pieces.push((Class::Label, &text[..text.len() - 1]));
-                continue;
-            }
-            Token::Comment if head.is_some_and(can_have_tags) || head.is_none() && has_operand => {
-                cut_comment(text, &mut pieces);
+            // Where a faulty string ends is unknown, so it takes the rest of the line.
+            Err(_) if unread.starts_with(['"', '\'']) => {
+                pieces.push((Class::Text, unread));
                 break;
             }
-            Token::Comment => Class::Comment,
-            Token::Mode(_) => Class::Mode,
-            Token::Dot => {
-                head = Dot::named(text).map(Head::Dot);
-                Class::Dot
+            Err(bad) => {
+                unread = skip(unread, &bad);
+                continue;
             }
-            // After an unknown word, which may be a label that lacks its colon, a mnemonic can still come.
-            Token::Value(Literal::Symbol)
-                if head.is_none() && (!has_operand || mnemonics.find(text).is_some()) =>
-            {
-                head = mnemonics.find(text).map(Head::Instruction);
-                Class::Mnemonic
-            }
-            Token::Value(Literal::Symbol) => Class::Symbol,
-            Token::Value(Literal::Decimal(_) | Literal::Hex(_)) => Class::Number,
-            Token::Value(_) => Class::Text,
         };
-        has_operand = true;
-        pieces.push((class, text));
+        let text = consumed(unread, after);
+        unread = after.trim_start();
+
+        match seen.classify(&token, text, mnemonics) {
+            Class::Label => pieces.push((Class::Label, text.trim_end_matches(':'))),
+            Class::Comment if seen.may_have_tags() => cut_comment(text, &mut pieces),
+            class => pieces.push((class, text)),
+        }
     }
     pieces
 }
 
+/// What is left of `unread` after a bad token, which is always less than there was.
+fn skip<'l>(unread: &'l str, bad: &BadToken) -> &'l str {
+    let end = unread.offset(bad.text) + bad.text.len();
+    unread[unread.ceil_char_boundary(end.max(1))..].trim_start()
+}
+
+/// What a line has held so far, which decides what its next word is.
+#[derive(Default)]
+struct Seen {
+    /// Its mnemonic or dot command, if that is a known one.
+    head: Option<Head>,
+    /// Whether it has more than a label and a comment.
+    has_code: bool,
+}
+
+impl Seen {
+    /// Takes note of the next token, and says what it is.
+    fn classify(&mut self, token: &Token, text: &str, mnemonics: &Mnemonics) -> Class {
+        let class = match token {
+            Token::Label => return Class::Label,
+            Token::Comment => return Class::Comment,
+            Token::Mode(_) => Class::Mode,
+            Token::Dot => {
+                self.head = Dot::named(text).map(Head::Dot);
+                Class::Dot
+            }
+            Token::Value(Literal::Symbol) if self.is_mnemonic(text, mnemonics) => {
+                self.head = mnemonics.find(text).map(Head::Instruction);
+                Class::Mnemonic
+            }
+            Token::Value(Literal::Symbol) => Class::Symbol,
+            Token::Value(Literal::Decimal(_) | Literal::Hex(_)) => Class::Number,
+            Token::Value(Literal::Character(_) | Literal::String(_)) => Class::Text,
+        };
+        self.has_code = true;
+        class
+    }
+
+    /// The first word is taken for one. If it is unknown it may be a label that lacks its colon,
+    /// so a known mnemonic can still come.
+    fn is_mnemonic(&self, word: &str, mnemonics: &Mnemonics) -> bool {
+        if self.head.is_some() {
+            return false;
+        }
+        !self.has_code || mnemonics.find(word).is_some()
+    }
+
+    /// A misspelled statement may be one that takes tags.
+    fn may_have_tags(&self) -> bool {
+        match self.head {
+            Some(head) => can_have_tags(head),
+            None => self.has_code,
+        }
+    }
+}
+
+/// Adds the tags of `comment`, and the plain text between them.
 fn cut_comment<'l>(comment: &'l str, pieces: &mut Vec<(Class, &'l str)>) {
     let scanned = scan(comment);
-    let mut tags: Vec<(Class, &str)> = scanned
-        .symbols
-        .into_iter()
-        .map(|tag| (Class::SymbolTag, tag))
-        .collect();
-    tags.extend(scanned.format.map(|(_, tag)| (Class::FormatTag, tag)));
-    tags.sort_by_key(|(_, tag)| tag.as_ptr());
+    let symbols = scanned.symbols.into_iter();
+    let mut tags: Vec<(Class, &str)> = symbols.map(|tag| (Class::SymbolTag, tag)).collect();
+    if let Some(format) = scanned.format {
+        tags.push((Class::FormatTag, format.text));
+    }
+    tags.sort_by_key(|(_, tag)| comment.offset(tag));
+
     let mut done = 0;
     for (class, tag) in tags {
-        let start = nom::Offset::offset(comment, tag);
-        pieces.extend([(Class::Comment, &comment[done..start]), (class, tag)]);
+        let start = comment.offset(tag);
+        pieces.push((Class::Comment, &comment[done..start]));
+        pieces.push((class, tag));
         done = start + tag.len();
     }
     pieces.push((Class::Comment, &comment[done..]));
@@ -112,18 +151,17 @@ impl Program {
 
     /// Every occurrence of every symbol, in trace tags and on lines with errors too.
     pub fn occurrences(&self) -> impl Iterator<Item = Occurrence> {
-        let pieces = (1..=self.last_line())
-            .flat_map(|number| pieces(self.source.line(number), &self.mnemonics));
+        let lines = (1..=self.last_line()).map(|number| self.source.line(number));
+        let pieces = lines.flat_map(|line| pieces(line, &self.mnemonics));
+
         pieces.filter_map(|(class, text)| {
             let name = match class {
                 Class::Label | Class::Symbol => text,
-                Class::SymbolTag => &text[1..],
+                Class::SymbolTag => tag_name(text),
                 _ => return None,
             };
-            Some(Occurrence {
-                span: self.source.span_of(name),
-                class,
-            })
+            let span = self.source.span_of(name);
+            Some(Occurrence { span, class })
         })
     }
 }

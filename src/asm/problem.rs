@@ -1,9 +1,9 @@
-//! Everything that can be wrong with a source. A problem is a few bytes, so a file may have millions.
+//! Everything that can be wrong with a source. A problem is a few bytes, so a file may have
+//! millions. Its words are in `message` and `help`.
 
 use super::Head;
 use crate::diagnostic::{Severity, Source, Span};
-use crate::isa::{Address, Instruction, Mnemonics};
-use crate::text::{count, excerpt};
+use crate::isa::{Address, Instruction};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Problem {
@@ -13,6 +13,7 @@ pub struct Problem {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    // Tokens.
     StrayCharacter,
     SignWithoutDigits,
     HexWithoutDigits,
@@ -24,10 +25,14 @@ pub enum Kind {
     LongCharacter,
     UnclosedString,
     BadEscape,
+
+    // The start of a statement.
     UnknownMnemonic,
     UnknownDot,
     NotAStatement,
     LabelAlone,
+
+    // Operands and modes.
     TrailingText(Head),
     UnwantedOperand(Head),
     MissingOperand(Head),
@@ -37,17 +42,24 @@ pub enum Kind {
     LongString(Head),
     MissingMode(&'static Instruction),
     IllegalMode(&'static Instruction),
+
+    // Symbols.
     LongSymbol,
     Redefined { first: Span },
     LabelOnAlign,
     EquateWithoutLabel,
     Undefined,
+
+    // The program as a whole. `at` is the statement to blame.
     NoEnd,
     TooLarge { at: Span },
+    ReachesRom(Address),
     BurnInProgram { at: Span },
     NoBurn,
     SecondBurn,
     SystemTooLarge,
+
+    // Trace tags. `tag` is the size that the tags give, and `declared` the one that the code does.
     TagWithoutLabel,
     TagSize { tag: u32, declared: u32 },
     StructSize { tag: u32, declared: u32 },
@@ -56,9 +68,10 @@ pub enum Kind {
     UntypedCell,
     TracedMode,
     StackSize { tag: u32, declared: u32 },
+
+    // How the file was saved.
     WideCharacter,
     MixedLineEnds,
-    ReachesRom(Address),
 }
 
 /// When the official assembler finds a problem, which is the order of its log.
@@ -105,109 +118,62 @@ impl Problem {
     }
 
     pub fn is_error(&self) -> bool {
-        self.identity().0 == Severity::Error
+        self.severity() == Severity::Error
     }
 
-    /// Its severity and its code.
-    pub fn identity(&self) -> (Severity, &'static str) {
-        use Kind::*;
-        use Severity::{Error, Warning};
-        match self.kind {
-            StrayCharacter => (Error, "stray-character"),
-            SignWithoutDigits | HexWithoutDigits => (Error, "bad-number"),
-            UnclosedCharacter | EmptyCharacter | LongCharacter => (Error, "bad-character"),
-            UnclosedString => (Error, "unclosed-string"),
-            BadEscape => (Error, "bad-escape"),
-            UnknownMnemonic => (Error, "unknown-mnemonic"),
-            DotWithoutName | UnknownDot => (Error, "unknown-dot-command"),
-            NotAStatement | LabelAlone => (Error, "missing-statement"),
-            TrailingText(_) | UnwantedOperand(_) | CommaBeforeOperand(_) => {
-                (Error, "unexpected-text")
+    /// What the official assembler refuses is an error. The rest still assembles.
+    pub fn severity(&self) -> Severity {
+        match self.stage() {
+            Stage::Line | Stage::End | Stage::Size | Stage::Burn | Stage::Undefined => {
+                Severity::Error
             }
-            MissingOperand(_) => (Error, "missing-operand"),
-            WrongOperand(_) => (Error, "wrong-operand"),
-            OutOfRange(_) | LongString(_) => (Error, "out-of-range"),
-            CommaWithoutMode | MissingMode(_) => (Error, "missing-mode"),
-            UnknownMode | IllegalMode(_) => (Error, "illegal-mode"),
-            LongSymbol => (Error, "long-symbol"),
-            Redefined { .. } => (Error, "redefined-symbol"),
-            LabelOnAlign | EquateWithoutLabel => (Error, "misplaced-label"),
-            Undefined => (Error, "undefined-symbol"),
-            NoEnd => (Error, "missing-end"),
-            TooLarge { .. } | SystemTooLarge => (Error, "too-large"),
-            BurnInProgram { .. } | NoBurn | SecondBurn => (Error, "misplaced-burn"),
-            TagWithoutLabel | StructWithoutLabel => (Warning, "tag-without-label"),
-            StackSize { tag: 0, .. } => (Warning, "missing-tags"),
-            TagSize { .. } | StructSize { .. } | StackSize { .. } => (Warning, "tag-size"),
-            UntypedField | UntypedCell => (Warning, "tag-without-type"),
-            TracedMode => (Warning, "untraced-mode"),
-            WideCharacter => (Warning, "wide-character"),
-            MixedLineEnds => (Warning, "mixed-line-ends"),
-            ReachesRom(_) => (Warning, "reaches-rom"),
+            Stage::FormatTag
+            | Stage::StructSize
+            | Stage::StructFields
+            | Stage::StackTags
+            | Stage::Never => Severity::Warning,
         }
     }
 
-    pub fn message(&self, source: &Source, mnemonics: &Mnemonics) -> String {
-        let text = excerpt(source.slice(self.span));
+    /// The name by which editors and the library know it. Kinds that are mended alike share one.
+    pub fn code(&self) -> &'static str {
+        use Kind::*;
         match self.kind {
-            Kind::StrayCharacter => match source.slice(self.span).chars().next() {
-                Some(c) if !c.is_ascii_graphic() => format!("unexpected character `{text}` (U+{:04X})", c as u32),
-                _ => format!("unexpected character `{text}`"),
-            },
-            Kind::SignWithoutDigits => format!("`{text}` has no digits after it"),
-            Kind::HexWithoutDigits => format!("`{text}` has no hex digits after it"),
-            Kind::DotWithoutName => "`.` has no command name after it".into(),
-            Kind::CommaWithoutMode => "`,` has no addressing mode after it".into(),
-            Kind::UnknownMode => format!("unknown addressing mode `{text}`"),
-            Kind::UnclosedCharacter => "this character constant has no closing `'`".into(),
-            Kind::EmptyCharacter => "this character constant is empty".into(),
-            Kind::LongCharacter => "this character constant holds more than one byte".into(),
-            Kind::UnclosedString => "this string has no closing `\"`".into(),
-            Kind::BadEscape => format!("unknown escape `{text}`"),
-            Kind::UnknownMnemonic => format!("unknown mnemonic `{text}`"),
-            Kind::UnknownDot => format!("unknown dot command `{text}`"),
-            Kind::NotAStatement => format!("expected a mnemonic or a dot command, found `{text}`"),
-            Kind::LabelAlone => format!("the label `{text}` has no statement on its line"),
-            Kind::TrailingText(_) => format!("unexpected `{text}` after the operand"),
-            Kind::UnwantedOperand(head) => format!("{} takes no operand", head.name(mnemonics)),
-            Kind::MissingOperand(head) => format!("{} needs an operand", head.name(mnemonics)),
-            Kind::CommaBeforeOperand(head) => {
-                format!("there is a comma between {} and its operand", head.name(mnemonics))
-            }
-            Kind::WrongOperand(head) => format!("{} cannot take `{text}` as its operand", head.name(mnemonics)),
-            Kind::OutOfRange(head) => format!("`{text}` is out of range for {}", head.name(mnemonics)),
-            Kind::LongString(head) => format!("this string is too long for {}", head.name(mnemonics)),
-            Kind::MissingMode(instruction) => format!("{} needs an addressing mode", mnemonics.name(instruction)),
-            Kind::IllegalMode(instruction) => {
-                format!("{} does not allow mode `{}`", mnemonics.name(instruction), text[1..].trim())
-            }
-            Kind::LongSymbol => format!("the symbol `{text}` is longer than 8 characters"),
-            Kind::Redefined { .. } => format!("the symbol `{text}` is defined twice"),
-            Kind::LabelOnAlign => ".ALIGN cannot have a label".into(),
-            Kind::EquateWithoutLabel => ".EQUATE has no symbol to define".into(),
-            Kind::Undefined => format!("undefined symbol `{text}`"),
-            Kind::NoEnd => "the program has no .END".into(),
-            Kind::TooLarge { .. } => "the program is larger than 65535 bytes".into(),
-            Kind::BurnInProgram { .. } => ".BURN is only for an operating system".into(),
-            Kind::NoBurn => "an operating system needs a .BURN".into(),
-            Kind::SecondBurn => "an operating system may have only one .BURN".into(),
-            Kind::SystemTooLarge => "the operating system is too large to end at this address".into(),
-            Kind::TagWithoutLabel => format!("the format tag `{text}` is on a line that defines no symbol"),
-            Kind::TagSize { tag, declared } | Kind::StructSize { tag, declared } => {
-                format!("the trace tags describe {}, but the line reserves {declared}", count(tag, "byte"))
-            }
-            Kind::StructWithoutLabel => "these symbol tags are on a line that defines no symbol".into(),
-            Kind::UntypedField => format!("the struct field `{text}` has no type"),
-            Kind::UntypedCell => format!("the trace tag `{text}` names no symbol that has a type"),
-            Kind::TracedMode => "the stack cannot be traced unless this is in immediate mode".into(),
-            Kind::StackSize { tag, declared } => {
-                format!("the trace tags describe {}, but SP moves by {declared}", count(tag, "byte"))
-            }
-            Kind::WideCharacter => format!("`{text}` is not a Latin-1 character, so it assembles to 00"),
-            Kind::MixedLineEnds => {
-                "this file mixes kinds of line end: here is a carriage return (CR) with no line feed".into()
-            }
-            Kind::ReachesRom(start) => format!("the program does not fit in RAM, which ends before {start}"),
+            StrayCharacter => "stray-character",
+            SignWithoutDigits | HexWithoutDigits => "bad-number",
+            UnclosedCharacter | EmptyCharacter | LongCharacter => "bad-character",
+            UnclosedString => "unclosed-string",
+            BadEscape => "bad-escape",
+
+            UnknownMnemonic => "unknown-mnemonic",
+            DotWithoutName | UnknownDot => "unknown-dot-command",
+            NotAStatement | LabelAlone => "missing-statement",
+
+            TrailingText(_) | UnwantedOperand(_) | CommaBeforeOperand(_) => "unexpected-text",
+            MissingOperand(_) => "missing-operand",
+            WrongOperand(_) => "wrong-operand",
+            OutOfRange(_) | LongString(_) => "out-of-range",
+            CommaWithoutMode | MissingMode(_) => "missing-mode",
+            UnknownMode | IllegalMode(_) => "illegal-mode",
+
+            LongSymbol => "long-symbol",
+            Redefined { .. } => "redefined-symbol",
+            LabelOnAlign | EquateWithoutLabel => "misplaced-label",
+            Undefined => "undefined-symbol",
+
+            NoEnd => "missing-end",
+            TooLarge { .. } | SystemTooLarge => "too-large",
+            ReachesRom(_) => "reaches-rom",
+            BurnInProgram { .. } | NoBurn | SecondBurn => "misplaced-burn",
+
+            TagWithoutLabel | StructWithoutLabel => "tag-without-label",
+            StackSize { tag: 0, .. } => "missing-tags",
+            TagSize { .. } | StructSize { .. } | StackSize { .. } => "tag-size",
+            UntypedField | UntypedCell => "tag-without-type",
+            TracedMode => "untraced-mode",
+
+            WideCharacter => "wide-character",
+            MixedLineEnds => "mixed-line-ends",
         }
     }
 }

@@ -29,28 +29,18 @@ pub struct Program {
 
 impl Program {
     pub(super) fn new(source: &Arc<Source>, parsed: Parsed, options: &Options) -> Self {
-        let (symbols, tags, bytes, first_emitted, placed) = Default::default();
-        let (source, mnemonics) = (source.clone(), options.mnemonics.clone());
-        let (
-            Parsed {
-                statements,
-                stray_labels,
-                end,
-            },
-            has_own_system,
-        ) = (parsed, options.has_own_system);
         Self {
-            source,
-            mnemonics,
-            statements,
-            symbols,
-            tags,
-            bytes,
-            first_emitted,
-            stray_labels,
-            end,
-            has_own_system,
-            placed,
+            source: source.clone(),
+            mnemonics: options.mnemonics.clone(),
+            statements: parsed.statements,
+            symbols: BTreeMap::new(),
+            tags: Tags::default(),
+            bytes: Vec::new(),
+            first_emitted: 0,
+            stray_labels: parsed.stray_labels,
+            end: parsed.end,
+            has_own_system: options.has_own_system,
+            placed: Vec::new(),
         }
     }
 
@@ -59,22 +49,9 @@ impl Program {
         self.placed = (0..self.statements.len())
             .filter(|&index| self.statements[index].extent.len > 0)
             .collect();
+
         for statement in &self.statements[self.first_emitted..] {
-            let [high, low] = statement.value.to_be_bytes();
-            let len = usize::from(statement.extent.len);
-            match (statement.head, &statement.operand) {
-                (Head::Instruction(instruction), _) => {
-                    self.bytes
-                        .extend(&[instruction.encode(statement.mode), high, low][..len]);
-                }
-                (Head::Dot(Dot::Ascii), Some((Literal::String(bytes), _))) => {
-                    self.bytes.extend(bytes)
-                }
-                (Head::Dot(Dot::Addrss | Dot::Word | Dot::Byte), _) => {
-                    self.bytes.extend(&[high, low][2 - len..])
-                }
-                (Head::Dot(_), _) => self.bytes.resize(self.bytes.len() + len, 0),
-            }
+            encode(statement, &mut self.bytes);
         }
     }
 
@@ -88,20 +65,8 @@ impl Program {
     /// The object code of one statement.
     pub fn bytes_of(&self, statement: &Statement) -> &[u8] {
         let start = usize::from(statement.address().above(self.origin()));
-        self.bytes
-            .get(start..start + usize::from(statement.extent.len))
-            .unwrap_or_default()
-    }
-
-    /// Its first three bytes in hex, and a `+` if it has more.
-    pub fn code_of(&self, statement: &Statement) -> String {
-        let bytes = self.bytes_of(statement);
-        bytes
-            .iter()
-            .take(3)
-            .map(|byte| format!("{byte:02X}"))
-            .chain((bytes.len() > 3).then(|| "+".into()))
-            .collect()
+        let end = start + usize::from(statement.extent.len);
+        self.bytes.get(start..end).unwrap_or_default()
     }
 
     /// The statement whose bytes include `address`.
@@ -109,12 +74,16 @@ impl Program {
         self.index_at(address).map(|index| &self.statements[index])
     }
 
+    /// The index of the statement whose bytes include `address`.
     pub fn index_at(&self, address: Address) -> Option<usize> {
-        let after = self
-            .placed
-            .partition_point(|&index| self.statements[index].address() <= address);
-        Some(self.placed[after.checked_sub(1)?])
-            .filter(|&index| self.statements[index].extent.contains(address))
+        let has_started = |&index: &usize| self.statements[index].address() <= address;
+        let started = &self.placed[..self.placed.partition_point(has_started)];
+
+        let &last = started.last()?;
+        self.statements[last]
+            .extent
+            .contains(address)
+            .then_some(last)
     }
 
     /// The symbol that `statement` has as its operand.
@@ -124,10 +93,10 @@ impl Program {
 
     /// The operand as it was written, without its mode.
     pub fn operand_text(&self, statement: &Statement) -> &str {
-        statement
-            .operand
-            .as_ref()
-            .map_or("", |&(_, span)| self.source.slice(span))
+        match statement.operand {
+            Some((_, span)) => self.source.slice(span),
+            None => "",
+        }
     }
 
     /// The statement that defines the operand of `statement`.
@@ -137,9 +106,13 @@ impl Program {
 
     /// The statements from `line` on.
     pub fn statements_from(&self, line: u32) -> &[Statement] {
-        &self.statements[self
-            .statements
-            .partition_point(|statement| statement.line < line)..]
+        &self.statements[self.count_before(line)..]
+    }
+
+    /// How many statements there are above `line`.
+    fn count_before(&self, line: u32) -> usize {
+        self.statements
+            .partition_point(|statement| statement.line < line)
     }
 
     /// The first instruction on `line` or after it.
@@ -149,6 +122,7 @@ impl Program {
             .find(|statement| statement.is_instruction())
     }
 
+    /// The index of the statement on `line`.
     pub fn index_on(&self, line: u32) -> Option<usize> {
         self.statements
             .binary_search_by_key(&line, |statement| statement.line)
@@ -165,6 +139,7 @@ impl Program {
         self.symbols.get(name).copied()
     }
 
+    /// The statement that defines the symbol `name`.
     pub fn definition(&self, name: &str) -> Option<&Statement> {
         self.symbol(name)?
             .statement
@@ -184,24 +159,42 @@ impl Program {
 
     /// The label of the statement that starts at `address`, or of an empty one just before it.
     pub fn label_at(&self, address: Address) -> Option<&str> {
-        let statement = self
-            .statement_at(address)
-            .filter(|statement| statement.address() == address)?;
-        let through = self.statements.len() - self.statements_from(statement.line + 1).len();
-        let same_place = self.statements[..through]
+        let found = self.statement_at(address)?;
+        if found.address() != address {
+            return None;
+        }
+
+        let so_far = &self.statements[..self.count_before(found.line + 1)];
+        so_far
             .iter()
             .rev()
-            .take_while(|it| it.address() == address);
-        same_place
-            .filter(|it| !it.is(Dot::Equate))
-            .find_map(|it| self.label_of(it))
+            .take_while(|statement| statement.address() == address)
+            .filter(|statement| !statement.is(Dot::Equate))
+            .find_map(|statement| self.label_of(statement))
     }
 
     /// A statement without its label and comment: `LDWA total,d`.
     pub fn text_of(&self, statement: &Statement) -> String {
+        let head = statement.head.name(&self.mnemonics);
         let operand = super::format::operand(&self.source, statement);
-        format!("{} {operand}", statement.head.name(&self.mnemonics))
-            .trim_end()
-            .into()
+        format!("{head} {operand}").trim_end().into()
+    }
+}
+
+/// Adds the bytes of `statement` to `code`.
+fn encode(statement: &Statement, code: &mut Vec<u8>) {
+    let [high, low] = statement.value.to_be_bytes();
+    let len = usize::from(statement.extent.len);
+
+    match (statement.head, &statement.operand) {
+        (Head::Instruction(instruction), _) => {
+            let whole = [instruction.encode(statement.mode), high, low];
+            // A unary instruction is its opcode alone.
+            code.extend(&whole[..len]);
+        }
+        (Head::Dot(Dot::Ascii), Some((Literal::String(bytes), _))) => code.extend(bytes),
+        (Head::Dot(Dot::Addrss | Dot::Word), _) => code.extend([high, low]),
+        (Head::Dot(Dot::Byte), _) => code.push(low),
+        (Head::Dot(_), _) => code.resize(code.len() + len, 0),
     }
 }

@@ -21,6 +21,7 @@ pub struct Statement {
     pub extent: Extent,
     /// The operand as a word, once symbols are resolved.
     pub value: u16,
+    /// The index of the statement that defines the operand.
     pub(super) definition: Option<u32>,
 }
 
@@ -60,19 +61,21 @@ impl Statement {
 
     /// The operand, if it is a symbol.
     pub fn symbol(&self) -> Option<Span> {
-        self.operand
-            .as_ref()
-            .filter(|(value, _)| *value == Literal::Symbol)
-            .map(|&(_, span)| span)
+        match self.operand {
+            Some((Literal::Symbol, span)) => Some(span),
+            _ => None,
+        }
     }
 }
 
+/// The word that says what a statement is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Head {
     Instruction(&'static Instruction),
     Dot(Dot),
 }
 
+/// A dot command, which speaks to the assembler and not to the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dot {
     Addrss,
@@ -106,15 +109,24 @@ impl Dot {
     }
 
     pub fn name(self) -> &'static str {
-        [
-            ".ADDRSS", ".ALIGN", ".ASCII", ".BLOCK", ".BURN", ".BYTE", ".END", ".EQUATE", ".WORD",
-        ][self as usize]
+        match self {
+            Self::Addrss => ".ADDRSS",
+            Self::Align => ".ALIGN",
+            Self::Ascii => ".ASCII",
+            Self::Block => ".BLOCK",
+            Self::Burn => ".BURN",
+            Self::Byte => ".BYTE",
+            Self::End => ".END",
+            Self::Equate => ".EQUATE",
+            Self::Word => ".WORD",
+        }
     }
 }
 
 /// An operand as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Literal {
+    /// Its name is in the source.
     Symbol,
     Decimal(i32),
     Hex(i32),
@@ -129,11 +141,11 @@ impl Literal {
             Self::Symbol => None,
             Self::Decimal(number) | Self::Hex(number) => Some(*number as u16),
             Self::Character(byte) => Some((*byte).into()),
-            Self::String(bytes) => Some(
-                bytes
-                    .iter()
-                    .fold(0, |word, &byte| word << 8 | u16::from(byte)),
-            ),
+            Self::String(bytes) => match **bytes {
+                [] => Some(0),
+                [only] => Some(only.into()),
+                [.., high, low] => Some(u16::from_be_bytes([high, low])),
+            },
         }
     }
 }
@@ -145,6 +157,24 @@ pub(super) enum Fit {
     WrongKind,
     OutOfRange,
     TooLong,
+}
+
+impl Fit {
+    fn of_number(number: i32, range: RangeInclusive<i32>) -> Self {
+        if range.contains(&number) {
+            Self::Good
+        } else {
+            Self::OutOfRange
+        }
+    }
+
+    fn of_string(bytes: &[u8], most: usize) -> Self {
+        if bytes.len() <= most {
+            Self::Good
+        } else {
+            Self::TooLong
+        }
+    }
 }
 
 impl Head {
@@ -163,40 +193,32 @@ impl Head {
     }
 
     pub(super) fn fit(self, value: &Literal) -> Fit {
-        let within = |number: &i32, range: RangeInclusive<i32>| {
-            if range.contains(number) {
-                Fit::Good
-            } else {
-                Fit::OutOfRange
-            }
-        };
-        let at_most = |bytes: &[u8], most: usize| {
-            if bytes.len() <= most {
-                Fit::Good
-            } else {
-                Fit::TooLong
-            }
-        };
+        use Literal::{Character, Decimal, Hex, String, Symbol};
+
+        // An instruction takes what `.ADDRSS` or `.WORD` does.
         let dot = match self {
-            Self::Instruction(_) if *value == Literal::Symbol => Dot::Addrss,
+            Self::Instruction(_) if *value == Symbol => Dot::Addrss,
             Self::Instruction(_) => Dot::Word,
             Self::Dot(dot) => dot,
         };
+
         match (dot, value) {
-            (Dot::Addrss, Literal::Symbol) | (Dot::Ascii, Literal::String(_)) => Fit::Good,
-            (Dot::Align, Literal::Decimal(2 | 4 | 8)) => Fit::Good,
-            (Dot::Align, Literal::Decimal(_)) => Fit::OutOfRange,
-            (Dot::Block, Literal::Decimal(number)) => within(number, 0..=65535),
-            (Dot::Byte, Literal::Decimal(number) | Literal::Hex(number)) => {
-                within(number, -128..=255)
-            }
-            (Dot::Word | Dot::Equate, Literal::Decimal(number)) => within(number, -32768..=65535),
-            (Dot::Word | Dot::Equate | Dot::Block | Dot::Burn, Literal::Hex(number)) => {
-                within(number, 0..=0xFFFF)
-            }
-            (Dot::Byte | Dot::Word | Dot::Equate, Literal::Character(_)) => Fit::Good,
-            (Dot::Byte, Literal::String(bytes)) => at_most(bytes, 1),
-            (Dot::Word | Dot::Equate, Literal::String(bytes)) => at_most(bytes, 2),
+            (Dot::Addrss, Symbol) => Fit::Good,
+            (Dot::Ascii, String(_)) => Fit::Good,
+            (Dot::Align, Decimal(2 | 4 | 8)) => Fit::Good,
+            (Dot::Align, Decimal(_)) => Fit::OutOfRange,
+            (Dot::Block, &(Decimal(number) | Hex(number))) => Fit::of_number(number, 0..=65535),
+            (Dot::Burn, &Hex(number)) => Fit::of_number(number, 0..=0xFFFF),
+
+            (Dot::Byte, &(Decimal(number) | Hex(number))) => Fit::of_number(number, -128..=255),
+            (Dot::Byte, Character(_)) => Fit::Good,
+            (Dot::Byte, String(bytes)) => Fit::of_string(bytes, 1),
+
+            (Dot::Word | Dot::Equate, &Decimal(number)) => Fit::of_number(number, -32768..=65535),
+            (Dot::Word | Dot::Equate, &Hex(number)) => Fit::of_number(number, 0..=0xFFFF),
+            (Dot::Word | Dot::Equate, Character(_)) => Fit::Good,
+            (Dot::Word | Dot::Equate, String(bytes)) => Fit::of_string(bytes, 2),
+
             _ => Fit::WrongKind,
         }
     }

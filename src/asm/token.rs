@@ -1,4 +1,8 @@
 //! The tokens of a line.
+//!
+//! Each kind has a `nom` parser, which gives the text after the token and the token. One that
+//! does not see its first character gives `Err::Error`, and the next is tried. One that has begun
+//! and finds a mistake calls `fail`, which ends the search.
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while, take_while_m_n};
@@ -25,11 +29,24 @@ pub enum Token {
 
 /// What is wrong, and the text that it is wrong in.
 #[derive(Debug)]
-pub struct BadToken<'s>(pub Kind, pub &'s str);
+pub struct BadToken<'s> {
+    pub kind: Kind,
+    pub text: &'s str,
+}
+
+impl<'s> BadToken<'s> {
+    /// The first character of `input` starts no token.
+    fn stray(input: &'s str) -> Self {
+        Self {
+            kind: Kind::StrayCharacter,
+            text: &input[..input.ceil_char_boundary(1)],
+        }
+    }
+}
 
 impl<'s> ParseError<&'s str> for BadToken<'s> {
     fn from_error_kind(input: &'s str, _: ErrorKind) -> Self {
-        Self(Kind::StrayCharacter, &input[..input.ceil_char_boundary(1)])
+        Self::stray(input)
     }
 
     fn append(_: &'s str, _: ErrorKind, other: Self) -> Self {
@@ -43,12 +60,17 @@ type Lexed<'s, T> = IResult<&'s str, T, BadToken<'s>>;
 pub fn token(input: &str) -> Result<(&str, Token), BadToken<'_>> {
     let comment = preceded(char(';'), rest).map(|_| Token::Comment);
     let constant = alt((hex, decimal, character, string)).map(Token::Value);
-    alt((word, mode, comment, dot, constant))
-        .parse(input)
-        .map_err(|error| match error {
-            Err::Error(_) | Err::Incomplete(_) => BadToken::from_error_kind(input, ErrorKind::Alt),
-            Err::Failure(bad) => bad,
-        })
+
+    match alt((word, mode, comment, dot, constant)).parse(input) {
+        Ok(found) => Ok(found),
+        Err(Err::Failure(bad)) => Err(bad),
+        Err(Err::Error(_) | Err::Incomplete(_)) => Err(BadToken::stray(input)),
+    }
+}
+
+/// The part of `start` that a parser took, if it left `after`.
+pub fn consumed<'s>(start: &'s str, after: &str) -> &'s str {
+    &start[..start.len() - after.len()]
 }
 
 pub fn is_name_char(c: char) -> bool {
@@ -57,29 +79,22 @@ pub fn is_name_char(c: char) -> bool {
 
 /// Fails for good, blaming the text from `start` up to `after`.
 fn fail<'s, T>(kind: Kind, start: &'s str, after: &str) -> Lexed<'s, T> {
-    Err(Err::Failure(BadToken(
-        kind,
-        &start[..start.len() - after.len()],
-    )))
+    let text = consumed(start, after);
+    Err(Err::Failure(BadToken { kind, text }))
 }
 
 fn name(input: &str) -> Lexed<'_, &str> {
-    recognize((
-        satisfy(|c| c.is_ascii_alphabetic() || c == '_'),
-        take_while(is_name_char),
-    ))
-    .parse(input)
+    let first = satisfy(|c| c.is_ascii_alphabetic() || c == '_');
+    recognize((first, take_while(is_name_char))).parse(input)
 }
 
+/// A label, or a name that may be a symbol or a mnemonic.
 fn word(input: &str) -> Lexed<'_, Token> {
-    let classify = |colon: Option<char>| {
-        if colon.is_some() {
-            Token::Label
-        } else {
-            Token::Value(Literal::Symbol)
-        }
-    };
-    preceded(name, opt(char(':'))).map(classify).parse(input)
+    let (after, _) = name(input)?;
+    match after.strip_prefix(':') {
+        Some(after_colon) => Ok((after_colon, Token::Label)),
+        None => Ok((after, Token::Value(Literal::Symbol))),
+    }
 }
 
 fn dot(input: &str) -> Lexed<'_, Token> {
@@ -90,11 +105,9 @@ fn dot(input: &str) -> Lexed<'_, Token> {
 }
 
 fn mode(input: &str) -> Lexed<'_, Token> {
-    let (after, letters) = preceded(
-        (char(','), take_while(char::is_whitespace)),
-        take_while(is_name_char),
-    )
-    .parse(input)?;
+    let comma = (char(','), take_while(char::is_whitespace));
+    let (after, letters) = preceded(comma, take_while(is_name_char)).parse(input)?;
+
     match Mode::from_letters(letters) {
         Some(mode) => Ok((after, Token::Mode(mode))),
         None if letters.is_empty() => fail(Kind::CommaWithoutMode, input, &input[1..]),
@@ -115,14 +128,12 @@ fn hex(input: &str) -> Lexed<'_, Literal> {
 }
 
 fn decimal(input: &str) -> Lexed<'_, Literal> {
-    match (opt(one_of("+-")), opt(digit1)).parse(input)? {
-        (after, (Some('-'), Some(digits))) => Ok((after, Literal::Decimal(-magnitude(digits, 10)))),
-        (after, (_, Some(digits))) => Ok((after, Literal::Decimal(magnitude(digits, 10)))),
-        (after, (Some(_), None)) => fail(Kind::SignWithoutDigits, input, after),
-        (_, (None, None)) => Err(Err::Error(BadToken::from_error_kind(
-            input,
-            ErrorKind::Digit,
-        ))),
+    let (after, (sign, digits)) = (opt(one_of("+-")), opt(digit1)).parse(input)?;
+    match (sign, digits) {
+        (Some('-'), Some(digits)) => Ok((after, Literal::Decimal(-magnitude(digits, 10)))),
+        (_, Some(digits)) => Ok((after, Literal::Decimal(magnitude(digits, 10)))),
+        (Some(_), None) => fail(Kind::SignWithoutDigits, input, after),
+        (None, None) => Err(Err::Error(BadToken::stray(input))),
     }
 }
 
@@ -136,35 +147,36 @@ fn character(input: &str) -> Lexed<'_, Literal> {
 }
 
 fn string(input: &str) -> Lexed<'_, Literal> {
-    quoted(input, '"', Kind::UnclosedString)
-        .map(|(after, bytes)| (after, Literal::String(bytes.into())))
+    let (after, bytes) = quoted(input, '"', Kind::UnclosedString)?;
+    Ok((after, Literal::String(bytes.into())))
 }
 
+/// The bytes between two `quote`s. If the second is missing, the problem is `unclosed`.
 fn quoted(input: &str, quote: char, unclosed: Kind) -> Lexed<'_, Vec<u8>> {
     let (mut unread, _) = char(quote).parse(input)?;
     let mut bytes = Vec::new();
-    loop {
-        let mut chars = unread.chars();
-        unread = match chars.next() {
-            None => return fail(unclosed, input, ""),
-            Some(c) if c == quote => return Ok((chars.as_str(), bytes)),
-            Some('\\') => {
-                let (after, byte) = escape(unread)?;
-                bytes.push(byte);
-                after
-            }
-            Some(c) => {
-                // As officially, what Latin-1 lacks gives a zero for each UTF-16 unit.
-                bytes.extend(std::iter::repeat_n(
-                    u8::try_from(c).unwrap_or(0),
-                    c.len_utf16(),
-                ));
-                chars.as_str()
-            }
-        };
+
+    while let Some(c) = unread.chars().next() {
+        if c == '\\' {
+            let (after, byte) = escape(unread)?;
+            bytes.push(byte);
+            unread = after;
+            continue;
+        }
+
+        unread = &unread[c.len_utf8()..];
+        if c == quote {
+            return Ok((unread, bytes));
+        }
+
+        // As officially, what Latin-1 lacks gives a zero for each UTF-16 unit.
+        let byte = u8::try_from(c).unwrap_or(0);
+        bytes.extend(std::iter::repeat_n(byte, c.len_utf16()));
     }
+    fail(unclosed, input, "")
 }
 
+/// `input` starts with a backslash.
 fn escape(input: &str) -> Lexed<'_, u8> {
     let mut chars = input[1..].chars();
     let byte = match chars.next() {
@@ -176,15 +188,17 @@ fn escape(input: &str) -> Lexed<'_, u8> {
         Some('r') => b'\r',
         // The official assembler takes `\|` by accident, and real programs use it.
         Some(c @ ('"' | '\'' | '\\' | '|')) => c as u8,
-        Some('x' | 'X') => {
-            return match take_while_m_n(0, 2, |c: char| c.is_ascii_hexdigit())
-                .parse(chars.as_str())?
-            {
-                (after, digits) if digits.len() == 2 => Ok((after, magnitude(digits, 16) as u8)),
-                (after, _) => fail(Kind::BadEscape, input, after),
-            };
-        }
+        Some('x' | 'X') => return hex_escape(input, chars.as_str()),
         _ => return fail(Kind::BadEscape, input, chars.as_str()),
     };
     Ok((chars.as_str(), byte))
+}
+
+/// `input` starts with `\x`, and `after_x` should start with two hex digits.
+fn hex_escape<'s>(input: &'s str, after_x: &'s str) -> Lexed<'s, u8> {
+    let (after, digits) = take_while_m_n(0, 2, |c: char| c.is_ascii_hexdigit()).parse(after_x)?;
+    if digits.len() < 2 {
+        return fail(Kind::BadEscape, input, after);
+    }
+    Ok((after, magnitude(digits, 16) as u8))
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 pub(super) use resolve::{can_have_tags, read};
-pub(super) use scan::scan;
+pub(super) use scan::{scan, tag_name};
 
 use crate::isa::{Address, Width};
 
@@ -25,7 +25,8 @@ pub struct Cell {
     pub format: Format,
 }
 
-/// A run of [`Tags::fields`]. Structs refer to their fields by number, so nesting costs no recursion.
+/// A run of [`Tags::fields`]. Structs refer to their fields by number, so nesting costs no
+/// recursion.
 pub type Fields = Range<u32>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +39,7 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Type {
     pub shape: Shape,
+    /// In bytes. A tag may claim more than memory holds.
     pub size: u32,
 }
 
@@ -66,6 +68,7 @@ pub struct Field {
 
 #[derive(Clone, Debug, Default)]
 pub struct Tags {
+    /// The fields of every struct and of every SUBSP, one run after another.
     pub fields: Vec<Field>,
     /// The types of global variables.
     pub globals: HashMap<String, Type>,
@@ -86,11 +89,12 @@ impl Tags {
     ///
     /// A field lies at the value of its `.EQUATE`, which is what the program goes by.
     pub fn members<'t>(&'t self, ty: &Type) -> impl Iterator<Item = (u16, &'t Field)> + use<'t> {
-        let fields = if let Shape::Struct(fields) = &ty.shape {
-            self.fields(fields)
-        } else {
-            &[]
+        let fields = match &ty.shape {
+            Shape::Struct(fields) => self.fields(fields),
+            Shape::Scalar(_) | Shape::Array(_) => &[],
         };
+
+        // A field that has no `.EQUATE` follows the one before it.
         fields.iter().scan(0_u16, |next, field| {
             let offset = field.offset.unwrap_or(*next);
             *next = offset.wrapping_add(field.ty.len());
@@ -98,18 +102,23 @@ impl Tags {
         })
     }
 
-    /// The byte or word that lies `offset` bytes into a variable, and how far into that cell the offset is.
+    /// The byte or word that lies `offset` bytes into a variable, and how far into that cell the
+    /// offset is.
     pub fn cell_in<'t>(&'t self, mut ty: &'t Type, mut offset: u16) -> Option<(Cell, u16)> {
         loop {
             if let Shape::Scalar(cell) | Shape::Array(cell) = ty.shape {
-                return (offset < ty.len()).then_some((cell, offset % cell.width.bytes()));
+                if offset >= ty.len() {
+                    return None;
+                }
+                return Some((cell, offset % cell.width.bytes()));
             }
-            (ty, offset) = self.members(ty).find_map(|(start, field)| {
-                offset
-                    .checked_sub(start)
-                    .filter(|&inner| inner < field.ty.len())
-                    .map(|inner| (&field.ty, inner))
-            })?;
+
+            // It is a struct, so look in the field that holds the offset.
+            let (start, field) = self
+                .members(ty)
+                .find(|&(start, field)| start <= offset && offset - start < field.ty.len())?;
+            ty = &field.ty;
+            offset -= start;
         }
     }
 

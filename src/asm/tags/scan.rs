@@ -8,62 +8,82 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::{Cell, Format, Shape, Type};
+use crate::asm::LONGEST_SYMBOL;
+use crate::asm::token::consumed;
 use crate::isa::Width;
 
 /// Each tag's text includes its `#`.
 #[derive(Default)]
 pub struct Scanned<'s> {
     /// Only the first counts.
-    pub format: Option<(Type, &'s str)>,
+    pub format: Option<FormatTag<'s>>,
+    /// Tags such as `#total`.
     pub symbols: Vec<&'s str>,
+}
+
+/// A tag such as `#2d` or `#1c10a`.
+pub struct FormatTag<'s> {
+    pub ty: Type,
+    pub text: &'s str,
 }
 
 pub fn scan(comment: &str) -> Scanned<'_> {
     let mut scanned = Scanned::default();
     for (at, _) in comment.match_indices('#') {
-        let text = &comment[at..];
-        if let Ok((_, name)) = symbol_tag(text) {
-            scanned.symbols.push(name);
-        } else if let Ok((after, ty)) = format_tag(text) {
-            scanned
-                .format
-                .get_or_insert((ty, &text[..text.len() - after.len()]));
+        let rest = &comment[at..];
+        if let Ok((_, text)) = symbol_tag(rest) {
+            scanned.symbols.push(text);
+        } else if let Ok((after, ty)) = format_tag(rest) {
+            let text = consumed(rest, after);
+            scanned.format.get_or_insert(FormatTag { ty, text });
         }
     }
     scanned
 }
 
+/// The symbol that a symbol tag names.
+pub fn tag_name(tag: &str) -> &str {
+    &tag[1..]
+}
+
 fn symbol_tag(input: &str) -> IResult<&str, &str> {
-    let rest = take_while_m_n(0, 7, |c: char| c.is_ascii_alphanumeric());
-    recognize((char('#'), satisfy(|c| c.is_ascii_alphabetic()), rest)).parse(input)
+    let first = satisfy(|c| c.is_ascii_alphabetic());
+    let rest = take_while_m_n(0, LONGEST_SYMBOL - 1, |c: char| c.is_ascii_alphanumeric());
+    recognize((char('#'), first, rest)).parse(input)
 }
 
 fn format_tag(input: &str) -> IResult<&str, Type> {
-    let cell = |letters: &'static str, width: Width, format: Format| {
+    let (after, cell) = preceded(char('#'), cell).parse(input)?;
+    let (after, count) = opt(terminated(digit1, char('a'))).parse(after)?;
+
+    // A blank or the end of the comment must follow, so `#2d,` is no tag.
+    let blank = recognize(satisfy(char::is_whitespace));
+    let (after, _) = peek(alt((eof, blank))).parse(after)?;
+
+    let ty = match count {
+        None => Type::scalar(cell.width, cell.format),
+        Some(digits) => array(cell, digits.parse().unwrap_or(u32::MAX)),
+    };
+    Ok((after, ty))
+}
+
+fn cell(input: &str) -> IResult<&str, Cell> {
+    let spelled = |letters: &'static str, width: Width, format: Format| {
         value(Cell { width, format }, tag(letters))
     };
-    let cells = alt((
-        cell("1c", Width::Byte, Format::Character),
-        cell("1d", Width::Byte, Format::Decimal),
-        cell("1h", Width::Byte, Format::Hex),
-        cell("2d", Width::Word, Format::Decimal),
-        cell("2h", Width::Word, Format::Hex),
+    let mut any = alt((
+        spelled("1c", Width::Byte, Format::Character),
+        spelled("1d", Width::Byte, Format::Decimal),
+        spelled("1h", Width::Byte, Format::Hex),
+        spelled("2d", Width::Word, Format::Decimal),
+        spelled("2h", Width::Word, Format::Hex),
     ));
-    let end = peek(alt((eof, recognize(satisfy(char::is_whitespace)))));
-    let whole = terminated(
-        preceded(char('#'), (cells, opt(terminated(digit1, char('a'))))),
-        end,
-    );
-    whole
-        .map(|(cell, count): (Cell, Option<&str>)| match count {
-            None => Type::scalar(cell.width, cell.format),
-            Some(digits) => {
-                let count: u32 = digits.parse().unwrap_or(u32::MAX);
-                Type {
-                    shape: Shape::Array(cell),
-                    size: count.saturating_mul(cell.width.bytes().into()),
-                }
-            }
-        })
-        .parse(input)
+    any.parse(input)
+}
+
+fn array(element: Cell, count: u32) -> Type {
+    Type {
+        shape: Shape::Array(element),
+        size: count.saturating_mul(element.width.bytes().into()),
+    }
 }
