@@ -30,40 +30,38 @@ pub struct Args {
     assembly: AssemblyFlags,
 }
 
+impl Args {
+    /// Without `-o`, the object code goes beside the source, or down the same pipeline.
+    fn object_path(&self) -> PathBuf {
+        match &self.output {
+            Some(path) => path.clone(),
+            None if files::is_standard(&self.file) => self.file.clone(),
+            None => self.file.with_extension("pepo"),
+        }
+    }
+}
+
 pub fn main(args: &Args) -> Outcome {
     let source = files::read_source(&args.file)?;
-    let beside = || {
-        if files::is_standard(&args.file) {
-            args.file.clone()
-        } else {
-            args.file.with_extension("pepo")
-        }
-    };
     let mut gate = Gate::reading([&args.file].into_iter().chain(&args.assembly.os));
-    let output = gate.allow(&args.output.clone().unwrap_or_else(beside), Content::Object)?;
-    let listing = gate.allow_any(args.listing.as_ref(), Content::Report)?;
+    let object_file = gate.allow(&args.object_path(), Content::Object)?;
+    let listing_file = gate.allow_any(args.listing.as_ref(), Content::Report)?;
+
     let mut options = args.assembly.setup()?.options();
     if args.rom {
         options.target = Target::System;
     }
-    let (program, warnings) = asm::assemble(&source, &options)
-        .map_err(Failure::usage)?
-        .finish()
-        .map_err(LoadError::Rejected)?;
+    let assembly = asm::assemble(&source, &options).map_err(Failure::usage)?;
+    let (program, warnings) = assembly.finish().map_err(LoadError::Rejected)?;
     terminal::report(&warnings);
-    let texts = [
-        object::write(&program.bytes),
-        args.listing
-            .as_ref()
-            .map(|_| program.listing())
-            .unwrap_or_default(),
-    ];
-    output::write_all(
-        &[&output]
-            .into_iter()
-            .chain(&listing)
-            .zip(texts.iter().map(String::as_bytes))
-            .collect::<Vec<_>>(),
-    )?;
+
+    let object = object::write(&program.bytes);
+    match listing_file {
+        None => object_file.write(object.as_bytes())?,
+        Some(listing_file) => output::write_all(&[
+            (&object_file, object.as_bytes()),
+            (&listing_file, program.listing().as_bytes()),
+        ])?,
+    }
     Ok(Exit::Success)
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::options::AssemblyFlags;
 use super::{Exit, Failure, Outcome, files, terminal};
-use crate::diagnostic::{Diagnostic, Report, Severity};
+use crate::diagnostic::{Diagnostic, Label, Report, Severity};
 use crate::ide::Document;
 use crate::image::Setup;
 use crate::lint::Kind;
@@ -41,54 +41,34 @@ enum Format {
 }
 
 pub fn main(args: &Args) -> Outcome {
-    let (setup, mut exit, mut has_shown) = (args.assembly.setup()?, Exit::Success, false);
+    let setup = args.assembly.setup()?;
+    let mut exit = Exit::Success;
+    let mut has_shown = false;
+
     for path in files::expand(&args.files) {
-        let Report {
-            shown: diagnostics,
-            omitted,
-        } = match findings(&path, &setup, &args.allow) {
+        // One file that cannot be read does not keep the others from being checked.
+        let report = match findings(&path, &setup, &args.allow) {
             Ok(report) => report,
             Err(failure) => {
                 exit = exit.max(failure.report());
                 continue;
             }
         };
-        if diagnostics
-            .iter()
-            .any(|diagnostic| diagnostic.severity != Severity::Hint)
-        {
+
+        let is_sure = |diagnostic: &Diagnostic| diagnostic.severity != Severity::Hint;
+        if report.shown.iter().any(is_sure) {
             exit = exit.max(Exit::Rejected);
         }
+
         match args.format {
-            Format::Text if diagnostics.is_empty() => {}
+            Format::Json => print_json(&files::name_of(&path), &report)?,
+            Format::Text if report.shown.is_empty() => {}
             Format::Text => {
-                if std::mem::replace(&mut has_shown, true) {
+                if has_shown {
                     terminal::tell("");
                 }
-                let report: Report = diagnostics.into_iter().collect();
-                terminal::report(&Report {
-                    omitted: report.omitted + omitted,
-                    ..report
-                });
-            }
-            Format::Json => {
-                let lines: String = diagnostics
-                    .iter()
-                    .map(|diagnostic| as_json(&files::name_of(&path), diagnostic))
-                    .collect();
-                terminal::write(lines.as_bytes()).or_else(|failure| {
-                    if failure.is_harmless() {
-                        Ok(())
-                    } else {
-                        Err(failure)
-                    }
-                })?;
-                if omitted > 0 {
-                    terminal::tell(format!(
-                        "{}: and {omitted} more",
-                        visible_line(&files::name_of(&path))
-                    ));
-                }
+                has_shown = true;
+                print_text(report);
             }
         }
     }
@@ -96,27 +76,80 @@ pub fn main(args: &Args) -> Outcome {
 }
 
 fn findings(path: &Path, setup: &Setup, allowed: &[Kind]) -> Outcome<Report> {
-    Ok(Document::open(&files::read_source(path)?, setup)
-        .map_err(Failure::usage)?
-        .diagnostics(allowed))
+    let source = files::read_source(path)?;
+    let document = Document::open(&source, setup).map_err(Failure::usage)?;
+    Ok(document.diagnostics(allowed))
 }
 
-fn as_json(file: &str, diagnostic: &Diagnostic) -> String {
-    let (line, column) = diagnostic.position();
-    let related = diagnostic
-        .labels
-        .iter()
-        .skip(1)
-        .map(|label| json!({ "line": label.position().0, "column": label.position().1, "message": label.text }));
-    let object = json!({
-        "file": file,
-        "line": line,
-        "column": column,
-        "severity": diagnostic.severity.name(),
-        "code": diagnostic.code,
-        "message": diagnostic.message,
-        "help": diagnostic.help.join("\n"),
-        "related": related.collect::<Vec<_>>(),
-    });
-    format!("{object}\n")
+/// A person is shown only as many as any other report has. The rest are counted.
+fn print_text(all: Report) {
+    let mut report: Report = all.shown.into_iter().collect();
+    report.omitted += all.omitted;
+    terminal::report(&report);
+}
+
+fn print_json(file: &str, report: &Report) -> Outcome<()> {
+    let mut lines = Vec::new();
+    for diagnostic in &report.shown {
+        let finding = JsonFinding::of(file, diagnostic);
+        serde_json::to_writer(&mut lines, &finding).map_err(Failure::usage)?;
+        lines.push(b'\n');
+    }
+    // The exit code must tell of the findings even if nobody reads them all.
+    terminal::write(&lines).or_else(Failure::ignore_if_harmless)?;
+
+    if report.omitted > 0 {
+        let file = visible_line(file);
+        terminal::tell(format!("{file}: and {} more", report.omitted));
+    }
+    Ok(())
+}
+
+/// One line of `--format json`. The keys are written in this order.
+#[derive(Serialize)]
+struct JsonFinding<'d> {
+    code: &'d str,
+    column: u32,
+    file: &'d str,
+    help: String,
+    line: u32,
+    message: &'d str,
+    related: Vec<JsonRelated<'d>>,
+    severity: &'d str,
+}
+
+impl<'d> JsonFinding<'d> {
+    fn of(file: &'d str, diagnostic: &'d Diagnostic) -> Self {
+        let (line, column) = diagnostic.position();
+        let other_labels = diagnostic.labels.iter().skip(1);
+        Self {
+            code: diagnostic.code,
+            column,
+            file,
+            help: diagnostic.help.join("\n"),
+            line,
+            message: &diagnostic.message,
+            related: other_labels.map(JsonRelated::of).collect(),
+            severity: diagnostic.severity.name(),
+        }
+    }
+}
+
+/// Another place that has a part in a finding.
+#[derive(Serialize)]
+struct JsonRelated<'d> {
+    column: u32,
+    line: u32,
+    message: &'d str,
+}
+
+impl<'d> JsonRelated<'d> {
+    fn of(label: &'d Label) -> Self {
+        let (line, column) = label.position();
+        Self {
+            column,
+            line,
+            message: &label.text,
+        }
+    }
 }

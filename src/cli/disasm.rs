@@ -20,13 +20,12 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Outcome {
-    let output = args.output.as_deref().unwrap_or(Path::new("-"));
-    let output = Gate::reading([&args.file].into_iter().chain(&args.assembly.os))
-        .allow(output, Content::Source)?;
-    let (image, _) = args
-        .assembly
-        .setup()?
-        .load(&files::read_source(&args.file)?)?;
+    let path = args.output.as_deref().unwrap_or(Path::new("-"));
+    let mut gate = Gate::reading([&args.file].into_iter().chain(&args.assembly.os));
+    let output = gate.allow(path, Content::Source)?;
+
+    let setup = args.assembly.setup()?;
+    let (image, _warnings) = setup.load(&files::read_source(&args.file)?)?;
     output.write(image.disassemble().as_bytes())?;
     Ok(Exit::Success)
 }

@@ -27,6 +27,7 @@ impl From<Exit> for ExitCode {
     }
 }
 
+/// What a command, or a part of one, comes to.
 pub type Outcome<T = Exit> = Result<T, Failure>;
 
 /// Why a command cannot go on.
@@ -49,23 +50,18 @@ impl Failure {
     }
 
     pub fn reading(path: &Path, error: &io::Error) -> Self {
-        Self::usage(format!(
-            "cannot read {}: {}",
-            path.display(),
-            in_words(error)
-        ))
+        let cause = in_words(error);
+        Self::usage(format!("cannot read {}: {cause}", path.display()))
     }
 
     /// A reader that has gone away has all that it wants, so that is no error.
     pub fn writing(path: &Path, error: &io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::new(Exit::Success, Report::default()),
-            _ => Self::usage(format!(
-                "cannot write {}: {}",
-                path.display(),
-                in_words(error)
-            )),
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return Self::new(Exit::Success, Report::default());
         }
+
+        let cause = in_words(error);
+        Self::usage(format!("cannot write {}: {cause}", path.display()))
     }
 
     pub fn stdout(error: io::Error) -> Self {
@@ -73,16 +69,24 @@ impl Failure {
     }
 
     pub fn help(mut self, text: String) -> Self {
-        self.report
-            .shown
-            .iter_mut()
-            .take(1)
-            .for_each(|first| first.help.push(text.clone()));
+        if let Some(first) = self.report.shown.first_mut() {
+            first.help.push(text);
+        }
         self
     }
 
+    /// Whether all that happened is that the reader of the output went away.
     pub fn is_harmless(&self) -> bool {
         self.exit == Exit::Success
+    }
+
+    /// For a command that must go on to its own exit code though nobody reads its output.
+    pub fn ignore_if_harmless(self) -> Outcome<()> {
+        if self.is_harmless() {
+            Ok(())
+        } else {
+            Err(self)
+        }
     }
 
     pub fn summary(&self) -> String {

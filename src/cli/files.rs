@@ -22,88 +22,102 @@ pub fn name_of(path: &Path) -> String {
     }
 }
 
+pub fn is_device_or_pipe(path: &Path) -> bool {
+    path.metadata()
+        .is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
 pub fn open(path: &Path) -> io::Result<File> {
     let file = File::open(path)?;
     if file.metadata()?.is_dir() {
-        Err(io::Error::other("it is a folder"))
-    } else {
-        Ok(file)
+        return Err(io::Error::other("it is a folder"));
     }
+    Ok(file)
 }
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+    let unreadable = |error| Failure::reading(path, &error);
     if is_standard(path) {
-        return read_within_limit(io::stdin(), 0, path);
+        return read_within_limit(io::stdin(), 0).map_err(unreadable);
     }
-    read_open(
-        open(path).map_err(|error| Failure::reading(path, &error))?,
-        path,
-    )
+
+    let file = open(path).map_err(unreadable)?;
+    read_open(file, path)
 }
 
+/// Reads all of `file`, which a message calls `path`.
 pub fn read_open(file: File, path: &Path) -> Outcome<Vec<u8>> {
-    let len = file
-        .metadata()
-        .map_err(|error| Failure::reading(path, &error))?
-        .len();
-    read_within_limit(file, len, path)
+    let unreadable = |error| Failure::reading(path, &error);
+    let len = file.metadata().map_err(unreadable)?.len();
+    read_within_limit(file, len).map_err(unreadable)
 }
 
-fn read_within_limit(reader: impl Read, expected_len: u64, path: &Path) -> Outcome<Vec<u8>> {
+/// Reads one byte past the limit, to learn whether there is more.
+fn read_within_limit(reader: impl Read, expected_len: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected_len.min(LARGEST_FILE) as usize + 1);
-    match reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes) {
-        Ok(len) if len as u64 <= LARGEST_FILE => Ok(bytes),
-        Ok(_) => Err(Failure::reading(
-            path,
-            &io::Error::other(format!(
-                "it is larger than the limit of {} MiB",
-                LARGEST_FILE >> 20
-            )),
-        )),
-        Err(error) => Err(Failure::reading(path, &error)),
+    reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+
+    if bytes.len() as u64 > LARGEST_FILE {
+        let mebibytes = LARGEST_FILE >> 20;
+        let message = format!("it is larger than the limit of {mebibytes} MiB");
+        return Err(io::Error::other(message));
     }
+    Ok(bytes)
 }
 
 pub fn read_source(path: &Path) -> Outcome<Arc<Source>> {
     Ok(Source::decode(&name_of(path), &read(path)?))
 }
 
-/// Expands `*` and `?` in names that do not exist as they stand, since the shells of Windows do not.
+/// Expands `*` and `?` in names that do not exist as they stand, since the shells of Windows do
+/// not. A pattern that matches nothing is kept, to be reported as a missing file.
 pub fn expand(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let matches = |path: &PathBuf| {
-        let pattern = path
-            .to_str()
-            .filter(|name| name.contains(['*', '?']) && !path.exists())?;
-        let options = glob::MatchOptions {
-            case_sensitive: !cfg!(windows),
-            require_literal_leading_dot: true,
-            ..Default::default()
-        };
-        let found: Vec<PathBuf> = glob::glob_with(&pattern.replace('[', "[[]"), options)
-            .ok()?
-            .flatten()
-            .collect();
-        (!found.is_empty()).then_some(found)
+    let mut expanded = Vec::new();
+    for path in paths {
+        let matches = matches_of(path);
+        if matches.is_empty() {
+            expanded.push(path.clone());
+        }
+        expanded.extend(matches);
+    }
+    expanded
+}
+
+fn matches_of(path: &Path) -> Vec<PathBuf> {
+    let name = path.to_str().unwrap_or_default();
+    if !name.contains(['*', '?']) || path.exists() {
+        return Vec::new();
+    }
+
+    // A bracket is a plain character here, as in `lab[1].pep`.
+    let pattern = name.replace('[', "[[]");
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_leading_dot: true,
+        ..Default::default()
     };
-    paths
-        .iter()
-        .flat_map(|path| matches(path).unwrap_or_else(|| vec![path.clone()]))
-        .collect()
+    match glob::glob_with(&pattern, options) {
+        Ok(found) => found.flatten().collect(),
+        Err(_) => Vec::new(),
+    }
 }
 
 /// A line of standard input with its line end, or nothing at the end of the input.
 pub fn read_line() -> Outcome<Option<String>> {
+    let unreadable = |error| Failure::reading(Path::new("standard input"), &error);
+    let mut stdin = io::stdin().lock().take(LARGEST_FILE);
     let mut line = Vec::new();
-    let error = match io::stdin()
-        .lock()
-        .take(LARGEST_FILE)
-        .read_until(b'\n', &mut line)
-    {
-        Ok(len) if len as u64 == LARGEST_FILE => io::Error::other("a line seems to have no end"),
-        Ok(len) => return Ok((len > 0).then(|| decode_file(&line).0)),
-        Err(error) => error,
-    };
-    Err(Failure::reading(Path::new("standard input"), &error))
+    stdin.read_until(b'\n', &mut line).map_err(unreadable)?;
+
+    if line.is_empty() {
+        return Ok(None);
+    }
+    if line.len() as u64 == LARGEST_FILE {
+        return Err(unreadable(io::Error::other("a line seems to have no end")));
+    }
+
+    let (text, _encoding) = decode_file(&line);
+    Ok(Some(text))
 }
 
 /// Why a folder could not be walked, without the path that walkdir adds.

@@ -30,48 +30,55 @@ pub fn main(args: &Args) -> Outcome {
         mnemonics: args.traps.mnemonics()?,
         ..asm::Options::default()
     };
-    let paths = files::expand(&args.files);
-    let exits = paths
-        .iter()
-        .map(|path| format_file(path, args.check, &options).unwrap_or_else(Failure::report));
-    Ok(exits.max().unwrap_or(Exit::Success))
+
+    let mut worst = Exit::Success;
+    for path in files::expand(&args.files) {
+        let exit = format_file(&path, args.check, &options).unwrap_or_else(Failure::report);
+        worst = worst.max(exit);
+    }
+    Ok(worst)
 }
 
-fn format_file(path: &Path, check: bool, options: &asm::Options) -> Outcome {
-    let (name, bytes) = (files::name_of(path), files::read(path)?);
+fn format_file(path: &Path, only_check: bool, options: &asm::Options) -> Outcome {
+    let name = files::name_of(path);
+    let bytes = files::read(path)?;
     let (text, encoding) = decode_file(&bytes);
-    let formatted = asm::format(&name, &text, options).map_err(|report| {
-        Failure::new(
-            Exit::Rejected,
-            Source::decode(&name, &bytes)
-                .not_text_error()
-                .map_or(report, Into::into),
-        )
+
+    let formatted = asm::format(&name, &text, options).map_err(|errors| {
+        match Source::decode(&name, &bytes).not_text_error() {
+            Some(not_text) => Failure::new(Exit::Rejected, not_text),
+            None => Failure::new(Exit::Rejected, errors),
+        }
     })?;
     if encoding.encode(&text) != bytes {
-        let line = text
-            .split('\u{FFFD}')
-            .next()
-            .unwrap_or_default()
-            .matches('\n')
-            .count()
-            + 1;
-        let error = Diagnostic::error(format!(
-            "{name}:{line}: these bytes are not valid text, and formatting would lose them"
-        ));
-        return Err(Failure::new(
-            Exit::Rejected,
-            error.help("type the damaged characters again"),
-        ));
+        return Err(damaged(&name, &text));
     }
-    if check && formatted != text {
-        terminal::tell(visible(&format!("{name} is not in the canonical columns")));
-        return Ok(Exit::Rejected);
+
+    let has_changed = formatted != text;
+    if only_check {
+        if has_changed {
+            terminal::tell(visible(&format!("{name} is not in the canonical columns")));
+            return Ok(Exit::Rejected);
+        }
+        return Ok(Exit::Success);
     }
-    if !check && (formatted != text || files::is_standard(path)) {
-        Gate::reading::<&Path>([])
-            .allow(path, Content::Source)?
-            .write(&encoding.encode(&formatted))?;
+
+    // A filter passes its text on, changed or not.
+    if has_changed || files::is_standard(path) {
+        // This is the one command that may replace its own input.
+        let output = Gate::default().allow(path, Content::Source)?;
+        output.write(&encoding.encode(&formatted))?;
     }
     Ok(Exit::Success)
+}
+
+/// Decoding has put a replacement character in `text` for bytes that it could not read.
+fn damaged(name: &str, text: &str) -> Failure {
+    let sound_part = text.split('\u{FFFD}').next().unwrap_or_default();
+    let line = sound_part.matches('\n').count() + 1;
+
+    let message =
+        format!("{name}:{line}: these bytes are not valid text, and formatting would lose them");
+    let error = Diagnostic::error(message).help("type the damaged characters again");
+    Failure::new(Exit::Rejected, error)
 }

@@ -19,9 +19,9 @@ static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
 
 static ENDING: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let is_told = Arc::new(AtomicBool::new(false));
-    TERM_SIGNALS
-        .iter()
-        .for_each(|&signal| _ = flag::register(signal, is_told.clone()));
+    for &signal in TERM_SIGNALS {
+        _ = flag::register(signal, is_told.clone());
+    }
     is_told
 });
 

@@ -1,4 +1,7 @@
-//! The commands that only print what is built in: examples, lessons, completions and the manual page.
+//! The commands that only print what is built in: examples, lessons, completions and the manual
+//! page.
+
+use std::io;
 
 use clap::CommandFactory;
 use clap_mangen::Man;
@@ -19,25 +22,25 @@ pub struct ExampleArgs {
 }
 
 pub fn example(args: &ExampleArgs) -> Outcome {
-    match examples::ALL
-        .iter()
-        .find(|example| args.name.as_deref() == Some(example.name))
-    {
-        Some(example) => print(example.text),
-        None => print(
-            &examples::ALL
-                .map(|example| format!("{:11}{}\n", example.name, example.summary))
-                .concat(),
-        ),
+    let mut list = String::new();
+    for example in &examples::ALL {
+        if args.name.as_deref() == Some(example.name) {
+            return print(example.text);
+        }
+        list += &format!("{:11}{}\n", example.name, example.summary);
     }
+    print(&list)
 }
 
 /// Explain a kind of mistake, an instruction, a mode, a dot command or a trace tag
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  pep9 explain out-of-bounds\n  pep9 explain CPBA\n  pep9 explain D1\n  \
-        pep9 explain sfx\n  pep9 explain .BLOCK\n  pep9 explain '#2d6a'"
-)]
+#[command(after_help = "Examples:
+  pep9 explain out-of-bounds
+  pep9 explain CPBA
+  pep9 explain D1
+  pep9 explain sfx
+  pep9 explain .BLOCK
+  pep9 explain '#2d6a'")]
 pub struct ExplainArgs {
     /// What to explain; without it, the kinds of mistake are listed
     #[arg(value_name = "TOPIC")]
@@ -46,22 +49,27 @@ pub struct ExplainArgs {
 
 pub fn explain(args: &ExplainArgs) -> Outcome {
     let Some(topic) = &args.kind else {
-        let line = |(kind, name): (Kind, &str)| {
-            format!(
-                "{name:28}{}\n",
-                kind.lesson().lines().next().unwrap_or_default()
-            )
-        };
-        return print(&Kind::ALL.map(line).concat());
+        return print(&list_of_kinds());
     };
-    let unknown = || {
-        let hint = suggestion(nearest(topic, help::topics()));
-        Failure::usage(format!(
-            "`{}` is not a kind of mistake, mnemonic, opcode, mode, dot command or trace tag{hint}",
-            excerpt(topic)
-        ))
-    };
-    print(&help::explain(topic).ok_or_else(unknown)?)
+    if let Some(explanation) = help::explain(topic) {
+        return print(&explanation);
+    }
+
+    let hint = suggestion(nearest(topic, help::topics()));
+    Err(Failure::usage(format!(
+        "`{}` is not a kind of mistake, mnemonic, opcode, mode, dot command or trace tag{hint}",
+        excerpt(topic)
+    )))
+}
+
+/// Each kind of mistake, with the first line of its lesson.
+fn list_of_kinds() -> String {
+    let mut list = String::new();
+    for (kind, name) in Kind::ALL {
+        let summary = kind.lesson().lines().next().unwrap_or_default();
+        list += &format!("{name:28}{summary}\n");
+    }
+    list
 }
 
 /// Print a completion script for a shell
@@ -79,31 +87,39 @@ pub fn completions(args: &CompletionsArgs) -> Outcome {
     print(&String::from_utf8_lossy(&script))
 }
 
-/// One page, with a section for each command.
 pub fn man() -> Outcome {
+    print(&man_page().map_err(Failure::stdout)?)
+}
+
+/// One page, with a section for each command.
+fn man_page() -> io::Result<String> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
-    let render = || {
-        let mut page = Vec::new();
-        Man::new(root.clone()).render(&mut page)?;
-        let mut page = String::from_utf8_lossy(&page).into_owned();
-        let commands = root
-            .get_subcommands()
-            .flat_map(|command| [command].into_iter().chain(command.get_subcommands()));
-        for command in commands {
-            let (man, mut section) = (Man::new(command.clone()), Vec::new());
-            man.render_synopsis_section(&mut section)?;
-            man.render_description_section(&mut section)?;
-            man.render_options_section(&mut section)?;
-            let title = command.get_bin_name().unwrap_or_default().to_uppercase();
-            page += &format!(
-                ".SH \"{title}\"\n{}",
-                String::from_utf8_lossy(&section).replace("\n.SH ", "\n.SS ")
-            );
+
+    let mut opening = Vec::new();
+    Man::new(root.clone()).render(&mut opening)?;
+    let mut page = String::from_utf8_lossy(&opening).into_owned();
+
+    for command in root.get_subcommands() {
+        page += &man_section(command)?;
+        for inner in command.get_subcommands() {
+            page += &man_section(inner)?;
         }
-        std::io::Result::Ok(page)
-    };
-    print(&render().map_err(Failure::stdout)?)
+    }
+    Ok(page)
+}
+
+fn man_section(command: &clap::Command) -> io::Result<String> {
+    let man = Man::new(command.clone());
+    let mut body = Vec::new();
+    man.render_synopsis_section(&mut body)?;
+    man.render_description_section(&mut body)?;
+    man.render_options_section(&mut body)?;
+
+    // In roff, `.SH` opens a section and `.SS` a subsection.
+    let body = String::from_utf8_lossy(&body).replace("\n.SH ", "\n.SS ");
+    let title = command.get_bin_name().unwrap_or_default().to_uppercase();
+    Ok(format!(".SH \"{title}\"\n{body}"))
 }
 
 fn print(text: &str) -> Outcome {

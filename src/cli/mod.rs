@@ -32,6 +32,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use exit::{Exit, Failure, Outcome};
 
+use crate::text::visible;
+
 const EXAMPLES: &str = "\
 Examples:
   pep9 example hello > hello.pep   write a first program
@@ -40,7 +42,8 @@ Examples:
   pep9 debug --tui hello.pep       step through it, forward and back
   pep9 hanoi                       run the Towers of Hanoi
 
-Exit codes: 0 success, 1 rejected or failed, 2 bad usage or file, 3 fault, 4 step limit, 130 interrupted.";
+Exit codes: 0 success, 1 rejected or failed, 2 bad usage or file, 3 fault, 4 step limit, \
+130 interrupted.";
 
 /// Assemble, run, debug and grade programs for the Pep/9 computer
 #[derive(Parser)]
@@ -83,12 +86,10 @@ enum Command {
 /// Runs the `pep9` command with this process's arguments.
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let name = arguments
-        .first()
-        .and_then(|program| Path::new(program).file_stem());
-    if name.is_some_and(|name| name.eq_ignore_ascii_case("pep9term")) {
+    if is_named_pep9term(&arguments) {
         return term::main(&arguments[1..]);
     }
+
     let outcome = match Cli::try_parse_from(&arguments).map(|cli| cli.command) {
         Ok(Command::Run(args)) => run::main(&args),
         Ok(Command::Check(args)) => check::main(&args),
@@ -112,18 +113,28 @@ pub fn main() -> ExitCode {
     outcome.unwrap_or_else(Failure::report).into()
 }
 
+/// A copy or a link under this name stands in for Pep9Term in existing scripts.
+fn is_named_pep9term(arguments: &[OsString]) -> bool {
+    let name = arguments
+        .first()
+        .and_then(|program| Path::new(program).file_stem());
+    name.is_some_and(|name| name.eq_ignore_ascii_case("pep9term"))
+}
+
 /// Help, the version, or a complaint about the arguments.
 fn show_usage(error: &clap::Error, arguments: &[OsString]) -> Outcome {
-    if error.use_stderr()
-        && arguments
-            .iter()
-            .any(|word| word.to_string_lossy().contains(char::is_control))
-    {
-        terminal::tell(crate::text::visible(error.render().to_string().trim_end()));
-        return Ok(Exit::Usage);
+    let is_complaint = error.use_stderr();
+    if !is_complaint {
+        error.print().map_err(Failure::stdout)?;
+        return Ok(Exit::Success);
     }
-    match error.print() {
-        _ if error.use_stderr() => Ok(Exit::Usage),
-        printed => printed.map(|()| Exit::Success).map_err(Failure::stdout),
+
+    // clap quotes a bad argument as it is, and a control character would act on the terminal.
+    let has_control = |word: &OsString| word.to_string_lossy().contains(char::is_control);
+    if arguments.iter().any(has_control) {
+        terminal::tell(visible(error.render().to_string().trim_end()));
+    } else {
+        _ = error.print();
     }
+    Ok(Exit::Usage)
 }

@@ -43,32 +43,25 @@ pub struct RunOptions {
 }
 
 pub fn main(args: &Args) -> Outcome {
-    run(
-        &Arc::new(args.options.machine.load(&args.file)?),
-        Some(&args.file),
-        &args.options,
-    )
+    let image = Arc::new(args.options.machine.load(&args.file)?);
+    run(&image, Some(&args.file), &args.options)
 }
 
 /// Runs `image`, which came from `file`.
 pub fn run(image: &Arc<Image>, file: Option<&Path>, options: &RunOptions) -> Outcome {
     let standard = Path::new("-");
-    let (input, output) = (
-        options.input.input.as_deref().unwrap_or(standard),
-        options.output.as_deref().unwrap_or(standard),
-    );
-    let mut gate = Gate::reading(
-        [file, Some(input), options.machine.assembly.os.as_deref()]
-            .into_iter()
-            .flatten(),
-    );
-    let (output, feed) = (
-        gate.allow(output, Content::Printed)?,
-        options.input.open(input)?,
-    );
+    let input_path = options.input.input.as_deref().unwrap_or(standard);
+    let output_path = options.output.as_deref().unwrap_or(standard);
+    let system_path = options.machine.assembly.os.as_deref();
+
+    // The output is emptied last, once nothing else can fail.
+    let mut gate = Gate::reading([file, Some(input_path), system_path].into_iter().flatten());
+    let output = gate.allow(output_path, Content::Printed)?;
+    let feed = options.input.open(input_path)?;
+    let sink = Sink::create(&output, options.input.binary)?;
+
     let mut run = Run::new(image.machine(), Limits::steps(options.input.max_steps));
     run.machine.input.echo = options.input.echo_input;
-    let sink = Sink::create(&output, options.input.binary)?;
     let mut runner = Runner {
         image,
         run,
@@ -78,6 +71,7 @@ pub fn run(image: &Arc<Image>, file: Option<&Path>, options: &RunOptions) -> Out
         has_told: false,
     };
     let exit = runner.finish()?;
+
     if let Some(statistics) = runner.watcher.statistics() {
         runner.sink.end_line();
         terminal::tell(statistics);
@@ -91,17 +85,20 @@ struct Runner<'i> {
     feed: Feed,
     sink: Sink,
     watcher: Watcher<'i>,
+    /// Whether a diagnostic has been shown.
     has_told: bool,
 }
 
 impl Runner<'_> {
+    /// Runs in slices, and between them shows what there is to show.
     fn finish(&mut self) -> Outcome {
-        let ending = loop {
+        loop {
             let progress = self
                 .run
                 .advance(SLICE, |machine, budget| self.watcher.run(machine, budget));
             // Ctrl-C must be caught before anyone can see a prompt and press it.
             let is_interrupted = !matches!(progress, Progress::Ended(_)) && interrupt::take();
+
             self.watcher.pass_on_trace(&mut self.sink)?;
             self.sink.write(&self.run.take_output())?;
             if let Some(finding) = self.watcher.finding.take() {
@@ -110,40 +107,50 @@ impl Runner<'_> {
                     return Ok(Exit::Fault);
                 }
             }
-            match progress {
-                Progress::Ended(ending) => break ending,
-                _ if is_interrupted
-                    || progress == Progress::NeedsInput
-                        && !self.feed.supply(&mut self.run.machine)? =>
-                {
-                    self.tell(run::interrupted(self.image, &self.run.machine.state));
-                    return Ok(Exit::Interrupted);
-                }
-                _ => {}
+
+            let goes_on = match progress {
+                Progress::Ended(ending) => return Ok(self.conclude(ending)),
+                _ if is_interrupted => false,
+                Progress::NeedsInput => self.feed.supply(&mut self.run.machine)?,
+                _ => true,
+            };
+            if !goes_on {
+                self.tell(run::interrupted(self.image, &self.run.machine.state));
+                return Ok(Exit::Interrupted);
             }
-        };
+        }
+    }
+
+    /// Explains an ending that needs it, and gives the exit code.
+    fn conclude(&mut self, ending: Ending) -> Exit {
         let state = &self.run.machine.state;
-        let diagnostic = ending
-            .explain(self.image, state)
-            .or_else(|| run::stray_halt(self.image, state).filter(|_| !self.has_told));
+        let mut diagnostic = ending.explain(self.image, state);
+        // A finding of `--check` has already said more than a stray halt could.
+        if diagnostic.is_none() && !self.has_told {
+            diagnostic = run::stray_halt(self.image, state);
+        }
+
         if let Some(mut diagnostic) = diagnostic {
-            diagnostic.help.extend((!self.watcher.checks()).then(|| {
-                "run it again with `--check`, which may name the mistake behind this".into()
-            }));
+            if !self.watcher.checks() {
+                let advice = "run it again with `--check`, which may name the mistake behind this";
+                diagnostic = diagnostic.help(advice);
+            }
             self.tell(diagnostic);
         }
-        Ok(match ending {
+
+        match ending {
             Ending::Halted => Exit::Success,
             Ending::Fault(_) => Exit::Fault,
             Ending::StepLimit | Ending::OutputLimit(_) => Exit::StepLimit,
-        })
+        }
     }
 
     fn tell(&mut self, diagnostic: Diagnostic) {
         self.sink.end_line();
-        if std::mem::replace(&mut self.has_told, true) {
+        if self.has_told {
             terminal::tell("");
         }
         terminal::tell(diagnostic);
+        self.has_told = true;
     }
 }

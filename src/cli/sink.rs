@@ -36,6 +36,7 @@ impl Sink {
             return Ok(());
         };
         self.is_mid_line = last != b'\n';
+
         let bytes = if self.binary {
             bytes.into()
         } else {
@@ -51,13 +52,21 @@ impl Sink {
 
     /// Where output and messages go to one place, lets a message start on a line of its own.
     pub fn end_line(&mut self) {
-        let is_shared = || {
-            io::stdout().is_terminal() && io::stderr().is_terminal()
-                || Handle::stdout()
-                    .is_ok_and(|stdout| Handle::stderr().is_ok_and(|stderr| stdout == stderr))
-        };
-        if std::mem::take(&mut self.is_mid_line) && self.file.is_none() && is_shared() {
+        if self.is_mid_line && self.file.is_none() && do_streams_meet() {
             terminal::tell("");
         }
+        self.is_mid_line = false;
+    }
+}
+
+/// Whether standard output and standard error lead to one terminal, file or pipe.
+fn do_streams_meet() -> bool {
+    if io::stdout().is_terminal() && io::stderr().is_terminal() {
+        return true;
+    }
+
+    match (Handle::stdout(), Handle::stderr()) {
+        (Ok(stdout), Ok(stderr)) => stdout == stderr,
+        _ => false,
     }
 }

@@ -8,25 +8,22 @@ use crate::diagnostic::Report;
 
 /// Writes bytes to standard output exactly as they are.
 pub fn write(bytes: &[u8]) -> Outcome<()> {
-    let mut stdout = io::stdout().lock();
-    stdout
-        .write_all(bytes)
-        .and_then(|()| stdout.flush())
-        .map_err(Failure::stdout)
+    write_now(io::stdout().lock(), bytes)
 }
 
 /// Writes text of our own, which may have colour, to standard output.
 pub fn show(text: &str) -> Outcome<()> {
-    let mut stdout = anstream::stdout().lock();
-    let plain = (stdout.current_choice() == anstream::ColorChoice::Never)
-        .then(|| anstream::adapter::strip_str(text).to_string());
-    match plain {
-        Some(plain) => write(plain.as_bytes()),
-        None => stdout
-            .write_all(text.as_bytes())
-            .and_then(|()| stdout.flush())
-            .map_err(Failure::stdout),
+    let stdout = anstream::stdout().lock();
+    if stdout.current_choice() == anstream::ColorChoice::Never {
+        let plain = anstream::adapter::strip_str(text).to_string();
+        return write(plain.as_bytes());
     }
+    write_now(stdout, text.as_bytes())
+}
+
+fn write_now(mut stdout: impl Write, bytes: &[u8]) -> Outcome<()> {
+    stdout.write_all(bytes).map_err(Failure::stdout)?;
+    stdout.flush().map_err(Failure::stdout)
 }
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
@@ -35,6 +32,7 @@ pub fn tell(message: impl Display) {
     if stderr.current_choice() == anstream::ColorChoice::Never {
         _ = io::stderr().write_all(format!("{message}\n").as_bytes());
     } else {
+        // With `#`, a diagnostic is drawn in colour.
         _ = stderr.write_all(format!("{message:#}\n").as_bytes());
     }
 }

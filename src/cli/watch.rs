@@ -18,7 +18,13 @@ use crate::run::{Statistics, add_to_trace};
 #[command(next_help_heading = "Watching")]
 pub struct WatchOptions {
     /// Name run-time mistakes at their line; with =deny, stop at the first
-    #[arg(long, value_name = "LEVEL", num_args = 0..=1, require_equals = true, default_missing_value = "warn")]
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "warn"
+    )]
     check: Option<Level>,
     /// Leave one kind of mistake unreported; `pep9 explain` lists them
     #[arg(long, value_name = "KIND", requires = "check", value_delimiter = ',')]
@@ -73,28 +79,37 @@ impl<'i> Watcher<'i> {
 
     /// Runs at most `budget` steps, and stops early when there is something to show.
     pub fn run(&mut self, machine: &mut Machine, budget: u64) -> Stop {
-        let (started, every_step) = (Instant::now(), self.options.trace || self.options.stats);
+        let started = Instant::now();
+        let every_step = self.options.trace || self.options.stats;
+
         let mut see = |step: Option<&Step>, state: &State, finding: Option<Finding>| {
             self.finding = finding;
-            step.inspect(|step| self.statistics.observe(step));
-            let is_trace_due = self.options.trace
-                && step.is_some_and(|step| add_to_trace(&mut self.trace, self.image, step, state));
+            let mut is_trace_due = false;
+            if let Some(step) = step {
+                self.statistics.observe(step);
+                if self.options.trace {
+                    is_trace_due = add_to_trace(&mut self.trace, self.image, step, state);
+                }
+            }
+
             if is_trace_due || finding.is_some() {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
         };
+
+        // The less there is to see, the faster the way to run.
         let stop = match &mut self.checker {
-            Some(checker) => checker.run(
-                machine,
-                budget,
-                &Attention {
+            Some(checker) => {
+                let attention = Attention {
                     every_step,
                     ..Attention::default()
-                },
-                &mut |sight| see(sight.step, sight.scope.state, sight.finding),
-            ),
+                };
+                checker.run(machine, budget, &attention, &mut |sight| {
+                    see(sight.step, sight.scope.state, sight.finding)
+                })
+            }
             None if every_step => {
                 machine.run_observed(budget, |step, state| see(Some(step), state, None))
             }
@@ -108,28 +123,27 @@ impl<'i> Watcher<'i> {
         if self.trace.is_empty() {
             return Ok(());
         }
+
         sink.end_line();
+        let trace = std::mem::take(&mut self.trace);
         io::stderr()
-            .write_all(std::mem::take(&mut self.trace).as_bytes())
+            .write_all(trace.as_bytes())
             .map_err(|error| Failure::writing(Path::new("the trace"), &error))
     }
 
+    /// The table of `--stats`, if that was asked for.
     pub fn statistics(&self) -> Option<String> {
-        let rows = self
-            .options
-            .stats
-            .then(|| self.statistics.by_mnemonic(&self.image.setup.mnemonics))?;
+        if !self.options.stats {
+            return None;
+        }
+
+        let rows = self.statistics.by_mnemonic(&self.image.setup.mnemonics);
         let total: u64 = rows.iter().map(|&(_, count)| count).sum();
-        let row = |(name, count): (&str, u64)| {
-            format!(
-                "\n  {name:8} {count:12} {:5.1}%",
-                100.0 * count as f64 / total as f64
-            )
-        };
-        Some(format!(
-            "instructions: {total}\ntime: {:.3?}{}",
-            self.running,
-            rows.into_iter().map(row).collect::<String>()
-        ))
+        let mut table = format!("instructions: {total}\ntime: {:.3?}", self.running);
+        for (name, count) in rows {
+            let percent = 100.0 * count as f64 / total as f64;
+            table += &format!("\n  {name:8} {count:12} {percent:5.1}%");
+        }
+        Some(table)
     }
 }

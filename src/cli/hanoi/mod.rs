@@ -5,6 +5,7 @@ mod play;
 mod verify;
 
 use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -15,6 +16,9 @@ use crate::examples::HANOI;
 use crate::hanoi::assignment::{Answers, Layout};
 use crate::hanoi::{Puzzle, Rod};
 use crate::image::{Image, Setup};
+
+/// `--moves` may print millions of lines, so they are written in large pieces.
+const OUTPUT_BUFFER: usize = 1 << 16;
 
 /// Run, solve, play or verify the Towers of Hanoi
 ///
@@ -50,7 +54,7 @@ enum Command {
 #[derive(clap::Args)]
 struct SolveArgs {
     /// How many discs, up to 64
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Puzzle::MOST_DISCS)))]
+    #[arg(long, value_name = "N", value_parser = discs_parser())]
     discs: u32,
     /// The source rod
     #[arg(long, value_name = "ROD", default_value = "1", value_parser = rod_parser())]
@@ -69,6 +73,10 @@ struct SolveArgs {
     layout: Layout,
 }
 
+fn discs_parser() -> impl TypedValueParser<Value = u32> {
+    clap::value_parser!(u32).range(..=i64::from(Puzzle::MOST_DISCS))
+}
+
 fn layout_parser() -> impl TypedValueParser<Value = Layout> {
     PossibleValuesParser::new(["vertical", "horizontal"]).map(|name| {
         if name == "vertical" {
@@ -80,36 +88,41 @@ fn layout_parser() -> impl TypedValueParser<Value = Layout> {
 }
 
 fn rod_parser() -> impl TypedValueParser<Value = Rod> {
-    PossibleValuesParser::new(["1", "2", "3"])
-        .map(|digit| Rod::ALL[usize::from(digit.as_bytes()[0] - b'1')])
+    PossibleValuesParser::new(["1", "2", "3"]).map(|digit| match digit.as_str() {
+        "1" => Rod::ALL[0],
+        "2" => Rod::ALL[1],
+        _ => Rod::ALL[2],
+    })
 }
 
 pub fn main(args: Args) -> Outcome {
     match args.command {
-        None => run::run(
-            &embedded(args.run.machine.setup()?, args.layout)?.into(),
-            None,
-            &args.run,
-        ),
+        None => {
+            let image = embedded(args.run.machine.setup()?, args.layout)?;
+            run::run(&Arc::new(image), None, &args.run)
+        }
         Some(Command::Solve(args)) => solve(&args),
         Some(Command::Play) => play::main(),
         Some(Command::Verify(args)) => verify::main(&args),
     }
 }
 
+/// The built-in hanoi.pep, in which an `.EQUATE` chooses the layout.
 fn embedded(mut setup: Setup, layout: Option<Layout>) -> Outcome<Image> {
-    let define =
-        layout.map(|layout| format!("vertical={}", u8::from(layout == Layout::Vertical)).parse());
-    setup
-        .defines
-        .extend(define.transpose().map_err(Failure::usage)?);
-    Ok(setup.assemble(&Source::new("hanoi.pep", HANOI.text))?.0)
+    if let Some(layout) = layout {
+        let define = format!("vertical={}", u8::from(layout == Layout::Vertical));
+        setup.defines.push(define.parse().map_err(Failure::usage)?);
+    }
+
+    let (image, _warnings) = setup.assemble(&Source::new("hanoi.pep", HANOI.text))?;
+    Ok(image)
 }
 
 fn solve(args: &SolveArgs) -> Outcome {
     if args.from == args.to {
         return Err(Failure::usage("--from and --to must be different rods"));
     }
+
     let answers = Answers {
         discs: args.discs,
         from: args.from,
@@ -117,7 +130,8 @@ fn solve(args: &SolveArgs) -> Outcome {
         show_moves: args.moves,
         after: args.after.unwrap_or(0),
     };
-    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+
+    let mut stdout = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
     answers
         .write_result(args.layout, &mut stdout)
         .and_then(|()| stdout.flush())

@@ -1,13 +1,12 @@
 //! `pep9 hanoi verify`
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::cli::options::MachineFlags;
-use crate::cli::{Exit, Outcome, terminal};
+use crate::cli::{Exit, Failure, Outcome, terminal};
 use crate::hanoi::assignment::total_moves;
 use crate::hanoi::verify::{Transcript, cases};
 use crate::text::visible;
@@ -29,13 +28,17 @@ pub fn main(args: &Args) -> Outcome {
         Some(path) => args.machine.load(path)?,
         None => super::embedded(args.machine.setup()?, None)?,
     });
-    let (cases, exact) = (cases(), args.exact || args.file.is_none());
-    let failure = cases.par_iter().with_max_len(1).find_map_first(|&answers| {
+    let exact = args.exact || args.file.is_none();
+
+    // The cases differ vastly in length, so they are handed to the threads one at a time.
+    let cases = cases();
+    let first_mismatch = cases.par_iter().with_max_len(1).find_map_first(|&answers| {
         Transcript::of(&image, answers)
-            .and_then(|it| it.compare(None, exact))
+            .and_then(|transcript| transcript.compare(None, exact))
             .err()
     });
-    let Some(failure) = failure else {
+
+    let Some(mismatch) = first_mismatch else {
         let moves: u64 = cases.iter().map(|answers| total_moves(answers.discs)).sum();
         terminal::show(&format!(
             "ok: {} cases and {moves} moves agree with the reference\n",
@@ -43,43 +46,35 @@ pub fn main(args: &Args) -> Outcome {
         ))?;
         return Ok(Exit::Success);
     };
-    let (typed, reason) = (failure.answers.typed().join(" "), &failure.reason);
-    let finding = failure
-        .finding(&image)
-        .map(|finding| format!("on that input, `--check` finds:\n{finding:#}\n"))
-        .unwrap_or_default();
+
+    let typed = mismatch.answers.typed().join(" ");
+    let mut report = format!("FAILED for the input {typed}\n{:#}\n", mismatch.reason);
+    if let Some(finding) = mismatch.finding(&image) {
+        report += &format!("on that input, `--check` finds:\n{finding:#}\n");
+    }
     let command = if args.file.is_some() { "run" } else { "hanoi" };
-    let text = format!(
-        "FAILED for the input {typed}\n{reason:#}\n{finding}to reproduce: printf '%s\\n' {typed} | pep9 {command}{}\n",
-        shared_arguments()
-    );
-    terminal::show(&text).or_else(|failure| {
-        if failure.is_harmless() {
-            Ok(())
-        } else {
-            Err(failure)
-        }
-    })?;
+    let arguments = shared_arguments();
+    report += &format!("to reproduce: printf '%s\\n' {typed} | pep9 {command}{arguments}\n");
+
+    terminal::show(&report).or_else(Failure::ignore_if_harmless)?;
     Ok(Exit::Rejected)
 }
 
-/// The file and the machine options that this command was given, quoted for a shell.
+/// The file and the machine options that this command was given, each after a space.
 fn shared_arguments() -> String {
-    let quote = |word: OsString| {
-        let word = visible(&word.to_string_lossy());
-        let is_plain = word
-            .chars()
-            .all(|c| c.is_alphanumeric() || "-_./=:,".contains(c));
-        if is_plain {
-            format!(" {word}")
-        } else {
-            format!(" '{}'", word.replace('\'', r"'\''"))
-        }
-    };
     std::env::args_os()
         .skip_while(|word| word != "verify")
         .skip(1)
         .filter(|word| word != "--exact")
-        .map(quote)
+        .map(|word| format!(" {}", quoted_for_shell(&word.to_string_lossy())))
         .collect()
+}
+
+fn quoted_for_shell(word: &str) -> String {
+    let word = visible(word);
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,".contains(c);
+    if word.chars().all(is_plain) {
+        return word;
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -1,68 +1,63 @@
 //! The one gate that every written file passes, so that no work is lost.
 
+mod paths;
 mod protect;
 mod replace;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use paths::{destination, is_same_file, is_stream};
 pub use protect::Content;
 use replace::Staged;
 
 use super::files::is_standard;
 use super::{Failure, Outcome, terminal};
 
-/// Links that lead further than this go round in a circle.
-const MOST_LINKS: usize = 40;
-
 /// A command's inputs, and the outputs that it has been allowed so far.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Gate {
-    taken: Vec<(PathBuf, &'static str)>,
+    inputs: Vec<PathBuf>,
+    outputs: Vec<PathBuf>,
 }
-
-/// A file that may be written. Only a [`Gate`] makes one.
-#[derive(Clone)]
-pub struct Output(PathBuf);
 
 impl Gate {
     pub fn reading<P: AsRef<Path>>(inputs: impl IntoIterator<Item = P>) -> Self {
         Self {
-            taken: inputs
+            inputs: inputs
                 .into_iter()
-                .map(|path| (path.as_ref().into(), "an input"))
+                .map(|path| path.as_ref().into())
                 .collect(),
+            outputs: Vec::new(),
         }
     }
 
-    /// Refuses an input or another output, under whatever name, and a file that holds a user's work.
+    /// Refuses an input or another output, under whatever name, and a file that holds a user's
+    /// work.
     pub fn allow(&mut self, path: &Path, content: Content) -> Outcome<Output> {
-        let refuse = |why: String| {
-            Err(Failure::usage(format!(
-                "will not write {}: {why}",
-                path.display()
-            )))
-        };
-        if let Some((_, role)) = self
-            .taken
-            .iter()
-            .find(|(other, _)| is_same_file(path, other))
-        {
-            return refuse(format!("it is also {role}"));
+        let refusal =
+            |why: &str| Failure::usage(format!("will not write {}: {why}", path.display()));
+
+        if self.inputs.iter().any(|input| is_same_file(path, input)) {
+            return Err(refusal("it is also an input"));
         }
-        if let Some(work) = (!is_stream(path))
-            .then(|| protect::work_in(path, content))
-            .flatten()
+        if self.outputs.iter().any(|other| is_same_file(path, other)) {
+            return Err(refusal("it is also another output"));
+        }
+        if !is_stream(path)
+            && let Some(work) = protect::work_in(path, content)
         {
-            return refuse(format!(
+            return Err(refusal(&format!(
                 "it holds {work}, which would be lost; name another file, or delete this one first"
-            ));
+            )));
         }
-        self.taken.push((path.into(), "another output"));
-        Ok(Output(path.into()))
+
+        self.outputs.push(path.into());
+        Ok(Output { path: path.into() })
     }
 
+    /// The same for an output that the user may not have asked for.
     pub fn allow_any(
         &mut self,
         path: Option<&PathBuf>,
@@ -72,135 +67,72 @@ impl Gate {
     }
 }
 
+/// A file that may be written. Only a [`Gate`] makes one.
+#[derive(Clone)]
+pub struct Output {
+    path: PathBuf,
+}
+
 impl Output {
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// Empties the file, to be written as a program prints. Gives nothing for standard output.
     pub fn open(&self) -> io::Result<Option<File>> {
-        match &self.0 {
-            path if is_standard(path) => Ok(None),
-            path if is_stream(path) => File::options().append(true).open(path).map(Some),
-            path => replace::ensure_writable(path)
-                .and_then(|()| File::create(path))
-                .map(Some),
+        if is_standard(&self.path) {
+            return Ok(None);
         }
+        if is_stream(&self.path) {
+            return File::options().append(true).open(&self.path).map(Some);
+        }
+
+        replace::ensure_writable(&self.path)?;
+        File::create(&self.path).map(Some)
     }
 
     pub fn write(&self, bytes: &[u8]) -> Outcome<()> {
         write_all(&[(self, bytes)])
     }
+
+    fn write_stream(&self, bytes: &[u8]) -> Outcome<()> {
+        match self.open().map_err(|error| self.failure(error))? {
+            Some(mut stream) => stream.write_all(bytes).map_err(|error| self.failure(error)),
+            None => terminal::write(bytes),
+        }
+    }
+
+    fn failure(&self, error: io::Error) -> Failure {
+        Failure::writing(&self.path, &error)
+    }
 }
 
 /// Writes each file whole or not at all, and changes none until all are ready.
 pub fn write_all(files: &[(&Output, &[u8])]) -> Outcome<()> {
-    let (streams, files): (Vec<_>, Vec<_>) = files
-        .iter()
-        .copied()
-        .partition(|(output, _)| is_stream(&output.0));
-    let failed = |output: &Output, error: io::Error| Failure::writing(&output.0, &error);
-    let mut staged = Vec::new();
-    for (output, bytes) in files {
-        staged.push((
-            output,
-            Staged::new(destination(&output.0), bytes).map_err(|error| failed(output, error))?,
-        ));
-    }
-    let streamed = streams.into_iter().try_for_each(|(output, bytes)| {
-        match output.open().map_err(|error| failed(output, error))? {
-            Some(mut stream) => stream
-                .write_all(bytes)
-                .map_err(|error| failed(output, error)),
-            None => terminal::write(bytes),
+    let mut streams = Vec::new();
+    let mut staged_files = Vec::new();
+    for &(output, bytes) in files {
+        if is_stream(&output.path) {
+            streams.push((output, bytes));
+            continue;
         }
-    });
-    if streamed.as_ref().err().is_none_or(Failure::is_harmless) {
-        staged.into_iter().try_for_each(|(output, staged)| {
-            staged.commit().map_err(|error| failed(output, error))
-        })?;
+        let staged = Staged::new(destination(&output.path), bytes);
+        staged_files.push((output, staged.map_err(|error| output.failure(error))?));
+    }
+
+    // A stream cannot be staged, so it goes first. If it fails, no file has changed.
+    let streamed = streams
+        .into_iter()
+        .try_for_each(|(output, bytes)| output.write_stream(bytes));
+    if streamed
+        .as_ref()
+        .is_err_and(|failure| !failure.is_harmless())
+    {
+        return streamed;
+    }
+
+    for (output, staged) in staged_files {
+        staged.commit().map_err(|error| output.failure(error))?;
     }
     streamed
-}
-
-/// Whether `path` can only be added to: a device, a pipe, or a file that the shell holds open.
-fn is_stream(path: &Path) -> bool {
-    is_standard(path)
-        || ["/dev/stdout", "/dev/stderr", "/dev/fd"]
-            .iter()
-            .any(|name| path.starts_with(name))
-        || cfg!(windows) && is_windows_device(path)
-        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
-}
-
-/// These have no metadata, and exist in every folder.
-fn is_windows_device(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_ascii_uppercase();
-    matches!(
-        name.trim_start_matches(r"\\.\").trim_end_matches(':'),
-        "NUL" | "CON" | "CONOUT$" | "PRN"
-    )
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
-}
-
-/// Where a chain of links ends, whether or not there is a file yet.
-fn destination(path: &Path) -> PathBuf {
-    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.into()), follow)
-        .take(MOST_LINKS)
-        .last()
-        .unwrap_or_default()
-}
-
-/// `other` is an input, or an earlier output.
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    let located = |path: &Path| {
-        let path = destination(path);
-        let name = path.file_name()?;
-        let ignores_case = cfg!(any(windows, target_os = "macos"));
-        let name = if ignores_case {
-            name.to_ascii_lowercase()
-        } else {
-            name.into()
-        };
-        Some(folder_of(&path).canonicalize().ok()?.join(name))
-    };
-    match (fs::metadata(one), fs::metadata(other)) {
-        _ if is_standard(one) => false,
-        _ if is_standard(other) => is_stdin(one),
-        // Devices may be shared, and opening a pipe to compare it could wait for ever.
-        (Ok(first), Ok(second)) => {
-            first.is_file()
-                && second.is_file()
-                && first.len() == second.len()
-                && same_file::is_same_file(one, other).unwrap_or(false)
-        }
-        (Err(_), Err(_)) => {
-            !is_stream(one) && located(one).is_some_and(|path| Some(path) == located(other))
-        }
-        _ => false,
-    }
-}
-
-fn is_stdin(path: &Path) -> bool {
-    let handle = path
-        .is_file()
-        .then(|| same_file::Handle::from_path(path).ok())
-        .flatten();
-    handle.is_some() && handle == same_file::Handle::stdin().ok()
-}
-
-#[test]
-fn the_devices_of_windows_are_known_by_name() {
-    assert!(
-        ["NUL", "nul", "nul:", r"\\.\NUL", "con"]
-            .into_iter()
-            .all(|name| is_windows_device(Path::new(name)))
-    );
-    assert!(!is_windows_device(Path::new("null.pepo")));
 }

@@ -1,13 +1,16 @@
-//! Pep9Term's options. clap is not used here, because each kind of mistake has an exit code of its own.
+//! Pep9Term's options. clap is not used here, because each kind of mistake has an exit code of
+//! its own.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Ending, HELP};
+use super::{EarlyExit, HELP};
+use crate::cli::Exit;
 
 const DEFAULT_STEPS: u64 = 25_000;
 
+// Pep9Term's exit codes.
 const NOT_AN_INTEGER: u8 = 104;
 const NOT_POSITIVE: u8 = 105;
 const MISSING: u8 = 106;
@@ -15,12 +18,14 @@ const UNEXPECTED: u8 = 109;
 const WRONG_COUNT: u8 = 114;
 
 pub enum Request {
-    Assemble {
-        source: PathBuf,
-        object: PathBuf,
-        log: Option<PathBuf>,
-    },
+    Assemble(AssembleRequest),
     Run(RunRequest),
+}
+
+pub struct AssembleRequest {
+    pub source: PathBuf,
+    pub object: PathBuf,
+    pub log: Option<PathBuf>,
 }
 
 pub struct RunRequest {
@@ -31,124 +36,156 @@ pub struct RunRequest {
     pub echo: bool,
 }
 
-fn misuse(code: u8, message: &str) -> Ending {
-    Ending::on_stderr(
-        code,
-        format!("{message}\nRun with --help for more information."),
-    )
-}
+/// Of several mistakes, the one that Pep9Term finds first decides the exit code. So the checks
+/// here keep its order.
+pub fn parse(arguments: &[OsString]) -> Result<Request, EarlyExit> {
+    let given = Given::read(arguments)?;
+    let Some(command) = given.command else {
+        return Err(misuse(MISSING, "A subcommand is required"));
+    };
+    let max_steps = match given.values.get(&'m') {
+        Some(value) => step_limit(&value.to_string_lossy())?,
+        None => DEFAULT_STEPS,
+    };
 
-pub fn parse(arguments: &[OsString]) -> Result<Request, Ending> {
-    let mut command = None;
-    let mut values: HashMap<char, OsString> = HashMap::new();
-    let (mut echo, mut unexpected) = (false, None);
-    let mut words = arguments.iter();
-    while let Some(word) = words.next() {
-        let text = word.to_string_lossy();
-        let letters = match command {
-            Some("asm") => "soe",
-            Some(_) => "soim",
-            None => "",
-        };
-        match (
-            &*text,
-            text.strip_prefix('-')
-                .and_then(|rest| rest.chars().next())
-                .filter(|&it| letters.contains(it)),
-        ) {
-            (_, Some(letter)) => {
-                let value = if text.len() > 2 {
-                    Some(text[2..].into())
-                } else {
-                    words.next().cloned()
-                };
-                let value = value
-                    .ok_or_else(|| misuse(WRONG_COUNT, &format!("-{letter} needs a value")))?;
-                if values.insert(letter, value).is_some() {
-                    return Err(misuse(
-                        WRONG_COUNT,
-                        &format!("-{letter} may be given only once"),
-                    ));
-                }
-            }
-            ("--help" | "-h" | "--help-all", _) => return Err(Ending::on_stdout(0, HELP)),
-            ("--version" | "-v", _) => return Err(Ending::on_stdout(0, "Pep9Term 9.4.2")),
-            ("asm", _) if command.is_none() => command = Some("asm"),
-            ("run", _) if command.is_none() => command = Some("run"),
-            ("cpuasm" | "cpurun", _) if command.is_none() => {
-                return Err(Ending::on_stderr(
-                    2,
-                    format!("{text} is not supported: pep9 has no microcode tools."),
-                ));
-            }
-            ("--echo-output", _) if command == Some("run") => echo = true,
-            _ => _ = unexpected.get_or_insert(text),
-        }
+    let Some(source) = given.path('s') else {
+        return Err(misuse(MISSING, "-s is required"));
+    };
+    if command == Command::Assemble && given.path('o').is_none() {
+        return Err(misuse(MISSING, "-o is required"));
     }
+    if let Some(word) = &given.unexpected {
+        let message = format!("The following argument was not expected: {word}");
+        return Err(misuse(UNEXPECTED, &message));
+    }
+    let Some(output) = given.path('o') else {
+        let message = "Must set output log file (-o).";
+        return Err(EarlyExit::on_stdout(EarlyExit::FILE_PROBLEM, message));
+    };
 
-    let command = command.ok_or_else(|| misuse(MISSING, "A subcommand is required"))?;
-    let max_steps = values.get(&'m').map_or(Ok(DEFAULT_STEPS), |value| {
-        step_limit(&value.to_string_lossy())
-    })?;
-    // To Pep9Term, `-` is a file like any other.
-    let path = |letter: char| {
-        values.get(&letter).map(|name| {
-            if name == "-" {
-                Path::new(".").join(name)
-            } else {
-                name.into()
-            }
-        })
-    };
-    let required = |letter: char| {
-        path(letter).ok_or_else(|| misuse(MISSING, &format!("-{letter} is required")))
-    };
-    let source = required('s')?;
-    let output = if command == "asm" {
-        Some(required('o')?)
-    } else {
-        path('o')
-    };
-    if let Some(word) = unexpected {
-        return Err(misuse(
-            UNEXPECTED,
-            &format!("The following argument was not expected: {word}"),
-        ));
-    }
-    let output = output
-        .ok_or_else(|| Ending::on_stdout(Ending::FILE_PROBLEM, "Must set output log file (-o)."))?;
     Ok(match command {
-        "asm" => Request::Assemble {
+        Command::Assemble => Request::Assemble(AssembleRequest {
             source,
             object: output,
-            log: path('e'),
-        },
-        _ => Request::Run(RunRequest {
+            log: given.path('e'),
+        }),
+        Command::Run => Request::Run(RunRequest {
             object: source,
             output,
-            input: path('i'),
+            input: given.path('i'),
             max_steps,
-            echo,
+            echo: given.echo,
         }),
     })
 }
 
-fn step_limit(text: &str) -> Result<u64, Ending> {
-    let hex = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
-    match hex.map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16)) {
-        Ok(steps @ 1..) => Ok(steps),
-        _ if text
-            .parse::<f64>()
-            .is_ok_and(|number| number > 0.0 && number.is_finite()) =>
-        {
-            Err(misuse(
-                NOT_AN_INTEGER,
-                &format!("-m needs a whole number, not {text}"),
-            ))
+#[derive(Clone, Copy, PartialEq)]
+enum Command {
+    Assemble,
+    Run,
+}
+
+/// The words of the command line, sorted but not yet judged.
+#[derive(Default)]
+struct Given {
+    command: Option<Command>,
+    /// By the letter of the option.
+    values: HashMap<char, OsString>,
+    echo: bool,
+    /// The first word that means nothing.
+    unexpected: Option<String>,
+}
+
+impl Given {
+    fn read(arguments: &[OsString]) -> Result<Self, EarlyExit> {
+        let mut given = Self::default();
+        let mut words = arguments.iter();
+
+        while let Some(word) = words.next() {
+            let word = word.to_string_lossy();
+            let Some(letter) = given.option_letter(&word) else {
+                given.take_word(&word)?;
+                continue;
+            };
+
+            // The value is in the same word, as in `-m100`, or is the next.
+            let value = match &word[2..] {
+                "" => words.next().cloned(),
+                attached => Some(attached.into()),
+            };
+            given.take_value(letter, value)?;
         }
-        _ => Err(Ending::on_stdout(
-            NOT_POSITIVE,
-            format!("-m needs a positive number, not {text}"),
-        )),
+        Ok(given)
     }
+
+    /// The letter of `word`, if that is an option of this command which takes a value.
+    fn option_letter(&self, word: &str) -> Option<char> {
+        let letters = match self.command? {
+            Command::Assemble => "soe",
+            Command::Run => "soim",
+        };
+        let letter = word.strip_prefix('-')?.chars().next()?;
+        letters.contains(letter).then_some(letter)
+    }
+
+    fn take_value(&mut self, letter: char, value: Option<OsString>) -> Result<(), EarlyExit> {
+        let Some(value) = value else {
+            return Err(misuse(WRONG_COUNT, &format!("-{letter} needs a value")));
+        };
+        if self.values.insert(letter, value).is_some() {
+            let message = format!("-{letter} may be given only once");
+            return Err(misuse(WRONG_COUNT, &message));
+        }
+        Ok(())
+    }
+
+    fn take_word(&mut self, word: &str) -> Result<(), EarlyExit> {
+        match (self.command, word) {
+            (_, "--help" | "-h" | "--help-all") => return Err(EarlyExit::on_stdout(0, HELP)),
+            (_, "--version" | "-v") => return Err(EarlyExit::on_stdout(0, "Pep9Term 9.4.2")),
+            (None, "asm") => self.command = Some(Command::Assemble),
+            (None, "run") => self.command = Some(Command::Run),
+            (None, "cpuasm" | "cpurun") => {
+                let message = format!("{word} is not supported: pep9 has no microcode tools.");
+                return Err(EarlyExit::on_stderr(Exit::Usage as u8, message));
+            }
+            (Some(Command::Run), "--echo-output") => self.echo = true,
+            _ if self.unexpected.is_none() => self.unexpected = Some(word.into()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn path(&self, letter: char) -> Option<PathBuf> {
+        let name = self.values.get(&letter)?;
+        // To Pep9Term, `-` is a file like any other.
+        if name == "-" {
+            return Some(Path::new(".").join(name));
+        }
+        Some(name.into())
+    }
+}
+
+fn step_limit(text: &str) -> Result<u64, EarlyExit> {
+    let whole = match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
+        Some(digits) => u64::from_str_radix(digits, 16),
+        None => text.parse(),
+    };
+    if let Ok(steps @ 1..) = whole {
+        return Ok(steps);
+    }
+
+    let is_positive = |number: f64| number > 0.0 && number.is_finite();
+    if text.parse().is_ok_and(is_positive) {
+        let message = format!("-m needs a whole number, not {text}");
+        return Err(misuse(NOT_AN_INTEGER, &message));
+    }
+
+    let message = format!("-m needs a positive number, not {text}");
+    Err(EarlyExit::on_stdout(NOT_POSITIVE, message))
+}
+
+fn misuse(code: u8, message: &str) -> EarlyExit {
+    let message = format!("{message}\nRun with --help for more information.");
+    EarlyExit::on_stderr(code, message)
 }

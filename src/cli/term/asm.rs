@@ -2,98 +2,117 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Ending, could_not_open, read_text};
-use crate::asm::{self, Problem, Stage, object};
+use super::arguments::AssembleRequest;
+use super::{EarlyExit, could_not_open, read_text};
+use crate::asm::{self, Assembly, Problem, Stage, object};
 use crate::cli::output::{Content, Gate, Output};
 use crate::cli::{Failure, files, terminal};
 use crate::diagnostic::Source;
 use crate::text::visible;
 
-/// Each entry quotes its whole line, so a long line with many faulty tags could otherwise fill the disk.
+/// Each entry quotes its whole line, so a long line with many faulty tags could otherwise fill
+/// the disk.
 const LARGEST_LOG: usize = 64 << 20;
 
-pub fn assemble(path: &Path, object_path: &Path, log_path: Option<PathBuf>) -> Result<(), Ending> {
-    let source = Source::new(&files::name_of(path), &read_text(path)?);
-    let name = object_path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let beside = |ending: &str| {
-        object_path.with_file_name(format!(
-            "{}{ending}",
-            name.split('.').next().unwrap_or_default()
-        ))
+/// As with Pep9Term, errors in the source go to the log and leave the exit code at 0.
+pub fn assemble(request: &AssembleRequest) -> Result<(), EarlyExit> {
+    let text = read_text(&request.source)?;
+    let source = Source::new(&files::name_of(&request.source), &text);
+
+    let log_path = match &request.log {
+        Some(path) => path.clone(),
+        None => beside(&request.object, "_errLog.txt"),
     };
-    let (listing_path, log_path) = (
-        beside(".pepl"),
-        log_path.unwrap_or_else(|| beside("_errLog.txt")),
-    );
-    let mut gate = Gate::reading([path]);
-    let object = gate.allow(object_path, Content::Object)?;
-    let (listing, log_file) = (
-        gate.allow(&listing_path, Content::Report)?,
-        gate.allow(&log_path, Content::Report)?,
-    );
-    let write = |output: &Output, text: &str| {
-        if output.write(text.as_bytes()).is_err() {
-            terminal::tell(visible(&could_not_open(output.path())));
-        }
+    let mut gate = Gate::reading([&request.source]);
+    let object_file = gate.allow(&request.object, Content::Object)?;
+    let listing_file = gate.allow(&beside(&request.object, ".pepl"), Content::Report)?;
+    let log_file = gate.allow(&log_path, Content::Report)?;
+
+    let assembly = asm::assemble(&source, &asm::Options::default()).map_err(Failure::usage)?;
+    let log = log_of(&assembly);
+    if !log.is_empty() {
+        write(&log_file, &log);
+    }
+    let Ok((program, _warnings)) = assembly.finish() else {
+        terminal::tell("Error(s) generated. See error log.");
+        return Ok(());
     };
 
-    let options = asm::Options::default();
-    let assembly = asm::assemble(&source, &options).map_err(Failure::usage)?;
-    let entry = |problem: &Problem| {
+    write(&object_file, &object::write(&program.bytes));
+    write(&listing_file, &program.listing());
+    if log.is_empty() {
+        terminal::tell("Program assembled successfully.");
+    } else {
+        terminal::tell("Warning(s) generated. See error log.");
+    }
+    Ok(())
+}
+
+/// The object file's name as far as its first dot, and then `ending`.
+fn beside(object: &Path, ending: &str) -> PathBuf {
+    let name = object.file_name().unwrap_or_default().to_string_lossy();
+    let stem = name.split('.').next().unwrap_or_default();
+    object.with_file_name(format!("{stem}{ending}"))
+}
+
+/// Pep9Term complains of a file that it cannot write, and goes on.
+fn write(output: &Output, text: &str) {
+    if output.write(text.as_bytes()).is_err() {
+        terminal::tell(visible(&could_not_open(output.path())));
+    }
+}
+
+fn log_of(assembly: &Assembly) -> String {
+    let program = &assembly.program;
+    let mut log = String::new();
+    for problem in logged(&assembly.problems) {
+        if log.len() >= LARGEST_LOG {
+            break;
+        }
+
+        let line = program.source.line_at(problem.span);
         let severity = if problem.is_error() {
             "ERROR"
         } else {
             "WARNING"
         };
-        format!(
-            "{};{severity}: {}.\n",
-            source.line_at(problem.span),
-            problem.message(&source, &options.mnemonics)
-        )
-    };
-    let mut log = String::new();
-    for problem in logged(&assembly.problems) {
-        if log.len() < LARGEST_LOG {
-            log += &entry(&problem);
-        }
+        let message = problem.message(&program.source, &program.mnemonics);
+        log += &format!("{line};{severity}: {message}.\n");
     }
-    if !log.is_empty() {
-        write(&log_file, &log);
-    }
-    match assembly.finish() {
-        Ok((program, _)) => {
-            write(&object, &object::write(&program.bytes));
-            write(&listing, &program.listing());
-            terminal::tell(if log.is_empty() {
-                "Program assembled successfully."
-            } else {
-                "Warning(s) generated. See error log."
-            });
-        }
-        Err(_) => terminal::tell("Error(s) generated. See error log."),
-    }
-    Ok(())
+    log
 }
 
-/// The problems that the official assembler gets as far as finding, in the order that it finds them.
+/// The problems that the official assembler gets as far as finding, in the order that it finds
+/// them.
 fn logged(problems: &[Problem]) -> Vec<Problem> {
-    let first_error = problems
-        .iter()
-        .filter(|problem| problem.is_error())
-        .min_by_key(|problem| problem.stage());
-    let is_found = |problem: &&Problem| match (first_error, problem.stage()) {
-        (_, Stage::Never) => false,
-        (Some(first), stage) if first.stage() == Stage::Line => {
-            std::ptr::eq(*problem, first)
-                || stage == Stage::FormatTag && problem.span.start < first.span.start
+    let errors = problems.iter().filter(|problem| problem.is_error());
+    let first_error = errors.min_by_key(|problem| problem.stage());
+
+    let mut found = Vec::new();
+    for problem in problems {
+        if is_found(problem, first_error) {
+            found.push(*problem);
         }
-        (Some(first), stage) => !problem.is_error() || stage == first.stage(),
-        (None, _) => true,
-    };
-    let mut found: Vec<Problem> = problems.iter().filter(is_found).copied().collect();
+    }
     found.sort_by_key(Problem::stage);
     found
+}
+
+fn is_found(problem: &Problem, first_error: Option<&Problem>) -> bool {
+    if problem.stage() == Stage::Never {
+        return false;
+    }
+    let Some(first_error) = first_error else {
+        return true;
+    };
+
+    // It stops at the first line that it cannot read, having seen only the format tags above.
+    if first_error.stage() == Stage::Line {
+        let is_above = problem.span.start < first_error.span.start;
+        let is_earlier_tag = problem.stage() == Stage::FormatTag && is_above;
+        return is_earlier_tag || std::ptr::eq(problem, first_error);
+    }
+
+    // After that, it gives every warning, but the errors of one stage only.
+    !problem.is_error() || problem.stage() == first_error.stage()
 }

@@ -8,7 +8,9 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::{files, terminal};
+use arguments::Request;
+
+use super::{Failure, files, terminal};
 use crate::text::visible;
 
 const HELP: &str = "\
@@ -28,14 +30,14 @@ Usage: pep9 term asm -s SOURCE -o OBJECT [-e LOG]
 
 A copy of pep9 or a link to it named pep9term does the same without the word `term`.";
 
-/// An ending other than the usual one, with the message and the exit code that scripts expect.
-struct Ending {
+/// A way out other than the usual one, with the message and the exit code that scripts expect.
+struct EarlyExit {
     code: u8,
     message: String,
     on_stdout: bool,
 }
 
-impl Ending {
+impl EarlyExit {
     const FILE_PROBLEM: u8 = 255;
 
     fn on_stdout(code: u8, message: impl Into<String>) -> Self {
@@ -55,59 +57,52 @@ impl Ending {
     }
 }
 
-impl From<super::Failure> for Ending {
-    fn from(failure: super::Failure) -> Self {
-        Self::on_stderr(
-            if failure.is_harmless() {
-                0
-            } else {
-                Self::FILE_PROBLEM
-            },
-            failure.summary(),
-        )
+impl From<Failure> for EarlyExit {
+    fn from(failure: Failure) -> Self {
+        let code = if failure.is_harmless() {
+            0
+        } else {
+            Self::FILE_PROBLEM
+        };
+        Self::on_stderr(code, failure.summary())
     }
 }
 
 pub fn main(arguments: &[OsString]) -> ExitCode {
-    let Err(ending) = arguments::parse(arguments).and_then(|request| match request {
-        arguments::Request::Assemble {
-            source,
-            object,
-            log,
-        } => asm::assemble(&source, &object, log),
-        arguments::Request::Run(request) => run::run(&request),
-    }) else {
+    let Err(exit) = obey(arguments) else {
         return ExitCode::SUCCESS;
     };
-    let message = visible(&ending.message);
-    if ending.on_stdout {
+
+    let message = visible(&exit.message);
+    if exit.on_stdout {
         _ = terminal::write((message + "\n").as_bytes());
     } else if !message.is_empty() {
         terminal::tell(message);
     }
-    ending.code.into()
+    exit.code.into()
+}
+
+fn obey(arguments: &[OsString]) -> Result<(), EarlyExit> {
+    match arguments::parse(arguments)? {
+        Request::Assemble(request) => asm::assemble(&request),
+        Request::Run(request) => run::run(&request),
+    }
 }
 
 /// Pep9Term takes any text that is not UTF-16 for UTF-8.
-fn read_text(path: &Path) -> Result<String, Ending> {
-    let file = files::open(path).map_err(|_| {
-        Ending::on_stdout(
-            Ending::FILE_PROBLEM,
-            format!("Could not open file: {}.", path.display()),
-        )
-    })?;
-    Ok(encoding_rs::UTF_8
-        .decode(&files::read_open(file, path)?)
-        .0
-        .into_owned())
+fn read_text(path: &Path) -> Result<String, EarlyExit> {
+    let Ok(file) = files::open(path) else {
+        let message = format!("Could not open file: {}.", path.display());
+        return Err(EarlyExit::on_stdout(EarlyExit::FILE_PROBLEM, message));
+    };
+
+    let bytes = files::read_open(file, path)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.into_owned())
 }
 
+/// For any file but that of `-s`, Pep9Term gives the whole path.
 fn could_not_open(path: &Path) -> String {
-    format!(
-        "Could not open file: {}.",
-        std::path::absolute(path)
-            .as_deref()
-            .unwrap_or(path)
-            .display()
-    )
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    format!("Could not open file: {}.", whole.display())
 }
