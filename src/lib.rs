@@ -34,6 +34,8 @@ mod isa;
 mod library;
 mod lint;
 mod machine;
+#[allow(dead_code, unused_imports)]
+mod micro;
 #[cfg(test)]
 mod properties;
 #[doc(hidden)]

@@ -49,7 +49,8 @@ fn each_module_uses_only_the_rows_above_it() {
             .unwrap()
             .to_str()
             .unwrap();
-        if ["lib", "main", "properties"].contains(&module) || path.ends_with("tests.rs") {
+        let is_test = path.ends_with("tests.rs") || path.parent().unwrap().ends_with("tests");
+        if ["lib", "main", "properties"].contains(&module) || is_test {
             continue;
         }
         let text = std::fs::read_to_string(&path).unwrap();

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Diagnostic;
-use crate::text::{Language, NotText, decode_file, visible_line, with_line_feeds};
+use crate::text::{
+    Language, NotText, decode_file, ends_lines_with_cr, visible_line, with_line_feeds,
+};
 
 /// Byte offsets into a [`Source`]. Files are limited to a few megabytes, so 32 bits are enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +54,8 @@ pub struct Source {
     pub not_text: Option<NotText>,
     /// The first line with a lone CR, in a file that also has LF.
     pub stray_cr: Option<u32>,
+    /// If so, a stray CR has joined no lines.
+    pub ends_lines_with_cr: bool,
 }
 
 impl Source {
@@ -64,6 +68,7 @@ impl Source {
     }
 
     fn build(name: &str, mut text: String, not_text: Option<NotText>) -> Arc<Self> {
+        let ends_lines_with_cr = ends_lines_with_cr(&text);
         let mut stray_cr = None;
         if text.contains('\r') {
             let has_inner_cr = |line: &str| line.trim_matches('\r').contains('\r');
@@ -84,6 +89,7 @@ impl Source {
             line_starts,
             not_text,
             stray_cr,
+            ends_lines_with_cr,
         })
     }
 

@@ -14,7 +14,7 @@ use crate::debug::{Event, Session};
 use crate::machine::Typed;
 
 /// The same cases every time, unless the environment gives a seed.
-fn seeded() -> Config {
+pub fn seeded() -> Config {
     let default = Config::default();
     let rng_seed = if default.rng_seed == RngSeed::Random {
         RngSeed::Fixed(9)

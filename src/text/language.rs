@@ -9,11 +9,17 @@ use super::object_words;
 pub enum Language {
     Source,
     Object,
+    Microcode,
     Specification,
 }
 
 impl Language {
-    const ALL: [Self; 3] = [Self::Source, Self::Object, Self::Specification];
+    const ALL: [Self; 4] = [
+        Self::Source,
+        Self::Object,
+        Self::Microcode,
+        Self::Specification,
+    ];
 
     /// A name with one of our endings settles it. Under any other name, such
     /// as `lab1.2` or `prog.pep.txt`, the text does.
@@ -24,6 +30,8 @@ impl Language {
 
         if text.lines().any(opens_a_case) {
             Self::Specification
+        } else if opens_with_microcode(text) {
+            Self::Microcode
         } else if object_words::resembles_object(text) {
             Self::Object
         } else {
@@ -43,6 +51,7 @@ impl Language {
         match self {
             Self::Source => "pep",
             Self::Object => "pepo",
+            Self::Microcode => "pepcpu",
             Self::Specification => "toml",
         }
     }
@@ -60,9 +69,30 @@ fn opens_a_case(line: &str) -> bool {
     line.starts_with("[[") && line.replace([' ', '\t'], "").starts_with("[[case]]")
 }
 
+/// Whether the first line that is no `//` comment is a cycle or a Unit line.
+fn opens_with_microcode(text: &str) -> bool {
+    const SIGNALS: [&str; 7] = ["a", "b", "c", "alu", "andz", "memread", "memwrite"];
+
+    let mut lines = text.split(['\n', '\r']).map(str::trim);
+    let Some(line) = lines.find(|line| !line.is_empty() && !line.starts_with("//")) else {
+        return false;
+    };
+    let (code, _) = line.split_once("//").unwrap_or((line, ""));
+    let code = code.replace([' ', '\t'], "").to_ascii_lowercase();
+    let code = code.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let (word, rest) = code.split_at(code.find([':', '=', ',', ';']).unwrap_or(code.len()));
+
+    // To the assembler, a word with a colon is a label, and a semicolon starts a comment.
+    if rest.starts_with(':') {
+        return matches!(word, "unitpre" | "unitpost") && rest.contains('=') && !rest.contains(';');
+    }
+    let is_signal = SIGNALS.contains(&word) || word.ends_with("mux");
+    is_signal && (rest.starts_with('=') || word.starts_with("mem"))
+}
+
 #[cfg(test)]
 mod tests {
-    use super::Language::{self, Object, Source, Specification};
+    use super::Language::{self, Microcode, Object, Source, Specification};
 
     #[test]
     fn our_endings_outweigh_the_text() {
@@ -77,6 +107,26 @@ mod tests {
         assert_eq!(Language::of("prog.pep.txt", "38 00 07 00 zz"), Object);
         assert_eq!(Language::of("tests", " [[ case ]]\n"), Specification);
         assert_eq!(Language::of("", ""), Source);
+    }
+
+    #[test]
+    fn microcode_is_known_by_its_first_line() {
+        for text in [
+            "// Lab\n\n1. a = 5; LoadCk",
+            "UnitPre: N=1",
+            "MemRead // wait",
+        ] {
+            assert_eq!(Language::of("lab.txt", text), Microcode, "{text}");
+        }
+        for text in [
+            "// Lab\nSTOP",
+            "UnitPre: STOP ;a=1",
+            "MemRead: STOP",
+            "a",
+            "x = 1",
+        ] {
+            assert_eq!(Language::of("lab.txt", text), Source, "{text}");
+        }
     }
 
     #[test]

@@ -1,0 +1,37 @@
+//! The microcode level: one line of control signals for each clock cycle.
+//!
+//! [`parse`] gives a [`Program`], and a [`Cpu`] runs its cycles one at a time.
+//! All the rest stands on those two: Unit tests, the checks, the comparison
+//! with an instruction, and what a picture of the datapath needs.
+
+mod alu;
+mod check;
+mod circuit;
+mod cpu;
+mod datapath;
+mod format;
+mod implements;
+mod meaning;
+mod memory;
+mod parse;
+mod picture;
+mod program;
+mod quirks;
+mod signal;
+mod state;
+mod unit;
+mod wording;
+
+#[cfg(test)]
+mod tests;
+
+pub use check::{CheckOptions, Mistake, check};
+pub use cpu::Cpu;
+pub use format::format;
+pub use implements::{Claim, ClaimError};
+pub use parse::{Dialect, parse};
+pub use picture::CycleView;
+pub use program::{Program, Test};
+pub use quirks::Quirks;
+pub use signal::Bus;
+pub use unit::TestRun;
