@@ -18,6 +18,7 @@
 
 mod asm;
 mod check;
+mod class;
 #[cfg(feature = "cli")]
 mod cli;
 mod console;

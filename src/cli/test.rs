@@ -1,17 +1,19 @@
 //! `pep9 test`
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::marking::{SpecFiles, bad_spec, on_every_core};
 use super::options::MachineFlags;
-use super::output::{Content, Gate};
+use super::output::{Content, Gate, Output};
 use super::{Exit, Failure, Outcome, files, report, terminal};
 use crate::diagnostic::Source;
 use crate::grade::{self, Graded, Recording, Rejection, Spec, SubmissionKind};
-use crate::text::visible_line;
+use crate::text::{Language, visible_line};
 
 /// Test programs against a specification
 #[derive(clap::Args)]
@@ -55,204 +57,235 @@ struct Found {
     problem: Option<String>,
 }
 
-pub fn main(args: &Args) -> Outcome {
-    let (spec_files, paths) = (SpecFiles::new(&args.spec), files::expand(&args.paths));
-    let spec = spec_files.load(&args.machine);
-    let own = spec
-        .as_ref()
-        .ok()
-        .filter(|_| paths.is_empty())
-        .map(|spec| {
-            spec.own_program(&|name| spec_files.read(name))
-                .map_err(bad_spec)
-        })
-        .transpose();
-    let found = spec.as_ref().map_or(Ok(Vec::new()), |spec| {
-        find_submissions(&paths, spec, args.gradescope.is_some())
-    });
-    let inputs = paths
-        .iter()
-        .chain(found.iter().flatten().map(|found| &found.path))
-        .chain(&args.machine.assembly.os);
-    let mut gate = Gate::reading(inputs.cloned().chain(spec_files.paths()));
-    let csv = gate.allow_any(args.csv.as_ref(), Content::Report)?;
-    let junit = gate.allow_any(args.junit.as_ref(), Content::Report)?;
-    let gradescope = gate.allow_any(args.gradescope.as_ref(), Content::Report)?;
+enum Programs {
+    /// The specification's `program`.
+    Own(Arc<Source>),
+    Given(Vec<Found>),
+}
 
-    // Gradescope shows the student nothing unless its file exists.
-    let give_up = |spec: Option<&Spec>, failure: Failure| {
+struct Reports {
+    csv: Option<Output>,
+    junit: Option<Output>,
+    gradescope: Option<Output>,
+}
+
+pub fn main(args: &Args) -> Outcome {
+    let spec_files = SpecFiles::new(&args.spec);
+    let paths = files::expand(&args.paths);
+    let loaded = spec_files.load(&args.machine).map(|spec| {
+        let programs = find_programs(args, &paths, &spec, &spec_files);
+        (spec, programs)
+    });
+
+    // A failure is reported too, so the outputs must pass the gate even then.
+    let mut inputs = [paths.clone(), spec_files.paths()].concat();
+    inputs.extend(args.machine.assembly.os.clone());
+    if let Ok((_, Ok(Programs::Given(found)))) = &loaded {
+        inputs.extend(found.iter().map(|it| it.path.clone()));
+    }
+    let reports = Reports::allow(args, Gate::reading(inputs))?;
+    let (spec, programs) = match loaded {
+        Ok((spec, Ok(programs))) => (spec, programs),
+        Ok((spec, Err(failure))) => return reports.give_up(Some(&spec), failure),
+        Err(failure) => return reports.give_up(None, failure),
+    };
+
+    let is_single = paths.len() <= 1 && !paths.iter().any(|path| path.is_dir());
+    let recording = Recording {
+        contrasts: is_single || args.junit.is_some() || args.gradescope.is_some(),
+        coverage: args.coverage,
+        findings: false,
+    };
+    let class = match programs {
+        Programs::Own(source) => vec![grade::grade(&spec, &source, recording)],
+        Programs::Given(found) => {
+            on_every_core(&found, args.jobs, |it| it.graded(&spec, recording))?
+        }
+    };
+
+    let mut outcomes = reports.write(&spec, &class);
+    if !reports.takes_stdout() {
+        outcomes.push(terminal::show(&summary(&spec, &class, is_single)));
+    }
+
+    let verdict = if class.iter().all(|graded| graded.passed(&spec)) {
+        Exit::Success
+    } else {
+        Exit::Rejected
+    };
+    let failures = outcomes.into_iter().filter_map(Result::err);
+    Ok(failures.map(Failure::report).fold(verdict, Exit::max))
+}
+
+fn summary(spec: &Spec, class: &[Graded], is_single: bool) -> String {
+    let mut text = if is_single {
+        report::single_report(spec, &class[0])
+    } else {
+        report::class_table(spec, class)
+    };
+    for graded in class {
+        if let Some(coverage) = &graded.coverage {
+            text += &report::coverage(&graded.name, coverage);
+        }
+    }
+    text
+}
+
+impl Found {
+    fn graded(&self, spec: &Spec, recording: Recording) -> Graded {
+        let rejected =
+            |why: &str| Graded::rejected(&files::name_of(&self.path), Rejection::because(why));
+        if let Some(problem) = &self.problem {
+            return rejected(problem);
+        }
+        match files::read_source(&self.path) {
+            Ok(source) => grade::grade(spec, &source, recording),
+            Err(failure) => rejected(&failure.summary()),
+        }
+    }
+}
+
+impl Reports {
+    fn allow(args: &Args, mut gate: Gate) -> Outcome<Self> {
+        Ok(Self {
+            csv: gate.allow_any(args.csv.as_ref(), Content::Report)?,
+            junit: gate.allow_any(args.junit.as_ref(), Content::Report)?,
+            gradescope: gate.allow_any(args.gradescope.as_ref(), Content::Report)?,
+        })
+    }
+
+    fn takes_stdout(&self) -> bool {
+        let mut outputs = [&self.csv, &self.junit, &self.gradescope]
+            .into_iter()
+            .flatten();
+        outputs.any(|output| files::is_standard(output.path()))
+    }
+
+    /// One that cannot be written does not stop the others.
+    fn write(&self, spec: &Spec, class: &[Graded]) -> Vec<Outcome<()>> {
+        let mut outcomes = Vec::new();
+        if let Some(output) = &self.csv {
+            outcomes.push(output.write(&report::csv(spec, class)));
+        }
+        if let Some(output) = &self.junit {
+            outcomes.push(match report::junit(spec, class) {
+                Ok(xml) => output.write(&xml),
+                Err(error) => Err(Failure::writing(output.path(), &error)),
+            });
+        }
+        if let Some(output) = &self.gradescope {
+            outcomes.push(output.write(&report::gradescope(Some(spec), &class[0])));
+        }
+        outcomes
+    }
+
+    /// Gradescope shows the student nothing unless its file exists.
+    fn give_up(&self, spec: Option<&Spec>, failure: Failure) -> Outcome {
+        let Some(output) = &self.gradescope else {
+            return Err(failure);
+        };
+
         // A quote from the specification or the reference is not for the student.
         let is_private = failure
             .report
             .shown
             .iter()
             .any(|it| it.code == "bad-specification");
-        let details = if is_private {
-            Default::default()
-        } else {
-            failure.report.clone()
-        };
-        let rejection = Rejection {
-            details,
-            ..Rejection::because(&failure.summary())
-        };
-        gradescope
-            .iter()
-            .try_for_each(|file| {
-                file.write(&report::gradescope(
-                    spec,
-                    &Graded::rejected("", rejection.clone()),
-                ))
-            })
-            .and(Err(failure))
-    };
-    let spec = match spec {
-        Ok(spec) => spec,
-        Err(failure) => return give_up(None, failure),
-    };
-    let (own, found) = match own.and_then(|own| Ok((own, found?))) {
-        Ok(submissions) => submissions,
-        Err(failure) => return give_up(Some(&spec), failure),
-    };
-
-    let is_single = paths.len() <= 1 && !paths.iter().any(|path| path.is_dir());
-    let recording = Recording {
-        contrasts: is_single || junit.is_some() || gradescope.is_some(),
-        coverage: args.coverage,
-        findings: false,
-    };
-    let grade_file = |Found { path, problem }: &Found| {
-        let source = problem.clone().map_or_else(
-            || files::read_source(path).map_err(|failure| failure.summary()),
-            Err,
-        );
-        source.map_or_else(
-            |why| Graded::rejected(&files::name_of(path), Rejection::because(&why)),
-            |source| grade::grade(&spec, &source, recording),
-        )
-    };
-    let class = match own {
-        Some((name, bytes)) => vec![grade::grade(
-            &spec,
-            &Source::decode(&name, &bytes),
-            recording,
-        )],
-        None => on_every_core(&found, args.jobs, grade_file)?,
-    };
-
-    let exported = [
-        csv.as_ref()
-            .map(|file| file.write(&report::csv(&spec, &class))),
-        junit.as_ref().map(|file| {
-            file.write(
-                &report::junit(&spec, &class)
-                    .map_err(|error| Failure::writing(file.path(), &error))?,
-            )
-        }),
-        gradescope
-            .as_ref()
-            .map(|file| file.write(&report::gradescope(Some(&spec), &class[0]))),
-    ];
-    let mut text = if is_single {
-        report::single_report(&spec, &class[0])
-    } else {
-        report::class_table(&spec, &class)
-    };
-    text.extend(
-        class
-            .iter()
-            .filter_map(|graded| Some(report::coverage(&graded.name, graded.coverage.as_ref()?))),
-    );
-    let is_stdout_taken = [csv, junit, gradescope]
-        .iter()
-        .flatten()
-        .any(|file| files::is_standard(file.path()));
-    let shown = (!is_stdout_taken).then(|| terminal::show(&text));
-    let verdict = if class.iter().all(|graded| graded.passed(&spec)) {
-        Exit::Success
-    } else {
-        Exit::Rejected
-    };
-    Ok(exported
-        .into_iter()
-        .chain([shown])
-        .filter_map(|outcome| outcome?.err())
-        .map(Failure::report)
-        .fold(verdict, Exit::max))
+        let mut rejection = Rejection::because(&failure.summary());
+        if !is_private {
+            rejection.details = failure.report.clone();
+        }
+        output.write(&report::gradescope(spec, &Graded::rejected("", rejection)))?;
+        Err(failure)
+    }
 }
 
 /// The programs to grade: in the order given, and by name within a folder.
-fn find_submissions(paths: &[PathBuf], spec: &Spec, wants_one: bool) -> Outcome<Vec<Found>> {
-    let (mut found, ending) = (
-        Vec::new(),
-        if spec.submission == Some(SubmissionKind::Object) {
-            "pepo"
-        } else {
-            "pep"
-        },
-    );
+fn find_programs(
+    args: &Args,
+    paths: &[PathBuf],
+    spec: &Spec,
+    spec_files: &SpecFiles,
+) -> Outcome<Programs> {
+    let Some(first) = paths.first() else {
+        let own = spec.own_program(&|name| spec_files.read(name));
+        let (name, bytes) = own.map_err(bad_spec)?;
+        return Ok(Programs::Own(Source::decode(&name, &bytes)));
+    };
+    let language = match spec.submission {
+        Some(SubmissionKind::Object) => Language::Object,
+        _ => Language::Source,
+    };
+
+    let mut found = Vec::new();
     for path in paths {
         if path.is_dir() {
-            search(path, ending, &mut found);
-        } else {
-            if !files::is_standard(path) {
-                path.metadata()
-                    .map_err(|error| Failure::reading(path, &error))?;
-            }
-            found.push(Found {
-                path: path.clone(),
-                problem: None,
-            });
+            search(path, language, &mut found);
+            continue;
         }
+        if !files::is_standard(path) {
+            path.metadata()
+                .map_err(|error| Failure::reading(path, &error))?;
+        }
+        found.push(Found {
+            path: path.clone(),
+            problem: None,
+        });
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     found.retain(|found| seen.insert(found.path.clone()));
-    match (found.len(), paths.first()) {
-        (0, Some(folder)) => Err(Failure::usage(format!(
+
+    let ending = language.ending();
+    match found.len() {
+        0 => Err(Failure::usage(format!(
             "there is no .{ending} file in {}",
-            folder.display()
+            first.display()
         ))),
-        (several @ 2.., _) if wants_one => Err(Failure::usage(format!(
+        several @ 2.. if args.gradescope.is_some() => Err(Failure::usage(format!(
             "--gradescope takes one submission, but there are {several} .{ending} files"
         ))),
-        _ => Ok(found),
+        _ => Ok(Programs::Given(found)),
     }
 }
 
-fn search(folder: &Path, ending: &str, found: &mut Vec<Found>) {
-    let skip = |path: &Path, why: &str| {
-        terminal::tell(visible_line(&format!("skipped {}: {why}", path.display())))
-    };
+fn search(folder: &Path, language: Language, found: &mut Vec<Found>) {
     for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
-        match entry {
+        let entry = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) => entry,
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
-                found.push(Found {
-                    problem: Some(Failure::reading(&path, &files::cause(error)).summary()),
-                    path,
-                });
+                let problem = Some(Failure::reading(&path, &files::cause(error)).summary());
+                found.push(Found { path, problem });
+                continue;
             }
-            Ok(entry) if entry.file_type().is_dir() => {}
-            // A student's link could lead to the reference solution.
-            Ok(entry) if entry.path_is_symlink() => skip(entry.path(), "it is a link"),
-            Ok(entry) if !entry.file_type().is_file() => {
-                skip(entry.path(), "it is not an ordinary file")
+        };
+
+        match reason_to_skip(&entry, language) {
+            Some(why) => {
+                let path = entry.path().display();
+                terminal::tell(visible_line(&format!("skipped {path}: {why}")));
             }
-            Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b"._") => {
-                skip(entry.path(), "it is macOS metadata")
-            }
-            Ok(entry)
-                if entry
-                    .path()
-                    .extension()
-                    .is_some_and(|it| it.eq_ignore_ascii_case(ending)) =>
-            {
-                found.push(Found {
-                    path: entry.into_path(),
-                    problem: None,
-                })
-            }
-            Ok(entry) => skip(entry.path(), &format!("its name does not end in .{ending}")),
+            None => found.push(Found {
+                path: entry.into_path(),
+                problem: None,
+            }),
         }
+    }
+}
+
+fn reason_to_skip(entry: &DirEntry, language: Language) -> Option<String> {
+    let name = entry.file_name().to_string_lossy();
+    // A student's link could lead to the reference solution.
+    if entry.path_is_symlink() {
+        Some("it is a link".into())
+    } else if !entry.file_type().is_file() {
+        Some("it is not an ordinary file".into())
+    } else if name.starts_with("._") {
+        Some("it is macOS metadata".into())
+    } else if Language::named(&name) != Some(language) {
+        Some(format!("its name does not end in .{}", language.ending()))
+    } else {
+        None
     }
 }

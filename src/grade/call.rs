@@ -2,6 +2,8 @@
 
 use toml::Value as Toml;
 
+use super::expect::SceneError;
+use super::load::problem::SpecProblem;
 use crate::check::Checker;
 use crate::image::Image;
 use crate::isa::{Address, Extent, Mnemonics, Mode};
@@ -12,6 +14,9 @@ use crate::text::{count, excerpt, quote_bytes, string_to_latin1};
 const GAP: u16 = 8;
 /// The most that the arguments and what they refer to may take.
 const MOST_BYTES: usize = 16_384;
+/// The result's cell starts as the answer with these bits flipped, so that a
+/// routine which stores nothing cannot pass.
+const SPOILER: u8 = 0xA5;
 
 /// A number, an array or a string as it lies in memory.
 #[derive(Clone, PartialEq)]
@@ -41,45 +46,41 @@ fn word(value: &Toml) -> Option<[u8; 2]> {
 
 impl Datum {
     /// A word, or `{ byte = ... }`.
-    pub fn cell(value: &Toml) -> Result<Self, String> {
-        let byte = value
-            .as_table()
-            .filter(|table| table.len() == 1)
-            .and_then(|table| table.get("byte"));
+    pub fn cell(value: &Toml) -> Result<Self, SpecProblem> {
+        let single_key = value.as_table().filter(|table| table.len() == 1);
+        let byte = single_key.and_then(|table| table.get("byte"));
         let bytes = match byte {
-            Some(Toml::Integer(number @ -0x80..=0xFF)) => Some(vec![*number as u8]),
-            Some(Toml::String(text)) => Some(string_to_latin1(text))
-                .filter(|bytes| bytes.len() == 1 && text.chars().all(|c| c <= '\u{FF}')),
-            _ => word(value).map(Vec::from),
+            Some(Toml::Integer(number @ -0x80..=0xFF)) => vec![*number as u8],
+            Some(Toml::String(text)) if text.chars().count() == 1 && text.as_str() <= "\u{FF}" => {
+                string_to_latin1(text)
+            }
+            _ => word(value).ok_or(SpecProblem::BadCell)?.into(),
         };
-        let is_text = byte.is_some_and(Toml::is_str);
         Ok(Self {
-            bytes: bytes.ok_or(
-                "expected a 16-bit number, `{ byte = \"c\" }`, or for an argument `{ ref = ... }`",
-            )?,
-            is_text,
+            bytes,
+            is_text: byte.is_some_and(Toml::is_str),
         })
     }
 
-    fn referenced(value: &Toml) -> Result<Self, String> {
+    fn referenced(value: &Toml) -> Result<Self, SpecProblem> {
         match value {
             Toml::String(text) => Ok(Self {
                 bytes: [string_to_latin1(text), vec![0]].concat(),
                 is_text: true,
             }),
             Toml::Array(items) => {
-                let words = items
-                    .iter()
-                    .map(word)
-                    .collect::<Option<Vec<_>>>()
-                    .ok_or("an array holds 16-bit numbers")?;
+                let words: Option<Vec<_>> = items.iter().map(word).collect();
                 Ok(Self {
-                    bytes: words.concat(),
+                    bytes: words.ok_or(SpecProblem::BadArray)?.concat(),
                     is_text: false,
                 })
             }
             _ => Self::cell(value),
         }
+    }
+
+    fn spoiled(&self) -> Vec<u8> {
+        self.bytes.iter().map(|byte| byte ^ SPOILER).collect()
     }
 
     /// What lies at `address`, read in the way that this is.
@@ -129,22 +130,14 @@ impl std::fmt::Display for RoutineCall {
 }
 
 impl Argument {
-    pub fn read(value: &Toml) -> Result<Self, String> {
-        let Some((table, before)) = value
-            .as_table()
-            .and_then(|table| Some((table, table.get("ref")?)))
-        else {
+    pub fn read(value: &Toml) -> Result<Self, SpecProblem> {
+        let (Some(table), Some(before)) = (value.as_table(), value.get("ref")) else {
             return Datum::cell(value).map(Self::Plain);
         };
-        if let Some(key) = table
-            .keys()
-            .find(|key| !["ref", "then"].contains(&key.as_str()))
-        {
-            return Err(format!(
-                "unknown key `{}`: expected `ref` and `then`",
-                excerpt(key)
-            ));
+        if let Some(key) = table.keys().find(|key| *key != "ref" && *key != "then") {
+            return Err(SpecProblem::UnknownReferenceKey(key.clone()));
         }
+
         Ok(Self::Reference {
             before: Datum::referenced(before)?,
             after: table.get("then").map(Datum::referenced).transpose()?,
@@ -175,13 +168,50 @@ pub struct Stage {
     pub above: Extent,
 }
 
+/// Lays bytes out downward from the top of the stack.
+struct Pusher<'p> {
+    state: &'p mut State,
+    checker: &'p mut Checker,
+}
+
+impl Pusher<'_> {
+    /// Room that the checks count as holding no value, whatever `bytes` are.
+    fn reserve(&mut self, bytes: &[u8], room: usize) -> Extent {
+        self.state.cpu.sp = self.state.cpu.sp - room as u16;
+        let extent = Extent::new(self.state.cpu.sp, room as u16);
+        for (address, &byte) in extent.addresses().zip(bytes) {
+            self.state.memory.set_byte(address, byte);
+        }
+        extent
+    }
+
+    fn push(&mut self, bytes: &[u8], room: usize) -> Extent {
+        let extent = self.reserve(bytes, room);
+        self.checker.count_as_written(extent);
+        extent
+    }
+}
+
 impl RoutineCall {
     pub fn is_too_large(&self) -> bool {
-        self.arguments
-            .iter()
-            .map(|argument| argument.room() + usize::from(GAP) + 2)
-            .sum::<usize>()
-            > MOST_BYTES
+        let needs = |argument: &Argument| argument.room() + usize::from(GAP) + 2;
+        self.arguments.iter().map(needs).sum::<usize>() > MOST_BYTES
+    }
+
+    /// The object code of a CALL to the routine, and a STOP.
+    fn caller(&self, image: &Image) -> Result<[u8; 4], SceneError> {
+        let definition = image
+            .program
+            .as_ref()
+            .and_then(|it| it.definition(&self.name));
+        let Some(entry) = definition.filter(|it| it.is_instruction()) else {
+            return Err(SceneError::NoRoutine(self.name.clone()));
+        };
+
+        let call = Mnemonics::default().find("CALL");
+        let opcode = call.map_or(0, |call| call.encode(Mode::Immediate));
+        let [high, low] = entry.address().0.to_be_bytes();
+        Ok([opcode, high, low, 0])
     }
 
     /// Puts a CALL, a STOP and the arguments at the top of the stack, and points PC at the CALL.
@@ -190,63 +220,39 @@ impl RoutineCall {
         image: &Image,
         state: &mut State,
         checker: &mut Checker,
-    ) -> Result<Stage, String> {
-        let entry = image
-            .program
-            .as_ref()
-            .and_then(|program| program.definition(&self.name))
-            .filter(|it| it.is_instruction());
-        let entry = entry
-            .ok_or_else(|| format!("the program has no routine `{}`", excerpt(&self.name)))?
-            .address();
-        let opcode = Mnemonics::default()
-            .find("CALL")
-            .map_or(0, |call| call.encode(Mode::Immediate));
-        let mut sp = state.cpu.sp;
-        let mut push = |bytes: &[u8], room: usize, has_value: bool| {
-            sp = sp - room as u16;
-            let extent = Extent::new(sp, room as u16);
-            extent
-                .addresses()
-                .zip(bytes)
-                .for_each(|(address, &byte)| state.memory.set_byte(address, byte));
-            has_value.then(|| checker.count_as_written(extent));
-            extent
-        };
-        let [high, low] = entry.0.to_be_bytes();
-        let call = push(&[opcode, high, low, 0], 4, true).start;
+    ) -> Result<Stage, SceneError> {
+        let caller = self.caller(image)?;
+        let mut stack = Pusher { state, checker };
+        let call = stack.push(&caller, caller.len()).start;
+
         let mut referents = Vec::new();
         for argument in &self.arguments {
-            push(&[], GAP.into(), false);
-            referents.push(push(
-                if let Argument::Reference { before, .. } = argument {
-                    &before.bytes
-                } else {
-                    &[]
-                },
-                argument.room(),
-                true,
-            ));
+            let bytes = match argument {
+                Argument::Reference { before, .. } => &before.bytes[..],
+                Argument::Plain(_) => &[],
+            };
+            stack.reserve(&[], GAP.into());
+            referents.push(stack.push(bytes, argument.room()));
         }
-        let top = push(&[], GAP.into(), false).start;
-        // The cell starts with a wrong answer, so that a routine which stores nothing cannot pass.
-        let wrong: Vec<u8> = self
+        let top = stack.reserve(&[], GAP.into()).start;
+
+        let wrong_answer = self
             .returns
-            .iter()
-            .flat_map(|returns| &returns.bytes)
-            .map(|byte| byte ^ 0xA5)
-            .collect();
-        let result = push(&wrong, wrong.len(), false).start;
+            .as_ref()
+            .map(Datum::spoiled)
+            .unwrap_or_default();
+        let result = stack.reserve(&wrong_answer, wrong_answer.len()).start;
         for (argument, referent) in self.arguments.iter().zip(&referents) {
             match argument {
-                Argument::Plain(datum) => push(&datum.bytes, datum.bytes.len(), true),
-                Argument::Reference { .. } => push(&referent.start.0.to_be_bytes(), 2, true),
+                Argument::Plain(datum) => stack.push(&datum.bytes, datum.bytes.len()),
+                Argument::Reference { .. } => stack.push(&referent.start.0.to_be_bytes(), 2),
             };
         }
-        (state.cpu.sp, state.cpu.pc) = (sp, call);
+
+        state.cpu.pc = call;
         Ok(Stage {
             exit: call + 3,
-            sp,
+            sp: state.cpu.sp,
             result,
             referents,
             above: Extent::new(top, state.memory.map.ram_end().above(top)),
@@ -258,36 +264,46 @@ impl RoutineCall {
         let name = excerpt(&self.name);
         if state.location() != stage.exit {
             return Some(format!("`{name}` does not return to its caller"));
-        } else if state.cpu.sp != stage.sp {
+        }
+        if state.cpu.sp != stage.sp {
+            let moved = (state.cpu.sp.above(stage.sp) as i16).unsigned_abs();
             return Some(format!(
                 "`{name}` returns with SP moved by {}",
-                count((state.cpu.sp.above(stage.sp) as i16).abs(), "byte")
+                count(moved, "byte")
             ));
         }
-        let result = self
-            .returns
-            .as_ref()
-            .map(|wanted| (wanted.found_at(state, stage.result), wanted))
-            .filter(|(got, wanted)| got != *wanted);
-        let result = result.map(|(got, wanted)| {
-            match got
-                .bytes
-                .iter()
-                .zip(&wanted.bytes)
-                .all(|(got, wanted)| got ^ wanted == 0xA5)
-            {
-                true => format!("`{name}` stores no result, but should return {wanted}"),
-                false => format!("`{name}` returns {got}, but should return {wanted}"),
+
+        if let Some(wanted) = &self.returns {
+            let got = wanted.found_at(state, stage.result);
+            if got.bytes == wanted.spoiled() {
+                return Some(format!(
+                    "`{name}` stores no result, but should return {wanted}"
+                ));
             }
-        });
-        result.or_else(|| {
-            (1..).zip(&self.arguments).zip(&stage.referents).find_map(|((number, argument), referent)| {
-                let Argument::Reference { after: Some(wanted), .. } = argument else { return None };
-                let got = wanted.found_at(state, referent.start);
-                (got != *wanted)
-                    .then(|| format!("argument {number} refers to {got} afterwards, but should refer to {wanted}"))
-            })
-        })
+            if got != *wanted {
+                return Some(format!(
+                    "`{name}` returns {got}, but should return {wanted}"
+                ));
+            }
+        }
+
+        for (index, argument) in self.arguments.iter().enumerate() {
+            let Argument::Reference {
+                after: Some(wanted),
+                ..
+            } = argument
+            else {
+                continue;
+            };
+            let got = wanted.found_at(state, stage.referents[index].start);
+            if got != *wanted {
+                let number = index + 1;
+                return Some(format!(
+                    "argument {number} refers to {got} afterwards, but should refer to {wanted}"
+                ));
+            }
+        }
+        None
     }
 }
 

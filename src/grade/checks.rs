@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::conduct::Conduct;
+use super::hanoi::{self, HanoiRule};
+use super::privacy::Privacy;
 use super::spec::{Pattern, Rule};
-use super::spec_file::HanoiLayout;
 use crate::asm::Program;
 use crate::diagnostic::{Diagnostic, Report, Severity};
-use crate::hanoi::assignment::Layout;
-use crate::hanoi::verify::{self, Failure, Transcript};
+use crate::hanoi::verify::{Failure, Reason};
 use crate::image::Image;
 use crate::isa::{Address, decode};
 use crate::lint::{find_mistakes, with_mistakes};
@@ -17,159 +17,177 @@ use crate::text::excerpt;
 
 /// What was handed in: a program, or the system that `image` runs under.
 pub struct Judge<'j> {
-    pub image: &'j Arc<Image>,
-    pub is_system: bool,
+    image: &'j Arc<Image>,
+    is_system: bool,
     /// The assembler's.
-    pub warnings: &'j Report,
-    /// The first failure with either layout, the horizontal and the vertical.
-    pub hanoi: OnceCell<[Option<Failure>; 3]>,
+    warnings: &'j Report,
+    /// All that will be asked about, since they are judged together.
+    hanoi_rules: Vec<HanoiRule>,
+    hanoi_failures: OnceCell<Vec<Option<Failure>>>,
 }
 
-impl Judge<'_> {
+impl<'j> Judge<'j> {
+    pub fn new(
+        image: &'j Arc<Image>,
+        is_system: bool,
+        warnings: &'j Report,
+        hanoi_rules: Vec<HanoiRule>,
+    ) -> Self {
+        Self {
+            image,
+            is_system,
+            warnings,
+            hanoi_rules,
+            hanoi_failures: OnceCell::new(),
+        }
+    }
+
+    /// How `rule` is broken, if it is.
+    pub fn breach(&self, rule: &Rule, conduct: &Conduct) -> Option<Diagnostic> {
+        match rule {
+            Rule::MaxBytes(most) => self.excess_size(*most),
+            Rule::Recursion(true) if conduct.recursions.is_empty() => Some(Diagnostic::error(
+                "recursion is required, but no call re-entered a live routine",
+            )),
+            Rule::Recursion(true) => None,
+            Rule::Recursion(false) => self.forbidden_recursion(conduct),
+            Rule::Recursive(name) => {
+                let recursed = |routine| conduct.recursions.contains_key(&routine);
+                let why = self.why_not(name, recursed, "it never re-entered itself")?;
+                let message = format!("`{}` must be recursive, but {why}", excerpt(name));
+                Some(Diagnostic::error(message))
+            }
+            Rule::Calls(name) => {
+                let was_called = |routine| conduct.called.contains(&routine);
+                let why = self.why_not(name, was_called, "it never was")?;
+                let message = format!("`{}` must be called, but {why}", excerpt(name));
+                Some(Diagnostic::error(message))
+            }
+
+            Rule::Uses(pattern) if executed(pattern, conduct).is_some() => None,
+            Rule::Uses(pattern) => {
+                let message = format!("`{}` must be used, but it never ran", pattern.text);
+                Some(Diagnostic::error(message))
+            }
+            Rule::Forbids(pattern) => self.forbidden_instruction(pattern, conduct),
+            Rule::Clean => conduct.finding.clone(),
+            Rule::Lint => self.first_warning(),
+            Rule::Hanoi(rule) => self.hanoi_failure(rule),
+        }
+    }
+
+    /// The student's, unless it is object code.
     fn source(&self) -> Option<&Program> {
         if self.is_system {
-            self.image
-                .setup
-                .system
-                .as_ref()
-                .map(|system| &system.program)
+            Some(&self.image.setup.system.as_ref()?.program)
         } else {
             self.image.program.as_ref()
         }
     }
 
     fn at(&self, address: Address, message: String) -> Diagnostic {
-        Diagnostic {
-            labels: self.image.label(address, "").into_iter().collect(),
-            ..Diagnostic::error(message)
+        let mut error = Diagnostic::error(message);
+        error.labels.extend(self.image.label(address, ""));
+        error
+    }
+
+    /// Nothing, if `holds` for the routine of that name.
+    fn why_not(
+        &self,
+        name: &str,
+        holds: impl Fn(Address) -> bool,
+        otherwise: &'static str,
+    ) -> Option<&'static str> {
+        match self.source().and_then(|program| program.address_of(name)) {
+            Some(routine) if holds(routine) => None,
+            Some(_) => Some(otherwise),
+            None => Some("the program has no such label"),
         }
     }
 
-    pub fn breach(&self, rule: &Rule, conduct: &Conduct) -> Option<Diagnostic> {
-        let routine = |name: &str| self.source()?.address_of(name);
-        let unless = |holds: bool, message: String| (!holds).then(|| Diagnostic::error(message));
-        let why_not = |name: &str, why: &'static str| {
-            if routine(name).is_some() {
-                why
-            } else {
-                "the program has no such label"
-            }
-        };
-        match rule {
-            Rule::MaxBytes(most) => {
-                let size = self
-                    .source()
-                    .map_or(self.image.bytes.len(), |program| program.bytes.len());
-                unless(
-                    size <= *most,
-                    format!("the program has {size} bytes, and max-bytes allows {most}"),
-                )
-            }
-            Rule::Recursion(true) => unless(
-                !conduct.recursions.is_empty(),
-                "recursion is required, but no call re-entered a live routine".into(),
-            ),
-            Rule::Recursion(false) => {
-                conduct
-                    .recursions
-                    .first_key_value()
-                    .map(|(&routine, &site)| {
-                        let name = self.image.name_at(routine).unwrap_or("a routine");
-                        self.at(
-                            site,
-                            format!(
-                                "recursion is not allowed, but `{name}` is called while it is live"
-                            ),
-                        )
-                    })
-            }
-            Rule::Recursive(name) => unless(
-                routine(name).is_some_and(|routine| conduct.recursions.contains_key(&routine)),
-                format!(
-                    "`{}` must be recursive, but {}",
-                    excerpt(name),
-                    why_not(name, "it never re-entered itself")
-                ),
-            ),
-            Rule::Calls(name) => unless(
-                routine(name).is_some_and(|routine| conduct.called.contains(&routine)),
-                format!(
-                    "`{}` must be called, but {}",
-                    excerpt(name),
-                    why_not(name, "it never was")
-                ),
-            ),
-            Rule::Uses(pattern) => unless(
-                executed(pattern, conduct).is_some(),
-                format!("`{}` must be used, but it never ran", pattern.text),
-            ),
-            Rule::Forbids(pattern) => {
-                let code = self
-                    .source()
-                    .or(self.image.model().map(|model| model.program));
-                let written = code?.statements.iter().find(|it| {
-                    it.instruction()
-                        .is_some_and(|instruction| pattern.matches(instruction, it.mode))
-                });
-                let site = written
-                    .map(|statement| statement.address())
-                    .or(executed(pattern, conduct))?;
-                Some(self.at(site, format!("`{}` is not allowed", pattern.text)))
-            }
-            Rule::Clean => conduct.finding.clone(),
-            Rule::Lint => {
-                let model = self
-                    .image
-                    .model()
-                    .filter(|_| !self.is_system && self.image.program.is_some());
-                let mistakes =
-                    model.map(|it| find_mistakes(it.program, it.flow, self.image.setup.map(), &[]));
-                let all = with_mistakes(self.warnings.clone(), mistakes.unwrap_or_default());
-                all.shown
-                    .into_iter()
-                    .find(|it| it.severity != Severity::Hint)
-            }
-            Rule::Hanoi(layout) => self.hanoi.get_or_init(|| verify_layouts(self.image))
-                [*layout as usize]
-                .as_ref()
-                .map(|failure| {
-                    let message = format!(
-                        "`pep9 hanoi verify` fails for the input {}",
-                        failure.answers.typed().join(" ")
-                    );
-                    Diagnostic::error(message).note(failure.reason.to_string())
-                }),
+    fn excess_size(&self, most: usize) -> Option<Diagnostic> {
+        let size = self
+            .source()
+            .map_or(self.image.bytes.len(), |it| it.bytes.len());
+        if size <= most {
+            return None;
         }
+        let message = format!("the program has {size} bytes, and max-bytes allows {most}");
+        Some(Diagnostic::error(message))
     }
+
+    fn forbidden_recursion(&self, conduct: &Conduct) -> Option<Diagnostic> {
+        let (&routine, &site) = conduct.recursions.first_key_value()?;
+        let name = self.image.name_at(routine).unwrap_or("a routine");
+        let message = format!("recursion is not allowed, but `{name}` is called while it is live");
+        Some(self.at(site, message))
+    }
+
+    /// It may be written in the source, or hidden in data that runs.
+    fn forbidden_instruction(&self, pattern: &Pattern, conduct: &Conduct) -> Option<Diagnostic> {
+        let code = self.source().or(self.image.model().map(|it| it.program))?;
+        let written = code.statements.iter().find(|statement| {
+            let instruction = statement.instruction();
+            instruction.is_some_and(|it| pattern.matches(it, statement.mode))
+        });
+
+        let site = written
+            .map(|it| it.address())
+            .or(executed(pattern, conduct))?;
+        Some(self.at(site, format!("`{}` is not allowed", pattern.text)))
+    }
+
+    fn first_warning(&self) -> Option<Diagnostic> {
+        if self.source().is_none() {
+            let message = "this is object code, so there is no source for `pep9 check` to check";
+            return Some(Diagnostic::error(message));
+        }
+
+        let mut mistakes = Vec::new();
+        if let Some(model) = self.image.model().filter(|_| !self.is_system) {
+            let program = without_allowances(model.program);
+            mistakes = find_mistakes(&program, model.flow, self.image.setup.map(), &[]);
+        }
+        let all = with_mistakes(self.warnings.clone(), mistakes);
+        all.shown
+            .into_iter()
+            .find(|it| it.severity != Severity::Hint)
+    }
+
+    fn hanoi_failure(&self, rule: &HanoiRule) -> Option<Diagnostic> {
+        let judge_all = || hanoi::first_failures(self.image, &self.hanoi_rules);
+        let index = self.hanoi_rules.iter().position(|it| it == rule)?;
+        let failure = self.hanoi_failures.get_or_init(judge_all)[index].as_ref()?;
+
+        let privacy = Privacy {
+            image: self.image,
+            is_system: self.is_system,
+        };
+        let reason = match &failure.reason {
+            Reason::Crashed(crash) => privacy.withhold((**crash).clone()).to_string(),
+            other => other.to_string(),
+        };
+        let input = failure.answers.typed().join(" ");
+        let message = format!("`pep9 hanoi verify` fails for the input {input}");
+        Some(Diagnostic::error(message).note(reason))
+    }
+}
+
+/// A student's `;allow` may quieten their own editor, but earns no points.
+fn without_allowances(program: &Program) -> Program {
+    let mut stripped = program.clone();
+    for statement in &mut stripped.statements {
+        let allows = |span| program.source.slice(span).to_lowercase().contains("allow");
+        statement.comment = statement.comment.filter(|&span| !allows(span));
+    }
+    stripped
 }
 
 fn executed(pattern: &Pattern, conduct: &Conduct) -> Option<Address> {
-    conduct
-        .executed
-        .iter()
-        .find(|&(&opcode, _)| pattern.matches(decode(opcode).instruction, decode(opcode).mode))
-        .map(|(_, &site)| site)
-}
-
-/// One run of each case serves all three layouts.
-fn verify_layouts(image: &Image) -> [Option<Failure>; 3] {
-    let mut failures = [None, None, None];
-    for answers in verify::cases() {
-        let transcript = Transcript::of(image, answers);
-        for (failure, layout) in failures
-            .iter_mut()
-            .zip([None, Some(Layout::Horizontal), Some(Layout::Vertical)])
-            .filter(|(it, _)| it.is_none())
-        {
-            *failure = transcript
-                .as_ref()
-                .map_err(Failure::clone)
-                .and_then(|it| it.compare(layout, false))
-                .err();
-        }
-        if failures[HanoiLayout::Either as usize].is_some() {
-            break;
-        }
-    }
-    failures
+    conduct.executed.iter().find_map(|(&opcode, &site)| {
+        let decoded = decode(opcode);
+        pattern
+            .matches(decoded.instruction, decoded.mode)
+            .then_some(site)
+    })
 }

@@ -46,60 +46,56 @@ pub fn attention<'r>(image: &Image, rules: impl Iterator<Item = &'r Rule>) -> At
 
 impl Conduct {
     /// With `of_system` only an operating system's steps count, and without it only the program's.
-    pub fn observe(
-        &mut self,
-        Sight {
+    pub fn observe(&mut self, sight: Sight, of_system: bool) {
+        let Sight {
             step,
             scope,
             finding,
-        }: Sight,
-        of_system: bool,
-    ) {
+        } = sight;
         if self.finding.is_none() {
             self.finding = finding.map(|finding| finding.explain(scope.image));
         }
-        let in_system = |pc: Address| {
-            scope.image.setup.system.is_some() && pc >= scope.state.memory.map.rom_start
-        };
-        // The CALL that starts a routine's test is not the student's.
-        let is_staged = |pc: Address| scope.state.steps == 1 && pc != Address::ZERO;
-        let Some(step) = step.filter(|step| in_system(step.before.pc) == of_system) else {
+
+        let Some(step) = step else {
             return;
         };
-        if !is_staged(step.before.pc) {
-            self.executed.entry(step.opcode).or_insert(step.before.pc);
+        let pc = step.before.pc;
+        let in_system =
+            scope.image.setup.system.is_some() && pc >= scope.state.memory.map.rom_start;
+        if in_system != of_system {
+            return;
         }
-        let Some((call, outer)) = scope
-            .state
-            .calls
-            .live()
-            .split_last()
-            .filter(|_| step.operation == Operation::Call)
-        else {
-            return;
-        };
-        self.called
-            .extend((!is_staged(call.site)).then_some(call.routine));
-        // Until it recurses, a live routine can only be at the depth where it was last entered.
-        let last_depth = self.depths.insert(call.routine, outer.len());
-        if last_depth
-            .and_then(|depth| outer.get(depth))
-            .is_some_and(|live| live.routine == call.routine)
+
+        // The CALL that starts a routine's test is not the student's.
+        let is_staged = scope.state.steps == 1 && pc != Address::ZERO;
+        if !is_staged {
+            self.executed.entry(step.opcode).or_insert(pc);
+        }
+        if step.operation == Operation::Call
+            && let Some((call, outer)) = scope.state.calls.live().split_last()
         {
-            self.recursions.entry(call.routine).or_insert(call.site);
+            if !is_staged {
+                self.called.insert(call.routine);
+            }
+
+            // Until it recurses, a live routine can only be at the depth where it was last entered.
+            let last_depth = self.depths.insert(call.routine, outer.len());
+            let at_last_depth = last_depth.and_then(|depth| outer.get(depth));
+            if at_last_depth.is_some_and(|live| live.routine == call.routine) {
+                self.recursions.entry(call.routine).or_insert(call.site);
+            }
         }
     }
 
-    pub fn add(&mut self, other: Self) {
-        self.called.extend(other.called);
-        other
-            .recursions
-            .into_iter()
-            .for_each(|(routine, site)| _ = self.recursions.entry(routine).or_insert(site));
-        other
-            .executed
-            .into_iter()
-            .for_each(|(opcode, site)| _ = self.executed.entry(opcode).or_insert(site));
-        self.finding = self.finding.take().or(other.finding);
+    /// Where both have a site, the earlier run's stays.
+    pub fn add(&mut self, later: Self) {
+        self.called.extend(later.called);
+        for (routine, site) in later.recursions {
+            self.recursions.entry(routine).or_insert(site);
+        }
+        for (opcode, site) in later.executed {
+            self.executed.entry(opcode).or_insert(site);
+        }
+        self.finding = self.finding.take().or(later.finding);
     }
 }

@@ -1,13 +1,28 @@
 //! What variables and registers are given before a run, or must hold at STOP.
 
+use thiserror::Error;
 use toml::Value as Toml;
 
+use super::load::problem::SpecProblem;
 use crate::asm::Shape;
 use crate::image::Image;
 use crate::inspect::{CpuPart, EvalError, Expression, Scope, Value, Variable};
 use crate::isa::Extent;
 use crate::machine::State;
 use crate::text::{excerpt, quote_bytes, string_to_latin1};
+
+/// Why a case cannot be set up or judged on this program.
+#[derive(Debug, Error)]
+pub enum SceneError {
+    #[error("`{0}` is a constant or an instruction's label, not a variable")]
+    NotAVariable(String),
+    #[error("cannot check {text}: {cause}")]
+    Unknown { text: String, cause: EvalError },
+    #[error("`{0}` has no room for the value that this case gives it")]
+    NoRoom(String),
+    #[error("the program has no routine `{}`", excerpt(.0))]
+    NoRoutine(String),
+}
 
 #[derive(Clone)]
 pub struct Expectation {
@@ -24,63 +39,55 @@ enum Wanted {
 
 impl Expectation {
     /// An array or a table stands for one expectation for each of its elements or fields.
-    pub fn read(text: &str, value: &Toml) -> Result<Vec<Self>, String> {
-        let each = |parts: Vec<(String, &Toml)>| {
-            let read = parts
-                .iter()
-                .map(|(suffix, part)| Self::read(&format!("{text}{suffix}"), part));
-            read.collect::<Result<Vec<_>, _>>()
-                .map(|parts| parts.concat())
-        };
-        let wanted = match value {
+    pub fn read(text: &str, value: &Toml) -> Result<Vec<Self>, SpecProblem> {
+        let mut parts = Vec::new();
+        match value {
             Toml::Array(items) if !items.is_empty() => {
-                return each(
-                    (0..)
-                        .map(|index: u32| format!("[{index}]"))
-                        .zip(items)
-                        .collect(),
-                );
+                for (index, item) in items.iter().enumerate() {
+                    parts.extend(Self::read(&format!("{text}[{index}]"), item)?);
+                }
             }
             Toml::Table(fields) if !fields.is_empty() => {
-                return each(
-                    fields
-                        .iter()
-                        .map(|(name, part)| (format!(".{name}"), part))
-                        .collect(),
-                );
+                for (name, field) in fields {
+                    parts.extend(Self::read(&format!("{text}.{name}"), field)?);
+                }
             }
+            single => parts.push(Self::read_single(text, single)?),
+        }
+        Ok(parts)
+    }
+
+    fn read_single(text: &str, value: &Toml) -> Result<Self, SpecProblem> {
+        let wanted = match value {
             Toml::Integer(number @ -0x8000..=0xFFFF) => Wanted::Number(*number as i32),
             Toml::Boolean(flag) => Wanted::Number((*flag).into()),
             Toml::String(string) => Wanted::Text(string_to_latin1(string)),
-            _ => {
-                return Err(format!(
-                    "`{}` must be a 16-bit number, a string, or a list or table of them",
-                    excerpt(text)
-                ));
-            }
+            _ => return Err(SpecProblem::BadValue(text.into())),
         };
         let expression = text
-            .parse()
-            .map_err(|error| format!("`{}` is not a variable: {error}", excerpt(text)))?;
-        Ok(vec![Self {
+            .parse::<Expression>()
+            .map_err(|error| SpecProblem::BadVariable {
+                text: text.into(),
+                cause: error.to_string(),
+            })?;
+
+        Ok(Self {
             text: excerpt(text),
             expression,
             wanted,
-        }])
+        })
     }
 
-    pub fn target(&self, scope: Scope) -> Result<Value, String> {
+    pub fn target(&self, scope: Scope) -> Result<Value, SceneError> {
+        let text = self.text.clone();
         // A register may be named without its `$`, unless the program has a symbol of that name.
-        match (scope.evaluate(&self.expression), CpuPart::named(&self.text)) {
+        match (scope.evaluate(&self.expression), CpuPart::named(&text)) {
             (Ok(Value::Number(_)), _) if matches!(self.expression, Expression::Name(_)) => {
-                Err(format!(
-                    "`{}` is a constant or an instruction's label, not a variable",
-                    self.text
-                ))
+                Err(SceneError::NotAVariable(text))
             }
             (Ok(value), _) => Ok(value),
             (Err(EvalError::Unknown(..)), Some(part)) => Ok(Value::Cpu(part)),
-            (Err(error), _) => Err(format!("cannot check {}: {error}", self.text)),
+            (Err(cause), _) => Err(SceneError::Unknown { text, cause }),
         }
     }
 
@@ -90,34 +97,29 @@ impl Expectation {
         target: &Value,
         image: &Image,
         state: &mut State,
-    ) -> Result<(), String> {
-        let is_cell =
-            !matches!(target, Value::Variable(it) if !matches!(it.ty.shape, Shape::Scalar(_)));
-        let is_byte = matches!(target, Value::Variable(it) if it.ty.size == 1);
-        match (&self.wanted, target) {
-            (Wanted::Number(number), _)
-                if is_cell && (!is_byte || (-128..=255).contains(number)) =>
-            {
-                _ = target.assign(state, *number as u16)
-            }
-            (Wanted::Text(text), Value::Variable(string))
-                if text.len() < room(image, string).len.into() && room(image, string).len > 2 =>
-            {
-                room(image, string)
-                    .addresses()
-                    .zip(text.iter().chain(&[0]))
-                    .for_each(|(address, &byte)| state.memory.set_byte(address, byte));
-            }
-            (Wanted::Text(text), _) if is_cell && text.len() == 1 => {
-                _ = target.assign(state, text[0].into())
-            }
-            _ => {
-                return Err(format!(
-                    "`{}` has no room for the value that this case gives it",
-                    self.text
-                ));
+    ) -> Result<(), SceneError> {
+        if let (Wanted::Text(text), Value::Variable(string)) = (&self.wanted, target) {
+            let room = room(image, string);
+            // A byte or a word takes a character, not a string and its zero.
+            if text.len() < room.len.into() && room.len > 2 {
+                for (address, &byte) in room.addresses().zip(text.iter().chain(&[0])) {
+                    state.memory.set_byte(address, byte);
+                }
+                return Ok(());
             }
         }
+
+        let (is_cell, is_byte) = match target {
+            Value::Variable(it) => (matches!(it.ty.shape, Shape::Scalar(_)), it.ty.size == 1),
+            _ => (true, false),
+        };
+        let fits = |number: &i32| !is_byte || (-128..=255).contains(number);
+        let word = match &self.wanted {
+            Wanted::Number(number) if is_cell && fits(number) => *number as u16,
+            Wanted::Text(text) if is_cell && text.len() == 1 => text[0].into(),
+            _ => return Err(SceneError::NoRoom(self.text.clone())),
+        };
+        _ = target.assign(state, word);
         Ok(())
     }
 
@@ -125,43 +127,52 @@ impl Expectation {
     pub fn complaint(&self, scope: Scope) -> Option<String> {
         let value = match self.target(scope) {
             Ok(value) => value,
-            Err(why) => return Some(why),
+            Err(error) => return Some(error.to_string()),
         };
-        let is_right = match (&self.wanted, &value, scope.as_number(&value)) {
-            (Wanted::Number(wanted), Value::Variable(byte), Ok(number)) if byte.ty.size == 1 => {
-                number == *wanted || number - 256 == *wanted && number >= 128
-            }
-            (Wanted::Number(wanted), _, number) => {
-                number.is_ok_and(|number| number as u16 == *wanted as u16)
-            }
-            (Wanted::Text(wanted), _, Ok(number))
-                if wanted.len() == 1 && number == i32::from(wanted[0]) =>
-            {
-                true
-            }
-            (Wanted::Text(wanted), Value::Variable(string), _) => {
-                let bytes = room(scope.image, string)
-                    .addresses()
-                    .map(|address| scope.state.memory.byte(address));
-                bytes
-                    .take_while(|&byte| byte != 0)
-                    .eq(wanted.iter().copied())
-            }
-            (Wanted::Text(_), _, _) => false,
+        let (is_right, wanted) = match &self.wanted {
+            Wanted::Number(number) => (holds_number(scope, &value, *number), number.to_string()),
+            Wanted::Text(text) => (holds_text(scope, &value, text), quote_bytes(text, '"')),
         };
-        let wanted = match &self.wanted {
-            Wanted::Number(number) => number.to_string(),
-            Wanted::Text(bytes) => quote_bytes(bytes, '"'),
-        };
-        (!is_right).then(|| {
-            format!(
-                "{} = {} at STOP, but should be {}",
-                self.text,
-                excerpt(&scope.show(&value)),
-                excerpt(&wanted)
-            )
-        })
+        if is_right {
+            return None;
+        }
+
+        let (found, wanted) = (excerpt(&scope.show(&value)), excerpt(&wanted));
+        Some(format!(
+            "{} = {found} at STOP, but should be {wanted}",
+            self.text
+        ))
     }
+}
+
+/// Signed or unsigned, as the specification chose to write it.
+fn holds_number(scope: Scope, value: &Value, wanted: i32) -> bool {
+    let Ok(number) = scope.as_number(value) else {
+        return false;
+    };
+    match value {
+        Value::Variable(byte) if byte.ty.size == 1 => {
+            number == wanted || number >= 128 && number - 256 == wanted
+        }
+        _ => number as u16 == wanted as u16,
+    }
+}
+
+fn holds_text(scope: Scope, value: &Value, wanted: &[u8]) -> bool {
+    if let (&[character], Ok(number)) = (wanted, scope.as_number(value))
+        && number == i32::from(character)
+    {
+        return true;
+    }
+    let Value::Variable(string) = value else {
+        return false;
+    };
+
+    let addresses = room(scope.image, string).addresses();
+    let bytes = addresses.map(|address| scope.state.memory.byte(address));
+    bytes
+        .take_while(|&byte| byte != 0)
+        .eq(wanted.iter().copied())
 }
 
 /// The bytes that a string in this variable may take. Without a tag, those are all that its line reserves.

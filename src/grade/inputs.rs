@@ -1,66 +1,68 @@
-//! Random inputs. A template and a seed give the same inputs in every release, so none of this may change.
+//! Random inputs. A template and a seed give the same inputs in every release,
+//! so none of this may change.
 
-use crate::text::excerpt;
+use super::load::problem::SpecProblem;
 
 enum Piece<'t> {
+    Fixed(&'t str),
     OneOf(Vec<&'t str>),
-    Between(i32, i32),
+    Between { low: i32, high: i32 },
 }
 
-/// SplitMix64.
-fn next(state: &mut u64) -> u64 {
-    *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let mixed = (*state ^ *state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    mixed ^ mixed >> 31
+struct SplitMix64(u64);
+
+impl SplitMix64 {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        (mixed ^ mixed >> 31) % bound
+    }
 }
 
-fn choice(inner: &str) -> Result<Piece<'_>, String> {
-    let bad = || {
-        format!(
-            "`{{{}}}` is neither a range such as {{1..15}} nor a choice such as {{y,n}}",
-            excerpt(inner)
-        )
-    };
-    match inner.split_once("..") {
-        _ if inner.contains('{') => Err(bad()),
-        _ if inner.contains(',') => Ok(Piece::OneOf(
-            inner
-                .split(',')
-                .map(|word| word.trim_matches(' '))
-                .collect(),
-        )),
-        Some((low, high)) => match (low.trim().parse(), high.trim().parse()) {
-            (Ok(low), Ok(high)) if low <= high => Ok(Piece::Between(low, high)),
-            _ => Err(bad()),
-        },
-        None => Err(bad()),
+impl<'t> Piece<'t> {
+    /// From what stands between `{` and `}`.
+    fn choice(inner: &'t str) -> Option<Self> {
+        if inner.contains('{') {
+            return None;
+        }
+        if inner.contains(',') {
+            let words = inner.split(',').map(|word| word.trim_matches(' '));
+            return Some(Self::OneOf(words.collect()));
+        }
+
+        let (low, high) = inner.split_once("..")?;
+        let (low, high) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
+        (low <= high).then_some(Self::Between { low, high })
+    }
+
+    fn fill(&self, random: &mut SplitMix64) -> String {
+        match self {
+            Self::Fixed(text) => (*text).into(),
+            Self::OneOf(words) => words[random.below(words.len() as u64) as usize].into(),
+            &Self::Between { low, high } => {
+                let offset = random.below(u64::from(low.abs_diff(high)) + 1);
+                (i64::from(low) + offset as i64).to_string()
+            }
+        }
     }
 }
 
 /// Fills each `{1..15}` and `{y,n}` of `template`, `count` times over.
-pub fn generate(mut template: &str, count: u32, mut seed: u64) -> Result<Vec<String>, String> {
+pub fn generate(template: &str, count: u32, seed: u64) -> Result<Vec<String>, SpecProblem> {
     let mut pieces = Vec::new();
-    while let Some((before, rest)) = template.split_once('{') {
-        let (inner, after) = rest.split_once('}').ok_or("a `{` has no `}`")?;
-        pieces.push((before, choice(inner)?));
-        template = after;
+    let mut rest = template;
+    while let Some((before, opened)) = rest.split_once('{') {
+        let (inner, after) = opened.split_once('}').ok_or(SpecProblem::UnclosedBrace)?;
+        let choice = Piece::choice(inner).ok_or_else(|| SpecProblem::BadChoice(inner.into()))?;
+        pieces.extend([Piece::Fixed(before), choice]);
+        rest = after;
     }
-    let mut fill = |(before, piece): &(&str, Piece)| match piece {
-        Piece::OneOf(words) => format!(
-            "{before}{}",
-            words[(next(&mut seed) % words.len() as u64) as usize]
-        ),
-        &Piece::Between(low, high) => {
-            format!(
-                "{before}{}",
-                i64::from(low) + (next(&mut seed) % (u64::from(low.abs_diff(high)) + 1)) as i64
-            )
-        }
-    };
-    Ok((0..count)
-        .map(|_| pieces.iter().map(&mut fill).collect::<String>() + template)
-        .collect())
+    pieces.push(Piece::Fixed(rest));
+
+    let mut random = SplitMix64(seed);
+    let inputs = (0..count).map(|_| pieces.iter().map(|it| it.fill(&mut random)).collect());
+    Ok(inputs.collect())
 }
 
 #[test]

@@ -1,56 +1,76 @@
 //! Whether a program's output is what a case wants.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use regex_lite::{Regex, RegexBuilder};
 
 use super::diff;
 use super::spec_file::Matching;
 
+/// How a case compares output.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub matching: Matching,
+    pub ignores_case: bool,
+}
+
+#[derive(Clone)]
 pub struct Matcher {
     matching: Matching,
-    expected: String,
+    /// The trials of a case share it.
+    expected: Arc<str>,
     regex: Option<Regex>,
     ignores_case: bool,
     /// The expected output came from a file with CRLF line ends, so CR before LF means nothing.
-    ignores_cr: bool,
+    pub ignores_cr: bool,
 }
 
-/// The whole numbers of `text`, without leading zeros. A `-` is a sign unless it follows a digit or a `-`.
-pub fn numbers(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_ascii_digit())
-        .filter(|digits| !digits.is_empty())
-        .map(move |digits| {
-            let before = text[..nom::Offset::offset(text, digits)].strip_suffix('-');
-            let is_negative = before
-                .is_some_and(|before| !before.ends_with(|c: char| c.is_ascii_digit() || c == '-'));
-            match digits.trim_start_matches('0') {
-                "" => "0".into(),
-                digits => format!("{}{digits}", if is_negative { "-" } else { "" }),
-            }
-        })
+/// A whole number of any size.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Number<'t> {
+    is_negative: bool,
+    /// Without zeros in front.
+    digits: &'t str,
+}
+
+impl std::fmt::Display for Number<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let sign = if self.is_negative { "-" } else { "" };
+        write!(f, "{sign}{}", self.digits)
+    }
+}
+
+/// A `-` is a sign unless it follows a digit or a `-`, as in `1-9` or a rule of dashes.
+pub fn numbers(text: &str) -> impl Iterator<Item = Number<'_>> {
+    let runs = text.split(|c: char| !c.is_ascii_digit());
+    runs.filter(|run| !run.is_empty()).map(move |run| {
+        let before = &text[..nom::Offset::offset(text, run)];
+        let has_sign = before
+            .strip_suffix('-')
+            .is_some_and(|rest| !rest.ends_with(|c: char| c.is_ascii_digit() || c == '-'));
+
+        let digits = run.trim_start_matches('0');
+        Number {
+            is_negative: has_sign && !digits.is_empty(),
+            digits: if digits.is_empty() { "0" } else { digits },
+        }
+    })
 }
 
 impl Matcher {
-    pub fn new(
-        matching: Matching,
-        expected: String,
-        ignores_case: bool,
-        ignores_cr: bool,
-    ) -> Result<Self, regex_lite::Error> {
-        let regex = (matching == Matching::Regex)
-            .then(|| {
-                RegexBuilder::new(&expected)
-                    .case_insensitive(ignores_case)
-                    .build()
-            })
-            .transpose()?;
+    pub fn new(style: Style, expected: &str) -> Result<Self, regex_lite::Error> {
+        let mut regex = None;
+        if style.matching == Matching::Regex {
+            let mut builder = RegexBuilder::new(expected);
+            regex = Some(builder.case_insensitive(style.ignores_case).build()?);
+        }
         Ok(Self {
-            matching,
-            expected,
+            matching: style.matching,
+            expected: expected.into(),
             regex,
-            ignores_case,
-            ignores_cr,
+            ignores_case: style.ignores_case,
+            ignores_cr: false,
         })
     }
 
@@ -103,7 +123,10 @@ impl Matcher {
 
     /// How `output` falls short, for a person to read.
     pub fn contrast(&self, output: &str) -> String {
-        let listed = |text: &str| numbers(text).collect::<Vec<_>>().join(" ");
+        let listed = |text: &str| {
+            let numbers = numbers(text).map(|number| number.to_string());
+            numbers.collect::<Vec<_>>().join(" ")
+        };
         match self.matching {
             Matching::Exact | Matching::Words => {
                 diff::between(&self.expected, output, |wanted, got| {

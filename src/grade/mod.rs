@@ -5,11 +5,13 @@ mod checks;
 mod conduct;
 mod coverage;
 mod diff;
+mod examiner;
 mod expect;
+mod hanoi;
 mod inputs;
 mod load;
-mod load_case;
 mod matcher;
+mod privacy;
 mod spec;
 mod spec_file;
 mod submission;
@@ -17,9 +19,31 @@ mod trial;
 mod verdict;
 
 pub use coverage::{Coverage, Gap};
-
 pub use load::load;
-pub use spec::Spec;
+pub use spec::{Spec, Worth};
 pub use spec_file::{SubmissionKind, Visibility};
 pub use submission::{Recording, grade};
-pub use verdict::{Graded, Item, Rejection};
+pub use verdict::{Graded, Item, Rejection, rounded};
+
+#[test]
+fn a_case_is_debugged_under_the_traps_of_both_the_specification_and_the_settings() {
+    use crate::diagnostic::Source;
+    use crate::image::MachineOptions;
+
+    let settings = MachineOptions {
+        traps: vec!["NOP1=ASR2".into()],
+        ..MachineOptions::default()
+    };
+    let source = Source::new("s.toml", "traps = ['NOP0=ASL2']\n[[case]]\noutput = ''");
+    let spec = load(&source, settings.setup(None).unwrap(), &|name| {
+        Err(name.into())
+    })
+    .unwrap();
+
+    let for_debugger = MachineOptions::from(&spec.setup).setup(None).unwrap();
+    assert!(
+        for_debugger
+            .load(&Source::new("p.pep", "ASL2\nASR2\nSTOP\n.END"))
+            .is_ok()
+    );
+}

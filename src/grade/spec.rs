@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::call::RoutineCall;
 use super::expect::Expectation;
-use super::matcher::Matcher;
-use super::spec_file::{HanoiLayout, Requirements, SubmissionKind, Text, Visibility};
+use super::hanoi::HanoiRule;
+use super::matcher::{Matcher, Style};
+use super::spec_file::{Requirements, SubmissionKind, Text, Visibility};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::image::Setup;
 use crate::isa::{Instruction, Mode};
@@ -37,6 +38,7 @@ pub struct Case {
     pub worth: Worth,
     /// One, unless the input is random.
     pub trials: Vec<Trial>,
+    pub(super) style: Style,
     pub(super) ignores_prompts: bool,
     pub(super) max_steps: u64,
     /// What is set before the run, and what must hold after it.
@@ -52,12 +54,22 @@ impl Case {
     pub fn is_plain_run(&self) -> bool {
         self.call.is_none() && self.scene.is_empty() && self.program.is_none()
     }
+
+    pub(super) fn states_output(&self) -> bool {
+        !self.trials[0].outputs.is_empty()
+    }
 }
 
 pub struct Trial {
     pub input: Vec<u8>,
     /// Any one will do. With none, the output does not matter.
     pub(super) outputs: Vec<Matcher>,
+}
+
+impl Trial {
+    pub(super) fn accepts(&self, output: &str) -> bool {
+        self.outputs.is_empty() || self.outputs.iter().any(|it| it.accepts(output))
+    }
 }
 
 pub struct Check {
@@ -75,7 +87,34 @@ pub enum Rule {
     MaxBytes(usize),
     Clean,
     Lint,
-    Hanoi(HanoiLayout),
+    Hanoi(HanoiRule),
+}
+
+impl Rule {
+    /// Whether it is judged by what the cases' runs do, which slows them.
+    pub fn needs_watching(&self) -> bool {
+        !matches!(self, Self::MaxBytes(_) | Self::Lint | Self::Hanoi(_))
+    }
+
+    /// Whether it cannot be judged without those runs.
+    pub fn needs_cases(&self) -> bool {
+        self.needs_watching() && !matches!(self, Self::Forbids(_))
+    }
+
+    pub fn is_kept_by_doing_nothing(&self) -> bool {
+        match self {
+            Self::Recursion(is_wanted) => !is_wanted,
+            Self::Forbids(_) | Self::MaxBytes(_) | Self::Clean | Self::Lint => true,
+            Self::Recursive(_) | Self::Calls(_) | Self::Uses(_) | Self::Hanoi(_) => false,
+        }
+    }
+
+    pub fn as_hanoi(&self) -> Option<HanoiRule> {
+        match self {
+            Self::Hanoi(rule) => Some(*rule),
+            _ => None,
+        }
+    }
 }
 
 /// An instruction, a mode, or an instruction in a mode.
@@ -118,15 +157,13 @@ impl Spec {
 
 impl Requirements {
     pub(super) fn rules(&self) -> Vec<Rule> {
-        let calls = self.calls.iter().cloned().map(Rule::Calls);
-        let first = self
-            .max_bytes
-            .map(Rule::MaxBytes)
-            .into_iter()
-            .chain(self.recursion.map(Rule::Recursion));
-        first
-            .chain(calls)
-            .chain(self.clean.then_some(Rule::Clean))
-            .collect()
+        let mut rules = Vec::new();
+        rules.extend(self.max_bytes.map(Rule::MaxBytes));
+        rules.extend(self.recursion.map(Rule::Recursion));
+        rules.extend(self.calls.iter().cloned().map(Rule::Calls));
+        if self.clean {
+            rules.push(Rule::Clean);
+        }
+        rules
     }
 }

@@ -36,6 +36,12 @@ pub struct SpecFile {
     pub manuals: Vec<ManualFile>,
 }
 
+impl SpecFile {
+    pub fn takes_systems(&self) -> bool {
+        self.submission.as_ref().map(Spanned::get_ref) == Some(&SubmissionKind::Os)
+    }
+}
+
 #[derive(Clone, Default, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Requirements {
@@ -101,6 +107,7 @@ pub struct CheckFile {
     #[serde(default)]
     pub lint: bool,
     pub hanoi: Option<HanoiLayout>,
+    pub hanoi_part: Option<Spanned<HanoiPart>>,
 }
 
 #[derive(Deserialize)]
@@ -152,4 +159,12 @@ pub enum HanoiLayout {
     Either,
     Horizontal,
     Vertical,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum HanoiPart {
+    Moves,
+    Rods,
+    Total,
 }

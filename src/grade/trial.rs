@@ -6,12 +6,15 @@ use std::sync::Arc;
 use super::call::Stage;
 use super::conduct::Conduct;
 use super::coverage::Tally;
+use super::expect::SceneError;
+use super::privacy::LastPlace;
 use super::spec::Case;
 use crate::check::{Attention, Checker};
 use crate::diagnostic::Diagnostic;
 use crate::image::Image;
 use crate::machine::{Machine, State};
 use crate::run::{Limits, Run};
+use crate::text::latin1_to_string;
 
 /// A program that is ready for its trials.
 pub struct Subject {
@@ -23,15 +26,24 @@ pub struct Subject {
     checker: Option<Checker>,
 }
 
+#[derive(Default)]
 pub struct Outcome {
     /// Without prompts, if the case ignores them.
     pub output: Vec<u8>,
     pub printed: u64,
     /// Why it did not come to a proper end.
     pub crash: Option<Diagnostic>,
+    pub last_place: LastPlace,
     /// A wrong result, variable or register.
     pub complaint: Option<String>,
     pub conduct: Conduct,
+}
+
+impl Outcome {
+    /// Whether something was printed, but ignoring prompts left nothing of it.
+    pub fn is_all_prompts(&self) -> bool {
+        self.printed > self.output.len() as u64 && latin1_to_string(&self.output).trim().is_empty()
+    }
 }
 
 impl Subject {
@@ -49,93 +61,93 @@ impl Subject {
         case: &Case,
         input: &[u8],
         most_output: u64,
-        mut tally: Option<&mut Tally>,
+        tally: Option<&mut Tally>,
     ) -> Outcome {
-        let image = &self.image;
-        let mut run = Run::on_input(
-            image.machine(),
-            input,
-            Limits {
-                steps: case.max_steps,
-                output: most_output,
-                ..Limits::NONE
-            },
-        );
-        run.machine.input.marks_reads = case.ignores_prompts;
-        let (mut conduct, mut complaint) = (Conduct::default(), None);
-        let is_watched = self.attention.is_some()
-            || case.call.is_some()
-            || !case.expect.is_empty()
-            || !case.scene.is_empty();
-        let ending = if is_watched {
-            let mut checker = self
-                .checker
-                .get_or_insert_with(|| Checker::new(image, &[]))
-                .clone();
-            let stage = match set_scene(case, image, &mut run.machine.state, &mut checker) {
-                Ok(stage) => stage,
-                Err(why) => {
-                    return Outcome {
-                        output: Vec::new(),
-                        printed: 0,
-                        crash: Some(Diagnostic::error(why)),
-                        complaint,
-                        conduct,
-                    };
-                }
-            };
-            let mut attention = self.attention.clone().unwrap_or_default();
-            attention
-                .written
-                .extend(stage.as_ref().map(|stage| stage.above));
-            attention.every_step = tally.is_some();
-            let mut trespass = None;
-            let ending = run.finish(|machine, budget| {
-                checker.run(machine, budget, &attention, &mut |sight| {
-                    conduct.observe(sight, self.is_system);
-                    if let Some(step) = sight.step {
-                        tally.iter_mut().for_each(|tally| tally.observe(step));
-                        trespass = trespass.or(stage
-                            .as_ref()
-                            .filter(|it| it.is_trespass(step, sight.scope.state))
-                            .map(|_| step.before.pc));
-                    }
-                    ControlFlow::Continue(())
-                })
-            });
-            let state = &run.machine.state;
-            complaint = trespass
-                .map(|site| {
-                    format!(
-                        "the routine writes above its own cells, at {}",
-                        image.position(site)
-                    )
-                })
-                .or_else(|| {
-                    case.call
-                        .as_ref()
-                        .zip(stage.as_ref())
-                        .and_then(|(call, stage)| call.complaint(stage, state))
-                })
-                .or_else(|| {
-                    case.expect
-                        .iter()
-                        .find_map(|expectation| expectation.complaint(checker.scope(state)))
-                });
-            ending
-        } else {
-            run.finish(Machine::run)
+        let limits = Limits {
+            steps: case.max_steps,
+            output: most_output,
+            ..Limits::NONE
         };
-        let output = run
+        let mut run = Run::on_input(self.image.machine(), input, limits);
+        run.machine.input.marks_reads = case.ignores_prompts;
+
+        let mut outcome = Outcome::default();
+        let looks_inside = case.call.is_some() || !case.expect.is_empty() || !case.scene.is_empty();
+        if self.attention.is_none() && !looks_inside {
+            let ending = run.finish(Machine::run);
+            outcome.crash = ending.explain(&self.image, &run.machine.state);
+        } else if let Err(error) = self.watch(&mut run, case, tally, &mut outcome) {
+            outcome.crash = Some(Diagnostic::error(error.to_string()));
+        }
+
+        outcome.output = run
             .take_output()
             .split_off(run.printed_at_last_read as usize);
-        Outcome {
-            output,
-            printed: run.printed,
-            crash: ending.explain(image, &run.machine.state),
-            complaint,
-            conduct,
+        outcome.printed = run.printed;
+        outcome.last_place = LastPlace::of(&run.machine.state);
+        outcome
+    }
+
+    /// Sets the scene, and finishes the run under the checks.
+    fn watch(
+        &mut self,
+        run: &mut Run,
+        case: &Case,
+        mut tally: Option<&mut Tally>,
+        outcome: &mut Outcome,
+    ) -> Result<(), SceneError> {
+        let image = &self.image;
+        let mut checker = self
+            .checker
+            .get_or_insert_with(|| Checker::new(image, &[]))
+            .clone();
+        let stage = set_scene(case, image, &mut run.machine.state, &mut checker)?;
+
+        let mut attention = self.attention.clone().unwrap_or_default();
+        attention.written.extend(stage.as_ref().map(|it| it.above));
+        attention.every_step = tally.is_some();
+
+        let mut trespass = None;
+        let ending = run.finish(|machine, budget| {
+            checker.run(machine, budget, &attention, &mut |sight| {
+                outcome.conduct.observe(sight, self.is_system);
+                let Some(step) = sight.step else {
+                    return ControlFlow::Continue(());
+                };
+
+                if let Some(tally) = &mut tally {
+                    tally.observe(step);
+                }
+                let state = sight.scope.state;
+                if stage.as_ref().is_some_and(|it| it.is_trespass(step, state)) {
+                    // A trap's handler writes where the trap tells it to.
+                    trespass
+                        .get_or_insert(LastPlace::of(state).trap_site.unwrap_or(step.before.pc));
+                }
+                ControlFlow::Continue(())
+            })
+        });
+
+        let state = &run.machine.state;
+        let mut complaints = Vec::new();
+        if let Some(site) = trespass {
+            let position = image.position(site);
+            complaints.push(format!(
+                "the routine writes above its own cells, at {position}"
+            ));
         }
+        if let (Some(call), Some(stage)) = (&case.call, &stage) {
+            complaints.extend(call.complaint(stage, state));
+        }
+        complaints.extend(
+            case.expect
+                .iter()
+                .find_map(|it| it.complaint(checker.scope(state))),
+        );
+
+        outcome.complaint = complaints.into_iter().next();
+        outcome.crash = ending.explain(image, state);
+        Ok(())
     }
 }
 
@@ -144,13 +156,13 @@ fn set_scene(
     image: &Image,
     state: &mut State,
     checker: &mut Checker,
-) -> Result<Option<Stage>, String> {
+) -> Result<Option<Stage>, SceneError> {
     for setting in &case.scene {
         let target = setting.target(checker.scope(state))?;
         setting.establish(&target, image, state)?;
     }
-    case.call
-        .as_ref()
-        .map(|call| call.stage(image, state, checker))
-        .transpose()
+    match &case.call {
+        Some(call) => Ok(Some(call.stage(image, state, checker)?)),
+        None => Ok(None),
+    }
 }

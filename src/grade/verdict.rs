@@ -9,6 +9,12 @@ use crate::text::{latin1_to_string, visible, visible_line};
 /// The assembler's warnings that change what a program does.
 const TELLING_WARNINGS: [&str; 3] = ["wide-character", "mixed-line-ends", "reaches-rom"];
 
+/// Points without the noise that adding fractions leaves.
+pub fn rounded(points: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    (points * 1e6).round() / 1e6 + 0.0
+}
+
 pub struct Graded {
     pub name: String,
     /// Why nothing could run.

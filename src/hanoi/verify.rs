@@ -134,6 +134,10 @@ impl Transcript {
             .map_err(|reason| Failure { answers, reason })
     }
 
+    pub fn output(&self) -> &[u8] {
+        &self.output
+    }
+
     /// With no `layout`, the one that the program seems to use. Without `exact`, only the words count.
     pub fn compare(&self, layout: Option<Layout>, exact: bool) -> Result<(), Failure> {
         let (answers, actual) = (self.answers, latin1_to_string(&self.output));

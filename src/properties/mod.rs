@@ -2,6 +2,7 @@
 
 mod analysis;
 mod checks;
+mod classes;
 mod parsers;
 mod programs;
 mod runs;

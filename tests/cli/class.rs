@@ -9,6 +9,7 @@ use crate::sandbox::{Sandbox, bytes};
 pub const RIGHT: &str = "DECI n,d\nLDWA n,d\nASLA\nSTWA n,d\nDECO n,d\nSTOP\nn: .BLOCK 2\n.END\n";
 /// Passes the first case only.
 pub const LUCKY: &str = "DECO 8,i\nSTOP\n.END\n";
+pub const IDLE: &str = "STOP\n.END\n";
 pub const SPEC: &str = "[[case]]\nname = 'small'\ninput = '4'\noutput = '8'\n\
     [[case]]\nname = 'secret'\ninput = '1234'\noutput = '2468'\npoints = 3\nhidden = true\n";
 
@@ -29,15 +30,19 @@ pub fn class(members: &[(&str, impl AsRef<[u8]>)]) -> Sandbox {
     sandbox
 }
 
+/// The rows of a sheet as far as `note`. The later cells must hold no comma.
+pub fn rows_to_note(sheet: &str) -> Vec<&str> {
+    let header = sheet.lines().next().unwrap_or_default();
+    let later_columns = header.rsplit(',').take_while(|it| *it != "note").count();
+    let rows = sheet.lines().skip(1);
+    rows.map(|row| row.rsplitn(later_columns + 1, ',').last().unwrap())
+        .collect()
+}
+
 #[track_caller]
-fn assert_rows(sandbox: &Sandbox, arguments: &str, expected: &[&str]) {
+pub fn assert_rows(sandbox: &Sandbox, arguments: &str, expected: &[&str]) {
     let ran = sandbox.run(&format!("grade s.toml {arguments} --csv -"));
-    assert_eq!(
-        ran.out.lines().skip(1).collect::<Vec<_>>(),
-        expected,
-        "{}",
-        ran.err
-    );
+    assert_eq!(rows_to_note(&ran.out), expected, "{}", ran.err);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `pep9 grade`: the gradebook and the marks sheet, as systems and spreadsheets save them.
 
-use crate::class::{LUCKY, RIGHT, SPEC, class};
+use crate::class::{LUCKY, RIGHT, SPEC, class, rows_to_note};
 use crate::sandbox::{Ran, Sandbox, bytes};
 
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (7),Lab 10 (8)\r\n\
@@ -13,7 +13,7 @@ fn canvas() -> Sandbox {
     class(&[("ashzoë_1_10_a.pep", RIGHT), ("birchbo_2_20_b.pep", LUCKY)])
 }
 
-fn fill(sandbox: &Sandbox, export: impl AsRef<[u8]>, column: &str, more: &[&str]) -> Ran {
+pub fn fill(sandbox: &Sandbox, export: impl AsRef<[u8]>, column: &str, more: &[&str]) -> Ran {
     sandbox.write("e.csv", export);
     let words = [
         "grade",
@@ -29,7 +29,7 @@ fn fill(sandbox: &Sandbox, export: impl AsRef<[u8]>, column: &str, more: &[&str]
     sandbox.run_words(&[&words, more].concat(), "")
 }
 
-fn with(template: &str, [first, second]: [&str; 2]) -> String {
+pub fn with(template: &str, [first, second]: [&str; 2]) -> String {
     template.replace("<1>", first).replace("<2>", second)
 }
 
@@ -127,7 +127,7 @@ fn each_systems_rows_are_found_and_its_maximum_is_heeded() {
                 "1-9 - Bo Birch - Sep 7, 2025 516 PM/a.pep",
             ],
             "OrgDefinedId,Username,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n\
-             #1,#aash,Ash,Annie,<1>,#\n#2,#bb,Birch,Bo,<2>,#\n",
+             #1,#aash,Ash,Ann,<1>,#\n#2,#bb,Birch,Bo,<2>,#\n",
             ("Lab", "2.5"),
         ),
         (
@@ -170,11 +170,13 @@ fn manual_marks_come_back_from_a_spreadsheet() {
         format!("{SPEC}[[manual]]\nname = 'Style'\npoints = 6"),
     );
     sandbox.run("grade s.toml c.zip --csv m.csv").exits(0);
-    assert!(
-        sandbox
-            .read("m.csv")
-            .contains("secret,Style,note\n007,,,007.pep,,10,1,3,,no mark for Style\n")
+    let sheet = sandbox.read("m.csv");
+    assert!(sheet.contains("secret,Style,note,"), "{sheet}");
+    assert_eq!(
+        rows_to_note(&sheet)[0],
+        "007,,,007.pep,,10,1,3,,no mark for Style"
     );
+
     let marked = |rows: &str| {
         sandbox.write("m.csv", format!("student;score;Style\r\n{rows}"));
         sandbox.run("grade s.toml c.zip --marks m.csv --csv -")
@@ -187,9 +189,12 @@ fn manual_marks_come_back_from_a_spreadsheet() {
         .says("m.csv:3: `cy` already has a row");
     marked("di;;1").exits(2).says("not in the class");
     let ran = marked("'=bo;;0\r\n;;\r\n7;;4,5\r\ncy;;\r\n").exits(0);
-    ran.shows("007.pep,8.5,10,1,3,4.5,\n")
-        .shows("=bo.pep,1,10,1,0,0,\n")
-        .shows("cy.pep,,10,1,3,,no mark for Style\n");
+    let rows = [
+        "007,,,007.pep,8.5,10,1,3,4.5,",
+        "'=bo,,,'=bo.pep,1,10,1,0,0,",
+        "cy,,,cy.pep,,10,1,3,,no mark for Style",
+    ];
+    assert_eq!(rows_to_note(&ran.out), rows);
     sandbox
         .run("grade s.toml c.zip --csv m.csv")
         .exits(2)
@@ -205,7 +210,7 @@ fn whatever_was_typed_into_the_sheet_is_kept_from_a_second_run() {
     for (old, new) in [
         ("ann.pep,4,", "ann.pep,3,"),
         ("bo,,,,,", "bo,,,,2,"),
-        ("1,3,\n", "1,3,Seen in person\n"),
+        ("1,3,", "1,3,Seen in person"),
     ] {
         sandbox.write("m.csv", sheet.replace(old, new));
         sandbox
@@ -245,7 +250,7 @@ fn a_row_is_not_given_to_someone_with_a_like_name() {
     .map(folder);
     let sandbox = class(&names.each_ref().map(|name| (name.as_str(), RIGHT)));
     let template = "Username,Last Name,First Name,Lab\n#van,Nguyen,Van,\n#ed,van Dam,Eva,<1>\n#mj,James,Martin,\n\
-        #ja,Ash,José,<1>\n#Bbirch,Birch,Robert,<1>\n";
+        #ja,Ash,José,<1>\n#Bbirch,Birch,Bo,<1>\n";
     let ran = fill(&sandbox, with(template, ["", ""]), "Lab", &[]).exits(1);
     ran.shows("Martin): no row is theirs")
         .shows("found by name alone: 12 (van Dam, Eva): line 3");

@@ -230,24 +230,68 @@ fn a_submitted_system_runs_under_each_cases_program() {
 }
 
 #[test]
-fn the_hanoi_rubric_gives_extra_credit_for_the_vertical_layout() {
-    let (sandbox, hanoi) = (Sandbox::new(), text(project("asm/hanoi.pep")));
-    sandbox.write("s.toml", text(project("asm/hanoi-rubric.toml")));
-    sandbox.write("class/upright.pep", &hanoi);
+fn doing_nothing_earns_no_points_from_checks() {
+    let checks = [
+        "forbid = ['ADDA']",
+        "max-bytes = 40",
+        "clean = true",
+        "lint = true",
+        "recursive = false",
+    ];
+    let spec = tables("case", &["output = '1'", "output = '2'"]) + &tables("check", &checks);
+    test("STOP", &spec)
+        .shows("score 0/7")
+        .shows("only once a case passes");
+    assert_eq!(marks(test("DECO 1,i / STOP", &spec)), ".F.....");
+    assert_eq!(marks(test("STOP", &tables("check", &checks[..2]))), "..");
+}
+
+#[test]
+fn lint_cannot_be_dodged_by_object_code_or_a_comment() {
+    let sandbox = Sandbox::with("DECI n,d ;allow width-mismatch / STOP / n: .BLOCK 1");
     sandbox.write(
-        "class/flat.pep",
-        hanoi.replace("vertical:.EQUATE 1", "vertical:.EQUATE 0"),
+        "s.toml",
+        "[[case]]\ninput = '1'\noutput = ''\n[[check]]\nlint = true",
     );
-    sandbox.write("class/other.pep", sum());
-    sandbox.write(
-        "m.csv",
-        "student,Testing,Readability\nupright,20,30\nflat,20,30\nother,1,2\n",
-    );
-    let sheet = sandbox
-        .run("grade s.toml class --marks m.csv --csv -")
-        .exits(0);
-    sheet
-        .shows("flat.pep,100,100,0,50,0,")
-        .shows("other.pep,3,100,0,0,0,")
-        .shows("upright.pep,110,100,0,50,10,");
+    sandbox.run("check p.pep").exits(0);
+    sandbox
+        .run("test s.toml p.pep")
+        .exits(1)
+        .shows("FAIL  check 1: width-mismatch");
+
+    sandbox.write("p.pepo", "31 00 04 00 00 zz\n");
+    sandbox
+        .run("test s.toml p.pepo")
+        .exits(1)
+        .shows("there is no source");
+}
+
+#[test]
+fn a_program_for_systems_that_does_not_assemble_is_the_teachers_mistake() {
+    let sandbox = Sandbox::with("ASL2 / STOP");
+    sandbox.write("class/ann.pep", text(project("asm/os.pep")));
+    let spec = "submission = 'os'\nprogram = 'p.pep'\n[[case]]\noutput = ''";
+    sandbox.write("s.toml", spec);
+    sandbox
+        .run("grade s.toml class")
+        .exits(2)
+        .says("s.toml:2")
+        .says("ASL2");
+
+    sandbox.write("s.toml", format!("traps = ['NOP0=ASL2']\n{spec}"));
+    sandbox.run("grade s.toml class").exits(0).shows("1/1");
+}
+
+#[test]
+fn a_folder_is_searched_for_the_names_that_source_goes_by() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "[[case]]\noutput = ''");
+    for name in ["a.PEP", "b.pep.txt", "c.txt", "d.pepo.txt"] {
+        sandbox.program(&format!("class/{name}"), "STOP");
+    }
+    sandbox
+        .run("test s.toml class")
+        .exits(0)
+        .shows("b.pep.txt")
+        .shows("2 of 2");
 }

@@ -2,9 +2,11 @@
 
 mod asm;
 mod check;
+mod choosing;
 mod class;
 mod dap;
 mod debug;
+mod feedback;
 mod files;
 mod flow;
 mod grade;
@@ -15,8 +17,11 @@ mod lint;
 mod lsp;
 #[cfg(unix)]
 mod manual;
+mod marks;
+mod matching;
 mod object;
 mod promises;
+mod rubric;
 mod run;
 mod sandbox;
 mod saved;

@@ -1,36 +1,25 @@
-//! `pep9 grade`: from a class's download to its scores, its gradebook and its feedback.
+//! `pep9 grade`: reads a class and its sheets from disk, has `class` grade it
+//! on every core, and writes what comes out.
 
-mod choose;
-mod feedback;
-mod gradebook;
-mod marks;
-mod matching;
-mod naming;
-mod results;
-mod roster;
-mod store;
-mod table;
+pub mod folder;
+mod letters;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use choose::Choice;
-pub use choose::Chooser;
-use feedback::Feedback;
-use gradebook::Gradebook;
+use letters::{Delivery, Destination};
 use regex_lite::Regex;
-use results::{Row, Scale, Work};
-pub use roster::Student;
-use store::Place;
-pub use store::Store;
+use thiserror::Error;
 
 use super::marking::{SpecFiles, on_every_core};
 use super::options::MachineFlags;
-use super::output::{self, Content, Gate};
-use super::{Exit, Failure, Outcome, files, terminal};
-use crate::grade::{self, Recording, Spec};
-use crate::text::Language;
-use crate::text::visible_line;
+use super::output::{self, Content, Gate, Output};
+use super::{Exit, Failure, Outcome, files, interrupt, terminal};
+use crate::class::{
+    self, Assignment, ClassError, Detail, Existing, Gradebook, Marks, Results, SheetFile, Student,
+    feedback, roster, sheet, summary,
+};
+use crate::diagnostic::Diagnostic;
 
 /// Grade a class, from the downloaded zip to the filled gradebook
 #[derive(clap::Args)]
@@ -51,7 +40,7 @@ pub struct Args {
     /// Write a sheet with a row for each student
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Read the manual marks that were typed into that sheet
+    /// Read what was typed into that sheet
     #[arg(long, value_name = "FILE")]
     marks: Option<PathBuf>,
     /// The gradebook as it was exported, which is never changed
@@ -63,6 +52,9 @@ pub struct Args {
     /// Write the gradebook here, with that column filled
     #[arg(long, value_name = "FILE", requires = "gradebook")]
     filled: Option<PathBuf>,
+    /// Leave each cell of that column that holds another score
+    #[arg(long, requires = "gradebook")]
+    keep_existing: bool,
     /// Scale the scores to this maximum
     #[arg(long, value_name = "N", value_parser = maximum)]
     out_of: Option<f64>,
@@ -76,232 +68,242 @@ pub struct Args {
     machine: MachineFlags,
 }
 
-fn student_pattern(text: &str) -> Result<Regex, String> {
-    let regex = Regex::new(text).map_err(|error| error.to_string())?;
-    if regex.captures_len() > 1 {
-        Ok(regex)
-    } else {
-        Err("put the student's part in parentheses".into())
-    }
+#[derive(Debug, Error)]
+enum BadArgument {
+    #[error(transparent)]
+    Regex(#[from] regex_lite::Error),
+    #[error("put the student's part in parentheses")]
+    NoGroup,
+    #[error("expected a number above 0, up to 1,000,000,000")]
+    Maximum,
 }
 
-fn maximum(text: &str) -> Result<f64, &'static str> {
-    table::number(text)
-        .filter(|&it| it > 0.0 && it <= 1e9)
-        .ok_or("expected a number above 0, up to 1,000,000,000")
+fn student_pattern(text: &str) -> Result<Regex, BadArgument> {
+    let regex = Regex::new(text)?;
+    if regex.captures_len() < 2 {
+        return Err(BadArgument::NoGroup);
+    }
+    Ok(regex)
+}
+
+fn maximum(text: &str) -> Result<f64, BadArgument> {
+    let maximum = class::number(text).filter(|&it| it > 0.0 && it <= 1e9);
+    maximum.ok_or(BadArgument::Maximum)
+}
+
+impl From<ClassError> for Failure {
+    fn from(error: ClassError) -> Self {
+        let failure = Self::usage(&error);
+        match error.help() {
+            Some(help) => failure.help(help),
+            None => failure,
+        }
+    }
 }
 
 pub fn main(args: &Args) -> Outcome {
     let spec_files = SpecFiles::new(&args.spec);
-    let spec = spec_files.load(&args.machine)?;
-    let chooser = Chooser::new(&spec)?;
-    let is_taken = |name: &&str| results::FIRST_TITLES.contains(name) || *name == results::NOTE;
-    if let Some(name) = spec
-        .manuals
-        .iter()
-        .map(|manual| manual.name.as_str())
-        .find(is_taken)
-    {
-        return Err(Failure::usage(format!(
-            "a `[[manual]]` cannot be named `{name}`: the sheet has that column"
-        )));
-    }
-    let points = spec.max_score() + spec.manuals.iter().map(|manual| manual.points).sum::<f64>();
-    let scale = Scale {
-        points,
-        out_of: args.out_of,
+    let assignment = Assignment::new(spec_files.load(&args.machine)?, args.out_of)?;
+    assignment.check_titles()?;
+    let students = read_class(args, &args.class)?;
+
+    // All that can be refused without grading is refused first.
+    let outputs = Outputs::allow(args, &spec_files)?;
+    let marks_sheet = match &args.marks {
+        Some(path) => Some(sheet::read(read_sheet(path)?, &assignment, &students)?),
+        None => None,
     };
-    if scale.out_of.is_some() && points == 0.0 {
-        return Err(Failure::usage(
-            "--out-of cannot scale a specification that is worth 0 points",
-        ));
-    }
-    let store = open_class(args)?;
-    if let [only] = &store.entries[..]
-        && store::is_zip(&only.path)
-        && store.is_archive()
-        && naming::Naming::new().read(&only.path).is_none()
-    {
-        let message = format!(
-            "{} holds only {}",
-            args.class.display(),
-            visible_line(&only.path)
-        );
-        return Err(
-            Failure::usage(message).help("unzip it, and grade the zip that is inside".into())
-        );
-    }
-    let students = roster::students(&store, args.student.as_ref());
-    if students.is_empty() {
-        return Err(Failure::usage(format!(
-            "there is no submission in {}",
-            args.class.display()
-        )));
+    let marks = match &marks_sheet {
+        Some(sheet) => sheet.marks.clone(),
+        None => vec![Marks::blank(&assignment); students.len()],
+    };
+    let gradebook = read_gradebook(args, &assignment, &students)?;
+
+    let detail = match args.feedback {
+        Some(_) => Detail::Feedback,
+        None => Detail::Scores,
+    };
+    let examined = on_every_core(&students, args.jobs, |it| assignment.examine(it, detail))?;
+    let results = Results::new(&assignment, &students, &examined, &marks);
+    if let Some(sheet) = &marks_sheet {
+        sheet.check_files(&results)?;
     }
 
-    let inputs = [&args.marks, &args.gradebook, &args.machine.assembly.os]
+    let existing = match args.keep_existing {
+        true => Existing::Keep,
+        false => Existing::Replace,
+    };
+    outputs
+        .prepare(&results, gradebook.as_ref(), existing)?
+        .deliver()
+}
+
+fn read_class(args: &Args, path: &Path) -> Outcome<Vec<Student>> {
+    let mut teachers_own = vec![&args.spec];
+    teachers_own.extend([&args.marks, &args.gradebook].into_iter().flatten());
+    let store = folder::open(path, &teachers_own)?;
+
+    for output in [&args.csv, &args.filled, &args.feedback]
         .into_iter()
         .flatten()
-        .chain([&args.class]);
-    let mut gate = Gate::reading(inputs.cloned().chain(spec_files.paths()));
-    let csv = gate.allow_any(args.csv.as_ref(), Content::Marks)?;
+    {
+        folder::refuse_inside(path, output)?;
+    }
+    Ok(roster::students(&store, args.student.as_ref())?)
+}
 
-    let filled_file = gate.allow_any(args.filled.as_ref(), Content::Gradebook)?;
-    let feedback = args
-        .feedback
-        .as_ref()
-        .map(|path| Feedback::allow(path, &students, &mut gate))
-        .transpose()?;
-    let typed = match &args.marks {
-        Some(path) => marks::read(path, &spec, &students)?,
-        None => vec![marks::blank(&spec); students.len()],
+fn read_sheet(path: &Path) -> Outcome<SheetFile> {
+    Ok(SheetFile {
+        name: files::name_of(path),
+        bytes: files::read(path)?,
+    })
+}
+
+/// What an output holds before it is replaced.
+fn earlier(output: &Output) -> Option<SheetFile> {
+    let path = output.path();
+    if files::is_standard(path) || !path.is_file() {
+        return None;
+    }
+    read_sheet(path).ok()
+}
+
+fn read_gradebook(
+    args: &Args,
+    assignment: &Assignment,
+    students: &[Student],
+) -> Outcome<Option<Gradebook>> {
+    let (Some(path), Some(title)) = (&args.gradebook, &args.column) else {
+        return Ok(None);
     };
-    let gradebook = args.gradebook.as_ref().zip(args.column.as_ref());
-    let gradebook = gradebook
-        .map(|(path, title)| Gradebook::read(path, title, &students, scale))
-        .transpose()?;
+    let gradebook = Gradebook::read(read_sheet(path)?, title, assignment, students)?;
+    if let Some(warning) = &gradebook.warning {
+        terminal::report(&Diagnostic::warning(warning.to_string()).into());
+    }
+    Ok(Some(gradebook))
+}
 
-    let works = on_every_core(&students, args.jobs, |it| {
-        examine(&spec, &chooser, &store, it, feedback.is_some())
-    })?;
-    let rows: Vec<Row> = students
-        .iter()
-        .zip(&typed)
-        .zip(works)
-        .map(|((student, typed), work)| Row {
-            student,
-            typed,
-            work,
+/// A heading with lines under it, or nothing if there are none.
+fn listing(heading: &str, lines: &[String]) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    let heading = crate::text::visible_line(heading);
+    format!("{heading}:\n  {}\n", lines.join("\n  "))
+}
+
+/// The files that were asked for, and may be written.
+struct Outputs {
+    gate: Gate,
+    csv: Option<Output>,
+    filled: Option<Output>,
+    feedback: Option<Destination>,
+}
+
+/// All that a run gives, ready to be written.
+struct Products {
+    sheets: Vec<(Output, Vec<u8>)>,
+    feedback: Option<Delivery>,
+    summary: String,
+    is_whole: bool,
+}
+
+impl Outputs {
+    fn allow(args: &Args, spec_files: &SpecFiles) -> Outcome<Self> {
+        let mut inputs = spec_files.paths();
+        inputs.push(args.class.clone());
+        let optional = [&args.marks, &args.gradebook, &args.machine.assembly.os];
+        inputs.extend(optional.into_iter().flatten().cloned());
+
+        let mut gate = Gate::reading(inputs);
+        let csv = gate.allow_any(args.csv.as_ref(), Content::Marks)?;
+        let filled = gate.allow_any(args.filled.as_ref(), Content::Gradebook)?;
+        let feedback = match &args.feedback {
+            Some(path) => Some(Destination::allow(path, &mut gate)?),
+            None => None,
+        };
+        Ok(Self {
+            gate,
+            csv,
+            filled,
+            feedback,
         })
-        .collect();
+    }
 
-    let sheet = results::csv(&spec, &rows, scale);
-    args.csv
-        .iter()
-        .try_for_each(|path| marks::protect(path, &spec, &sheet))?;
-    let filled = gradebook
-        .map(|gradebook| gradebook.fill(&rows, scale))
-        .transpose()?;
-    let sheets = [
-        csv.as_ref().zip(Some(&sheet[..])),
-        filled_file
-            .as_ref()
-            .zip(filled.as_ref().map(|it| &it.bytes[..])),
-    ];
-    output::write_all(&sheets.into_iter().flatten().collect::<Vec<_>>())?;
-    feedback
-        .iter()
-        .try_for_each(|feedback| feedback.write(&spec, &rows, scale))?;
+    fn prepare(
+        self,
+        results: &Results,
+        gradebook: Option<&Gradebook>,
+        existing: Existing,
+    ) -> Outcome<Products> {
+        let mut products = Products {
+            sheets: Vec::new(),
+            feedback: None,
+            summary: summary::text(results),
+            is_whole: results.is_whole(),
+        };
 
-    let summary =
-        results::summary(&spec, &rows, scale) + filled.as_ref().map_or("", |filled| &filled.report);
-    if [csv, filled_file]
-        .iter()
-        .flatten()
-        .any(|file| files::is_standard(file.path()))
-    {
-        terminal::tell(summary.trim_end());
-    } else {
-        terminal::show(&summary).or_else(|failure| {
-            if failure.is_harmless() {
-                Ok(())
-            } else {
-                Err(failure)
+        if let Some(output) = self.csv {
+            if let Some(earlier) = earlier(&output) {
+                let heading = format!("changed in {}", earlier.name);
+                products.summary += &listing(&heading, &sheet::changes_from(earlier, results)?);
             }
-        })?;
+            products.sheets.push((output, sheet::write(results)));
+        }
+
+        if let (Some(output), Some(gradebook)) = (self.filled, gradebook) {
+            let filled = gradebook.fill(results, existing)?;
+            products.summary += &filled.report;
+            products.is_whole &= filled.is_whole;
+            if let Some(earlier) = earlier(&output) {
+                let heading = format!("changed in {}", earlier.name);
+                products.summary += &listing(&heading, &gradebook.changes_from(earlier, &filled));
+            }
+            products.sheets.push((output, filled.bytes));
+        }
+
+        if let Some(destination) = self.feedback {
+            let delivery = destination.prepare(feedback::letters(results), &self.gate)?;
+            products.summary += &delivery.report;
+            products.feedback = Some(delivery);
+        }
+        Ok(products)
     }
-    let is_whole =
-        rows.iter().all(|row| row.work.is_ok()) && filled.is_none_or(|filled| filled.is_whole);
-    Ok(if is_whole {
-        Exit::Success
-    } else {
-        Exit::Rejected
-    })
 }
 
-/// What the teacher keeps or writes in a class's folder must not be taken for a student's.
-fn open_class(args: &Args) -> Outcome<Store> {
-    let mut store = Store::open(&args.class)?;
-    let Some(folder) = args
-        .class
-        .canonicalize()
-        .ok()
-        .filter(|_| !store.is_archive())
-    else {
-        return Ok(store);
-    };
-    let is_inside = |path: &&PathBuf| {
-        let nearest = std::path::absolute(path)
-            .ok()
-            .and_then(|it| it.ancestors().find_map(|it| it.canonicalize().ok()));
-        !files::is_standard(path) && nearest.is_some_and(|path| path.starts_with(&folder))
-    };
-    if let Some(path) = [&args.csv, &args.filled, &args.feedback]
-        .into_iter()
-        .flatten()
-        .find(is_inside)
-    {
-        return Err(Failure::usage(format!(
-            "will not write {}: it is among the students' files",
-            path.display()
-        )));
-    }
-    let own = [&args.marks, &args.gradebook]
-        .into_iter()
-        .flatten()
-        .chain([&args.spec]);
-    let own: Vec<PathBuf> = own.filter_map(|path| path.canonicalize().ok()).collect();
-    let is_own = |path: &Path| {
-        path.strip_prefix(&args.class)
-            .is_ok_and(|inner| own.contains(&folder.join(inner)))
-    };
-    store
-        .entries
-        .retain(|entry| !matches!(&entry.place, Place::Disk(path) if is_own(path)));
-    Ok(store)
-}
+impl Products {
+    fn deliver(self) -> Outcome {
+        // From here Ctrl-C waits for the last report, so that none is left old
+        // among the new.
+        let is_interrupted = || self.feedback.is_some() && interrupt::is_told_to_end();
+        if is_interrupted() {
+            return Ok(Exit::Interrupted);
+        }
+        let sheets: Vec<_> = self
+            .sheets
+            .iter()
+            .map(|(output, it)| (output, &it[..]))
+            .collect();
+        output::write_all(&sheets)?;
+        if let Some(feedback) = &self.feedback {
+            feedback.write()?;
+        }
 
-fn examine(
-    spec: &Spec,
-    chooser: &Chooser,
-    store: &Store,
-    student: &Student,
-    explains: bool,
-) -> Result<Work, String> {
-    let Choice { source, remark } = chooser.choose(store, student)?;
-    let graded = grade::grade(
-        spec,
-        &source,
-        Recording {
-            contrasts: explains,
-            findings: explains,
-            coverage: false,
-        },
-    );
-    // A word processor's file may hold a right program.
-    if let Some(kind) = source.not_text.filter(|_| graded.rejection.is_some()) {
-        return Err(format!("{}: {kind}", source.name));
-    }
-    let object = (spec.submission.is_none() && source.language() == Language::Object)
-        .then(|| "object code, with no source".into());
-    Ok(Work {
-        file: source.name.clone(),
-        items: graded
-            .items(spec)
-            .map(|item| (item.points(), item.passed()))
-            .collect(),
-        remarks: graded
-            .rejection
-            .as_ref()
-            .map(|rejection| rejection.reason.clone())
-            .or(object)
-            .into_iter()
-            .chain(remark)
-            .collect(),
-        account: if explains {
-            feedback::account(spec, &graded)
+        let is_stdout_taken = sheets.iter().any(|(it, _)| files::is_standard(it.path()));
+        if is_stdout_taken {
+            terminal::tell(self.summary.trim_end());
+        } else if let Err(failure) = terminal::show(&self.summary)
+            && !failure.is_harmless()
+        {
+            return Err(failure);
+        }
+
+        Ok(if is_interrupted() {
+            Exit::Interrupted
+        } else if self.is_whole {
+            Exit::Success
         } else {
-            String::new()
-        },
-    })
+            Exit::Rejected
+        })
+    }
 }

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::class::{Chooser, Store, Student};
+use super::class::folder;
 use super::marking::SpecFiles;
 use super::options::MachineFlags;
-use super::output::{Content, Gate};
+use super::output::{Content, Gate, Output};
 use super::{Exit, Failure, Outcome, files, report, terminal};
-use crate::grade::{self, Graded, Recording, Rejection, Spec, Visibility};
+use crate::class::{Assignment, Certainty, Detail, Student};
+use crate::grade::{Graded, Rejection, Spec, Visibility, rounded};
 use crate::text::visible_line;
 
 /// Write an autograder for Gradescope
@@ -38,73 +39,67 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Outcome {
     let spec_files = SpecFiles::new(&args.spec);
-    let loaded = spec_files
-        .load(&MachineFlags::default())
-        .and_then(|spec| Ok((Chooser::new(&spec)?, spec)));
-    let inputs = spec_files
-        .paths()
-        .into_iter()
-        .chain(args.submission.clone());
-    let Some(submission) = &args.submission else {
-        let binary = args
-            .binary
-            .clone()
-            .map_or_else(std::env::current_exe, Ok)
-            .map_err(Failure::usage)?;
-        let output = Gate::reading(inputs.chain([binary.clone()]))
-            .allow(&args.output, Content::Autograder)?;
-        let (_, spec) = loaded?;
-        let zip = zipped(&members(&args.spec, &spec_files, binary::read(&binary)?)?);
-        output.write(&zip.map_err(|error| Failure::writing(output.path(), &error))?)?;
-        advise(&spec);
-        return Ok(Exit::Success);
+    let spec = spec_files.load(&MachineFlags::default());
+    let assignment = spec.and_then(|spec| Ok(Assignment::new(spec, None)?));
+
+    let mut inputs = spec_files.paths();
+    if let Some(submission) = &args.submission {
+        inputs.push(submission.clone());
+        let output = Gate::reading(inputs).allow(&args.output, Content::Report)?;
+        return write_results(assignment, submission, &output);
+    }
+
+    let binary = match &args.binary {
+        Some(binary) => binary.clone(),
+        None => std::env::current_exe().map_err(Failure::usage)?,
     };
-    let output = Gate::reading(inputs).allow(&args.output, Content::Report)?;
-    match loaded.and_then(|(chooser, spec)| {
-        Ok(report::gradescope(
-            Some(&spec),
-            &judge(&spec, &chooser, submission)?,
-        ))
-    }) {
-        Ok(results) => output.write(&results).map(|()| Exit::Success),
+    inputs.push(binary.clone());
+    let output = Gate::reading(inputs).allow(&args.output, Content::Autograder)?;
+    let assignment = assignment?;
+
+    let zip = zipped(&members(&args.spec, &spec_files, binary::read(&binary)?)?);
+    output.write(&zip.map_err(|error| Failure::writing(output.path(), &error))?)?;
+    advise(&assignment.spec);
+    Ok(Exit::Success)
+}
+
+/// Gradescope shows the student nothing unless there are results, so a failure
+/// writes some too.
+fn write_results(assignment: Outcome<Assignment>, submission: &Path, output: &Output) -> Outcome {
+    match assignment.and_then(|it| results_of(&it, submission)) {
+        Ok(results) => {
+            output.write(&results)?;
+            Ok(Exit::Success)
+        }
         // The cause may quote the specification, so it goes only to the teacher's log.
         Err(failure) => {
-            let why = "The autograder is not set up rightly, so this is not your grade. Please tell your teacher.";
-            output
-                .write(&report::gradescope(
-                    None,
-                    &Graded::rejected("", Rejection::because(why)),
-                ))
-                .and(Err(failure))
+            let why = "The autograder is not set up rightly, so this is not your grade. \
+                       Please tell your teacher.";
+            let graded = Graded::rejected("", Rejection::because(why));
+            output.write(&report::gradescope(None, &graded))?;
+            Err(failure)
         }
     }
 }
 
-fn judge(spec: &Spec, chooser: &Chooser, submission: &Path) -> Outcome<Graded> {
-    let store = Store::open(submission)?;
-    Ok(match chooser.choose(&store, &Student::owning(&store)) {
-        Ok(choice) => grade::grade(
-            spec,
-            &choice.source,
-            Recording {
-                contrasts: true,
-                findings: true,
-                coverage: false,
-            },
-        ),
-        Err(why) => {
+fn results_of(assignment: &Assignment, submission: &Path) -> Outcome<Vec<u8>> {
+    let student = Student::owning(&folder::open(submission, &[])?);
+    let graded = match assignment.judge(&student, Detail::Feedback) {
+        Certainty::Sure(judged) => judged.graded,
+        Certainty::InDoubt(why) => {
             let advice = format!(
                 "Nothing was graded: {why}. Please submit again, with your program as the only file."
             );
             Graded::rejected("", Rejection::because(&advice))
         }
-    })
+    };
+    Ok(report::gradescope(Some(&assignment.spec), &graded))
 }
 
 fn advise(spec: &Spec) {
     terminal::tell(format!(
         "set the assignment's autograder points to {}",
-        report::rounded(spec.max_score())
+        rounded(spec.max_score())
     ));
     for manual in &spec.manuals {
         terminal::tell(format!(

@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::asm::resembles_source;
+use crate::class::feedback::is_letters_name;
+use crate::class::gradebook_titles;
 use crate::diagnostic::Source;
 use crate::text::{Language, NotText, resembles_object};
 
@@ -83,7 +85,7 @@ fn is_own_zip(path: &Path, content: Content) -> bool {
     let mut has_all =
         |is_own: fn(&str) -> bool| names.all(|name| is_own(&String::from_utf8_lossy(&name)));
     match content {
-        Content::Feedback => has_all(|name| name.contains("feedback") && name.ends_with(".txt")),
+        Content::Feedback => has_all(is_letters_name),
         Content::Autograder => has_all(|name| {
             name.starts_with("spec/") || ["pep9", "setup.sh", "run_autograder"].contains(&name)
         }),
@@ -93,14 +95,6 @@ fn is_own_zip(path: &Path, content: Content) -> bool {
 
 /// A teacher's sheets are known by their titles, whatever separates them.
 fn records_in(text: &str, content: Content) -> Option<&'static str> {
-    const OF_GRADEBOOKS: [&str; 6] = [
-        "SIS Login ID",
-        "Points Possible",
-        "Maximum Grade",
-        "Username",
-        "OrgDefinedId",
-        "End-of-Line Indicator",
-    ];
     let rows = text
         .lines()
         .take(3)
@@ -115,7 +109,8 @@ fn records_in(text: &str, content: Content) -> Option<&'static str> {
         Content::Marks if is_ours => None,
         _ if is_marks => Some("a class's marks"),
         Content::Gradebook => None,
-        _ if !is_ours && OF_GRADEBOOKS.iter().any(|title| cells.contains(title)) => {
+        _ if cells.is_empty() => None,
+        _ if !is_ours && gradebook_titles().iter().any(|title| cells.contains(title)) => {
             Some("a gradebook")
         }
         Content::Marks if cells.first().is_some_and(|&first| first != "student") => {

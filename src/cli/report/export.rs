@@ -1,13 +1,14 @@
-//! Results for other programs: JUnit XML, and Gradescope's `results.json`.
+//! Results for other programs: a sheet, JUnit XML, and Gradescope's
+//! `results.json`.
 
 use std::io;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use serde_json::json;
+use serde::Serialize;
 
-use super::rounded;
-use crate::grade::{Graded, Item, Spec};
+use crate::class::csv_text::{self, SheetCell};
+use crate::grade::{Graded, Item, Spec, Visibility, rounded};
 
 /// The reason and its explanation. Some readers show nothing else of a failure.
 fn account(item: Item) -> String {
@@ -18,68 +19,117 @@ fn account(item: Item) -> String {
     }
 }
 
-/// Every time is 0: some readers need one, and the file should be the same for the same results.
+pub fn csv(spec: &Spec, class: &[Graded]) -> Vec<u8> {
+    let mut titles = vec!["submission", "score", "max_score"];
+    titles.extend(spec.worths().map(|worth| worth.name.as_str()));
+
+    let mut rows = vec![titles.into_iter().map(SheetCell::text).collect()];
+    for graded in class {
+        let mut points = vec![graded.score(spec), spec.max_score()];
+        points.extend(graded.items(spec).map(|item| item.points()));
+
+        let mut row = vec![SheetCell::text(&graded.name)];
+        row.extend(points.into_iter().map(|it| SheetCell::Points(Some(it))));
+        rows.push(row);
+    }
+    csv_text::write(&rows)
+}
+
+/// Every time is 0: some readers need one, and the file should be the same for
+/// the same results.
 pub fn junit(spec: &Spec, class: &[Graded]) -> io::Result<Vec<u8>> {
     let mut report = Report::new("pep9 test");
     report.set_time(Duration::ZERO);
     for graded in class {
         let mut suite = TestSuite::new(graded.name.as_str());
         for item in graded.items(spec) {
-            let mut status = TestCaseStatus::success();
-            if !item.passed() {
-                status = if item.worth.bonus {
-                    TestCaseStatus::skipped()
-                } else {
-                    TestCaseStatus::non_success(NonSuccessKind::Failure)
-                };
-                status
-                    .set_message(item.reason())
-                    .set_description(account(item));
-            }
-            let mut test = TestCase::new(item.worth.name.as_str(), status);
+            let mut test = TestCase::new(item.worth.name.as_str(), junit_status(item));
             // Jenkins takes what follows the last dot for the class.
-            test.set_classname(graded.name.replace('.', "_"))
-                .set_time(Duration::ZERO);
+            test.set_classname(graded.name.replace('.', "_"));
+            test.set_time(Duration::ZERO);
             suite.add_test_case(test);
         }
-        Some(graded.assembler_text())
-            .filter(|text| !text.is_empty())
-            .map(|text| suite.set_system_err(text));
+
+        let assembler_text = graded.assembler_text();
+        if !assembler_text.is_empty() {
+            suite.set_system_err(assembler_text);
+        }
         suite.set_time(Duration::ZERO);
         report.add_test_suite(suite);
     }
+
     let mut xml = Vec::new();
     report.serialize(&mut xml).map_err(io::Error::other)?;
     Ok(xml)
 }
 
-/// The part that every student sees tells nothing of the hidden cases. Without a specification there is only that part.
+fn junit_status(item: Item) -> TestCaseStatus {
+    if item.passed() {
+        return TestCaseStatus::success();
+    }
+
+    let mut status = if item.worth.bonus {
+        TestCaseStatus::skipped()
+    } else {
+        TestCaseStatus::non_success(NonSuccessKind::Failure)
+    };
+    status.set_message(item.reason());
+    status.set_description(account(item));
+    status
+}
+
+/// Gradescope would otherwise take a student's output for HTML.
+const PLAIN_TEXT: &str = "text";
+
+#[derive(Serialize)]
+struct GradescopeResults<'s> {
+    output: String,
+    output_format: &'static str,
+    score: f64,
+    tests: Vec<GradescopeTest<'s>>,
+}
+
+#[derive(Serialize)]
+struct GradescopeTest<'s> {
+    max_score: f64,
+    name: &'s str,
+    name_format: &'static str,
+    output: String,
+    output_format: &'static str,
+    score: f64,
+    status: &'static str,
+    visibility: Visibility,
+}
+
+/// The part that every student sees tells nothing of the hidden cases. Without
+/// a specification there is only that part.
 pub fn gradescope(spec: Option<&Spec>, graded: &Graded) -> Vec<u8> {
-    let tests = spec
-        .into_iter()
-        .flat_map(|spec| graded.items(spec))
-        .map(|item| {
-            json!({
-                "name": item.worth.name,
-                "name_format": "text",
-                "score": rounded(item.points()),
-                "max_score": if item.worth.bonus { 0.0 } else { item.worth.points },
-                "status": if item.passed() { "passed" } else { "failed" },
-                "output": account(item),
-                "output_format": "text",
-                "visibility": item.worth.visibility,
-            })
-        });
-    let reason = graded
-        .rejection
-        .as_ref()
-        .map(|rejection| format!("{}\n", rejection.reason))
-        .unwrap_or_default();
-    let results = json!({
-        "score": spec.map_or(0.0, |spec| rounded(graded.score(spec))),
-        "output": reason + &graded.assembler_text(),
-        "output_format": "text",
-        "tests": tests.collect::<Vec<_>>(),
+    let items = spec.into_iter().flat_map(|spec| graded.items(spec));
+    let tests = items.map(|item| GradescopeTest {
+        max_score: if item.worth.bonus {
+            0.0
+        } else {
+            item.worth.points
+        },
+        name: &item.worth.name,
+        name_format: PLAIN_TEXT,
+        output: account(item),
+        output_format: PLAIN_TEXT,
+        score: rounded(item.points()),
+        status: if item.passed() { "passed" } else { "failed" },
+        visibility: item.worth.visibility,
     });
-    format!("{results:#}\n").into_bytes()
+    let reason = match &graded.rejection {
+        Some(rejection) => format!("{}\n", rejection.reason),
+        None => String::new(),
+    };
+
+    let results = GradescopeResults {
+        output: reason + &graded.assembler_text(),
+        output_format: PLAIN_TEXT,
+        score: spec.map_or(0.0, |spec| rounded(graded.score(spec))),
+        tests: tests.collect(),
+    };
+    let json = serde_json::to_string_pretty(&results).expect("it holds only text and numbers");
+    format!("{json}\n").into_bytes()
 }

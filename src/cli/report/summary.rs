@@ -2,8 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::rounded;
-use crate::grade::{Coverage, Gap, Graded, Spec, Visibility};
+use crate::grade::{Coverage, Gap, Graded, Spec, Visibility, rounded};
 use crate::text::{count, visible};
 
 const GOOD: Style = AnsiColor::Green.on_default();

@@ -1,0 +1,156 @@
+//! A report for each student, named so that the learning system takes it back.
+
+use std::collections::HashSet;
+use std::io::{self, Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::lms::Label;
+use super::results::Row;
+use super::{Assignment, Certainty, Results};
+use crate::grade::{Graded, Spec, Visibility, rounded};
+use crate::text::{visible, visible_line};
+
+/// In bytes. File systems allow 255 for a whole name.
+const LONGEST_PREFIX: usize = 220;
+/// How every letter starts.
+pub const OPENING: &str = "Student: ";
+
+pub struct Letter {
+    /// One plain name, which differs from the others even where letter case
+    /// does not count.
+    pub file_name: String,
+    pub text: String,
+    /// Whether the learning system would ignore it in an upload.
+    pub must_go_by_hand: bool,
+}
+
+pub fn letters(results: &Results) -> Vec<Letter> {
+    let mut taken = HashSet::new();
+    let mut letters = Vec::new();
+    for row in &results.rows {
+        let label = label_to_answer(row);
+        letters.push(Letter {
+            file_name: free_name(&label.feedback_prefix, &mut taken),
+            text: visible(&text_of(results.assignment, row)),
+            must_go_by_hand: !label.takes_feedback,
+        });
+    }
+    letters
+}
+
+/// The same letters give the same bytes: the zip holds no dates.
+pub fn zipped(letters: &[Letter]) -> io::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    // Otherwise each member would record the system that the zip was made on.
+    let options = SimpleFileOptions::default().system(zip::System::Unix);
+    for letter in letters {
+        zip.start_file(&letter.file_name, options)?;
+        zip.write_all(letter.text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// Whether `letters` could have given a file this name.
+pub fn is_letters_name(name: &str) -> bool {
+    name.contains("feedback") && name.ends_with(".txt")
+}
+
+/// A system that numbers its files shows feedback under the name of the file
+/// that it answers. The others want the last attempt's prefix.
+fn label_to_answer<'r>(row: &'r Row) -> &'r Label {
+    match row.work() {
+        Some(work) if work.label.attachment.is_some() => &work.label,
+        _ => &row.student.label,
+    }
+}
+
+fn free_name(prefix: &str, taken: &mut HashSet<String>) -> String {
+    let forbidden = ['/', '\\', ':', '*', '?', '"', '<', '>', '|', '\t'];
+    let prefix = visible_line(prefix).replace(forbidden, "-");
+    let prefix = prefix[..prefix.floor_char_boundary(LONGEST_PREFIX)].trim_start_matches('.');
+
+    let mut name = format!("{prefix}feedback.txt");
+    let mut number = 1;
+    while !taken.insert(name.to_lowercase()) {
+        number += 1;
+        name = format!("{prefix}feedback-{number}.txt");
+    }
+    name
+}
+
+/// Each case and check. Even the reason for a failure may give the answer
+/// away, so only a visible one has any.
+pub(super) fn account(spec: &Spec, graded: &Graded) -> String {
+    let mut text = String::new();
+    if let Some(rejection) = &graded.rejection {
+        text += &format!("{}\n", rejection.reason);
+    }
+    text += &graded.assembler_text();
+
+    for item in graded.items(spec) {
+        let worth = item.worth;
+        let verdict = if item.passed() { "pass" } else { "FAIL" };
+        let bonus = if worth.bonus { ", bonus" } else { "" };
+        let points = rounded(item.points());
+        text += &format!(
+            "{verdict}  {} ({points}/{}{bonus})",
+            worth.name, worth.points
+        );
+
+        if item.failure().is_none() {
+            text.push('\n');
+        } else if worth.visibility == Visibility::Visible {
+            text += &format!(": {}\n", item.reason());
+            for line in item.explanation().lines() {
+                text += &format!("      {line}\n");
+            }
+        } else {
+            text += ": the details are hidden\n";
+        }
+    }
+    text
+}
+
+fn text_of(assignment: &Assignment, row: &Row) -> String {
+    let mut text = format!("{OPENING}{}\n", row.student.title());
+    let work = match row.examined {
+        Certainty::Sure(work) => work,
+        Certainty::InDoubt(why) => {
+            text += &format!("Not graded: {}\n", visible_line(&why.to_string()));
+            if row.points().is_some() {
+                text += &score_line(assignment, row);
+            }
+            return text;
+        }
+    };
+
+    text += &format!("File: {}\n", work.file);
+    text += &score_line(assignment, row);
+    text += &format!("\n{}", work.account);
+    for (manual, mark) in assignment.manuals().zip(&row.marks.manual) {
+        let mark = mark.map_or("?".into(), |mark| mark.to_string());
+        text += &format!("mark  {} ({mark}/{})\n", manual.name, manual.points);
+    }
+    text
+}
+
+fn score_line(assignment: &Assignment, row: &Row) -> String {
+    let Some(points) = row.points() else {
+        return "Score: not complete, since a mark is still to be given\n".into();
+    };
+
+    let mut line = format!(
+        "Score: {}/{}",
+        assignment.scaled(points),
+        assignment.maximum()
+    );
+    if assignment.out_of.is_some() {
+        line += &format!(", scaled from {}/{}", rounded(points), assignment.points());
+    }
+    if row.marks.override_score.is_some() {
+        line += ", set by your teacher";
+    }
+    line + "\n"
+}

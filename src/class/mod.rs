@@ -1,0 +1,40 @@
+//! A class's download, turned into scores, a sheet of marks, a filled
+//! gradebook and feedback. Bytes go in and bytes come out, so every face that
+//! takes these steps gets the same files:
+//!
+//! 1. [`Assignment::new`] takes the specification, and [`Store`] the download.
+//! 2. [`roster::students`] sorts the files by student.
+//! 3. [`sheet::read`] gives the [`Marks`] that the teacher typed.
+//! 4. [`Assignment::examine`] grades one student. It is the only slow step,
+//!    and may be taken in any order or on any thread.
+//! 5. [`Results`] joins those, for [`sheet::write`], [`summary::text`],
+//!    [`feedback::letters`] and [`Gradebook::fill`].
+//!
+//! Whatever could be a guess is a [`Certainty`].
+
+mod assignment;
+mod certainty;
+mod choose;
+pub mod csv_text;
+mod error;
+pub mod feedback;
+mod gradebook;
+mod lms;
+mod results;
+pub mod roster;
+mod search;
+pub mod sheet;
+pub mod store;
+pub mod summary;
+mod table;
+
+pub use assignment::{Assignment, Detail};
+pub use certainty::Certainty;
+pub use error::ClassError;
+pub use gradebook::{Existing, Gradebook};
+pub use lms::gradebook_titles;
+pub use results::Results;
+pub use roster::Student;
+pub use sheet::Marks;
+pub use store::Store;
+pub use table::{SheetFile, number};
