@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor};
 
+use super::completion::Completion;
 use super::{Args, SLICE, Supply};
 use crate::cli::{Exit, Failure, Outcome, files, interrupt, terminal};
 use crate::console::{CommandError, Console, Reply, Vocabulary, greeting};
@@ -20,6 +20,8 @@ use crate::text::{latin1_to_utf8, visible};
 const PROMPT: &str = "(pep9) ";
 const INPUT_PROMPT: &str = "input> ";
 
+type LineEditor = Editor<Completion, DefaultHistory>;
+
 /// Runs `commands` and writes the transcript. Blank lines and comments are passed over.
 pub fn run_script<'c>(
     session: Session,
@@ -29,11 +31,14 @@ pub fn run_script<'c>(
 ) -> Outcome {
     let mut face = Prompt::new(session, args, supply, None);
     face.say(&greeting(&face.session))?;
+
+    // A command that is not understood does not stop the script, but shows in the exit code.
     let mut exit = Exit::Success;
-    for command in commands
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with(['#', ';']))
-    {
+    for command in commands.map(str::trim) {
+        if command.is_empty() || command.starts_with(['#', ';']) {
+            continue;
+        }
+
         face.say(&visible(&format!("{PROMPT}{command}")))?;
         match face.execute(command)? {
             Done::Interrupted => return Ok(Exit::Interrupted),
@@ -47,31 +52,38 @@ pub fn run_script<'c>(
 
 /// Prompts until `quit` or the end of the input.
 pub fn converse(session: Session, args: &Args, supply: Supply, is_at_terminal: bool) -> Outcome {
-    let config = Config::builder()
-        .completion_type(CompletionType::List)
-        .build();
-    let editor = is_at_terminal
-        .then(|| Editor::with_config(config))
-        .transpose()
-        .map_err(Failure::usage)?;
+    let editor = if is_at_terminal {
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .build();
+        Some(Editor::with_config(config).map_err(Failure::usage)?)
+    } else {
+        None
+    };
     let mut face = Prompt::new(session, args, supply, editor);
     face.say("Type `help` for the commands.")?;
     face.say(&greeting(&face.session))?;
+
     loop {
-        match face.read_line(PROMPT)? {
-            Line::Text(line) if face.execute(&line)? == Done::Quit => return Ok(Exit::Success),
-            Line::Text(_) | Line::Cancelled => {}
+        let command = match face.read_line(PROMPT)? {
+            Line::Text(command) => command,
+            Line::Cancelled => continue,
             Line::End => return Ok(Exit::Success),
+        };
+        if face.execute(&command)? == Done::Quit {
+            return Ok(Exit::Success);
         }
     }
 }
 
+/// What came of asking for a line.
 enum Line {
     Text(String),
     End,
     Cancelled,
 }
 
+/// What came of a command.
 #[derive(PartialEq)]
 enum Done {
     Fine,
@@ -86,20 +98,18 @@ struct Prompt<'a> {
     args: &'a Args,
     supply: Supply,
     /// Absent unless a person is typing commands.
-    editor: Option<Editor<Completion, DefaultHistory>>,
+    editor: Option<LineEditor>,
     /// The later lines of a paste.
     pasted: VecDeque<String>,
+    /// Whether the program's output lacks a last line feed.
     is_mid_line: bool,
 }
 
 impl<'a> Prompt<'a> {
-    fn new(
-        session: Session,
-        args: &'a Args,
-        supply: Supply,
-        editor: Option<Editor<Completion, DefaultHistory>>,
-    ) -> Self {
+    fn new(session: Session, args: &'a Args, supply: Supply, editor: Option<LineEditor>) -> Self {
+        // From here on, Ctrl-C stops the program and not the debugger.
         interrupt::take();
+
         let mut face = Self {
             session,
             console: Console::default(),
@@ -114,9 +124,10 @@ impl<'a> Prompt<'a> {
     }
 
     fn learn_symbols(&mut self) {
-        self.editor.iter_mut().for_each(|editor| {
-            editor.set_helper(Some(Completion(Vocabulary::of(self.session.image()))))
-        });
+        if let Some(editor) = &mut self.editor {
+            let vocabulary = Vocabulary::of(self.session.image());
+            editor.set_helper(Some(Completion(vocabulary)));
+        }
     }
 
     fn execute(&mut self, line: &str) -> Outcome<Done> {
@@ -126,68 +137,95 @@ impl<'a> Prompt<'a> {
 
     fn obey(&mut self, reply: Result<Reply, CommandError>) -> Outcome<Done> {
         match reply {
-            Ok(Reply::Quit) => return Ok(Done::Quit),
-            Ok(Reply::Moving) => return self.follow(),
-            Ok(Reply::Nothing) => {}
-            Ok(Reply::Text(text)) => self.say(&text)?,
-            Ok(Reply::Restart { then_continue }) => {
-                match self.args.restart(&mut self.session) {
-                    Ok(news) => news.iter().try_for_each(|news| self.say(news))?,
-                    Err(errors) => return self.say(&format!("{errors:#}")).map(|()| Done::Fine),
-                }
-                self.learn_symbols();
-                if then_continue {
-                    let reply = self.console.start(&mut self.session, Motion::Continue);
-                    return self.obey(reply);
-                }
-                self.say(&greeting(&self.session))?;
+            Ok(Reply::Quit) => Ok(Done::Quit),
+            Ok(Reply::Moving) => self.follow(),
+            Ok(Reply::Restart { then_continue }) => self.restart(then_continue),
+            Ok(Reply::Nothing) => Ok(Done::Fine),
+            Ok(Reply::Text(text)) => {
+                self.say(&text)?;
+                Ok(Done::Fine)
             }
-            Err(error) => {
-                self.say(&format!("{:#}", Diagnostic::error(error.to_string())))?;
-                return Ok(if matches!(error, CommandError::NotUnderstood(_)) {
-                    Done::NotUnderstood
-                } else {
-                    Done::Fine
-                });
+            Err(error) => self.complain(&error),
+        }
+    }
+
+    fn complain(&mut self, error: &CommandError) -> Outcome<Done> {
+        self.say(&format!("{:#}", Diagnostic::error(error.to_string())))?;
+        match error {
+            CommandError::NotUnderstood(_) => Ok(Done::NotUnderstood),
+            _ => Ok(Done::Fine),
+        }
+    }
+
+    fn restart(&mut self, then_continue: bool) -> Outcome<Done> {
+        match self.args.restart(&mut self.session) {
+            Ok(None) => {}
+            Ok(Some(news)) => self.say(&news)?,
+            Err(errors) => {
+                self.say(&format!("{errors:#}"))?;
+                return Ok(Done::Fine);
             }
         }
+        self.learn_symbols();
+
+        if then_continue {
+            let reply = self.console.start(&mut self.session, Motion::Continue);
+            return self.obey(reply);
+        }
+        self.say(&greeting(&self.session))?;
         Ok(Done::Fine)
     }
 
     /// Carries the motion through, and says where it ended.
     fn follow(&mut self) -> Outcome<Done> {
-        let (arrival, done) = loop {
+        let mut done = Done::Fine;
+        let arrival = loop {
             let event = self.session.poll(SLICE);
-            let printed = self.session.take_fresh_output();
-            if let Some(&last) = printed.last() {
-                self.is_mid_line = last != b'\n';
-                terminal::write(&if self.supply.binary {
-                    printed[..].into()
-                } else {
-                    latin1_to_utf8(&printed)
-                })?;
-            }
-            let is_interrupted = match event {
-                Event::Idle => break (None, Done::Fine),
-                Event::Stopped(arrival) => break (Some(arrival), Done::Fine),
-                Event::Running => interrupt::take(),
-                Event::NeedsInput => self
-                    .ask_input()?
-                    .map(|typed| self.session.give(typed))
-                    .is_none(),
+            self.pass_on_output()?;
+
+            let goes_on = match event {
+                Event::Idle => break None,
+                Event::Stopped(arrival) => break Some(arrival),
+                Event::Running => !interrupt::take(),
+                Event::NeedsInput => self.supply_input()?,
             };
-            if is_interrupted {
-                break (self.session.pause(), Done::Interrupted);
+            if !goes_on {
+                done = Done::Interrupted;
+                break self.session.pause();
             }
         };
-        if let Some(report) = arrival.map(|arrival| self.console.report(&self.session, &arrival)) {
-            report
-                .diagnostics
-                .iter()
-                .try_for_each(|diagnostic| self.say(&format!("{diagnostic:#}")))?;
+
+        if let Some(arrival) = arrival {
+            let report = self.console.report(&self.session, &arrival);
+            for diagnostic in &report.diagnostics {
+                self.say(&format!("{diagnostic:#}"))?;
+            }
             self.say(&report.text)?;
         }
         Ok(done)
+    }
+
+    fn pass_on_output(&mut self) -> Outcome<()> {
+        let printed = self.session.take_fresh_output();
+        let Some(&last) = printed.last() else {
+            return Ok(());
+        };
+
+        self.is_mid_line = last != b'\n';
+        if self.supply.binary {
+            terminal::write(&printed)
+        } else {
+            terminal::write(&latin1_to_utf8(&printed))
+        }
+    }
+
+    /// Gives the session more input, or its end. Returns false after Ctrl-C.
+    fn supply_input(&mut self) -> Outcome<bool> {
+        let Some(typed) = self.ask_input()? else {
+            return Ok(false);
+        };
+        self.session.give(typed);
+        Ok(true)
     }
 
     /// Gives nothing after Ctrl-C.
@@ -218,62 +256,67 @@ impl<'a> Prompt<'a> {
 
     fn read_line(&mut self, prompt: &str) -> Outcome<Line> {
         if let Some(line) = self.pasted.pop_front() {
-            return self
-                .say(&visible(&format!("{prompt}{line}")))
-                .map(|()| Line::Text(line));
+            self.say(&visible(&format!("{prompt}{line}")))?;
+            return Ok(Line::Text(line));
         }
+
+        // The editor draws the prompt itself, and needs only to start on a fresh line.
         self.show(if self.editor.is_some() { "" } else { prompt })?;
-        if let Some(editor) = &mut self.editor {
-            return match editor.readline(prompt) {
-                Ok(text) => {
-                    self.pasted.extend(
-                        text.replace("\r\n", "\n")
-                            .split_terminator(['\n', '\r'])
-                            .map(String::from),
-                    );
-                    self.pasted
-                        .iter()
-                        .filter(|_| prompt == PROMPT)
-                        .for_each(|line| _ = editor.add_history_entry(line));
-                    Ok(Line::Text(self.pasted.pop_front().unwrap_or_default()))
-                }
-                Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
-                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                    Ok(Line::Cancelled)
-                }
-                Err(ReadlineError::Eof) if io::stdin().is_terminal() => Ok(Line::End),
-                Err(error) => Err(Failure::reading(
-                    Path::new("the terminal"),
-                    &io::Error::other(error),
-                )),
-            };
+        match &mut self.editor {
+            Some(editor) => read_edited_line(editor, prompt, &mut self.pasted),
+            None => self.read_plain_line(),
         }
-        let line = files::read_line()?.map(|line| line.trim_end_matches(['\r', '\n']).to_owned());
-        if !io::stdin().is_terminal() || line.is_none() {
-            self.say(&visible(line.as_deref().unwrap_or_default()))?;
+    }
+
+    fn read_plain_line(&mut self) -> Outcome<Line> {
+        let Some(line) = files::read_line()? else {
+            self.say("")?;
+            return Ok(Line::End);
+        };
+
+        // What comes down a pipe is echoed, so that the output reads as a conversation.
+        let line = line.trim_end_matches(['\r', '\n']);
+        if !io::stdin().is_terminal() {
+            self.say(&visible(line))?;
         }
-        Ok(line.map_or(Line::End, Line::Text))
+        Ok(Line::Text(line.into()))
     }
 }
 
-struct Completion(Vocabulary);
+/// A paste may bring several lines at once. All but the first are left in `pasted`.
+fn read_edited_line(
+    editor: &mut LineEditor,
+    prompt: &str,
+    pasted: &mut VecDeque<String>,
+) -> Outcome<Line> {
+    let text = match editor.readline(prompt) {
+        Ok(text) => text.replace("\r\n", "\n"),
+        Err(error) => return without_line(error),
+    };
 
-impl Completer for Completion {
-    type Candidate = String;
+    for line in text.split_terminator(['\n', '\r']) {
+        // The history is of commands, and not of the program's input.
+        if prompt == PROMPT {
+            _ = editor.add_history_entry(line);
+        }
+        pasted.push_back(line.into());
+    }
+    Ok(Line::Text(pasted.pop_front().unwrap_or_default()))
+}
 
-    fn complete(
-        &self,
-        line: &str,
-        cursor: usize,
-        _: &rustyline::Context,
-    ) -> rustyline::Result<(usize, Vec<String>)> {
-        Ok(self.0.complete(&line[..cursor]))
+/// What it means that the editor gave no line.
+fn without_line(error: ReadlineError) -> Outcome<Line> {
+    match error {
+        ReadlineError::Interrupted => Ok(Line::Cancelled),
+        // A key that is not UTF-8 costs only its line.
+        ReadlineError::Io(error) if error.kind() == io::ErrorKind::InvalidData => {
+            Ok(Line::Cancelled)
+        }
+        // This is Ctrl-D, unless the terminal itself has gone.
+        ReadlineError::Eof if io::stdin().is_terminal() => Ok(Line::End),
+        error => {
+            let cause = io::Error::other(error);
+            Err(Failure::reading(Path::new("the terminal"), &cause))
+        }
     }
 }
-
-impl rustyline::hint::Hinter for Completion {
-    type Hint = String;
-}
-impl rustyline::highlight::Highlighter for Completion {}
-impl rustyline::validate::Validator for Completion {}
-impl rustyline::Helper for Completion {}

@@ -1,4 +1,5 @@
-//! The one line at the bottom of the screen. rustyline cannot draw inside another program's screen.
+//! The one line at the bottom of the screen. rustyline cannot draw inside another program's
+//! screen.
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
@@ -18,8 +19,10 @@ pub struct LineEditor {
     recalled: usize,
 }
 
+/// What a key did to the line.
 pub enum Edit {
     Going,
+    /// It was Tab, whose meaning is for the caller to decide.
     Complete,
     Done(String),
     Cancelled,
@@ -38,29 +41,30 @@ impl LineEditor {
     pub fn press(&mut self, key: KeyEvent) -> Edit {
         let previous = self.text.floor_char_boundary(self.cursor.saturating_sub(1));
         let next = self.text.ceil_char_boundary(self.cursor + 1);
+
         match key.code {
             _ if is_control(key, 'd') && self.text.is_empty() => return Edit::EndOfInput,
-            _ if is_control(key, 'u') => self.recall(0),
+            _ if is_control(key, 'u') => self.clear(),
             _ if is_control(key, 'c') || key.code == KeyCode::Esc => {
-                self.recall(0);
+                self.clear();
                 return Edit::Cancelled;
             }
             KeyCode::Enter => {
                 let line = self.text.clone();
-                self.history
-                    .extend((!line.is_empty()).then(|| line.clone()));
-                self.recall(0);
+                if !line.is_empty() {
+                    self.history.push(line.clone());
+                }
+                self.clear();
                 return Edit::Done(line);
             }
             KeyCode::Tab => return Edit::Complete,
             // AltGr arrives as Control with Alt.
             KeyCode::Char(c) if key.modifiers != KeyModifiers::CONTROL => self.insert(c),
             KeyCode::Backspace => {
-                _ = self
-                    .text
-                    .drain(previous..std::mem::replace(&mut self.cursor, previous))
+                self.text.replace_range(previous..self.cursor, "");
+                self.cursor = previous;
             }
-            KeyCode::Delete => _ = self.text.drain(self.cursor..next),
+            KeyCode::Delete => self.text.replace_range(self.cursor..next, ""),
             KeyCode::Left => self.cursor = previous,
             KeyCode::Right => self.cursor = next,
             KeyCode::Home => self.cursor = 0,
@@ -87,12 +91,15 @@ impl LineEditor {
         choices
     }
 
+    fn clear(&mut self) {
+        self.recall(0);
+    }
+
+    /// Shows the line that was typed `back` lines ago. At 0 is the new, empty line.
     fn recall(&mut self, back: usize) {
-        self.text = self
-            .history
-            .get(self.history.len() - back)
-            .cloned()
-            .unwrap_or_default();
-        (self.recalled, self.cursor) = (back, self.text.len());
+        let line = self.history.get(self.history.len() - back);
+        self.text = line.cloned().unwrap_or_default();
+        self.cursor = self.text.len();
+        self.recalled = back;
     }
 }

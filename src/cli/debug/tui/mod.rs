@@ -6,7 +6,8 @@ mod source_pane;
 mod view;
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver};
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use line_editor::{Edit, LineEditor, is_control};
@@ -14,7 +15,7 @@ use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{
     self, Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers,
 };
-use view::{Marks, Mode, View};
+use view::{Marks, Mode, Question, View};
 
 use super::{Args, SLICE, Supply};
 use crate::cli::{Exit, Failure, Outcome, interrupt};
@@ -23,54 +24,62 @@ use crate::debug::{Event, Motion, Session};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Typed;
 
-/// How often the screen is drawn while the program runs, and a signal looked for while it does not.
+/// How often the screen is drawn while the program runs, and a signal looked for while it does
+/// not.
 const TICK: Duration = Duration::from_millis(50);
-
-const MOTIONS: [(char, Motion); 7] = [
-    ('s', Motion::Step(1)),
-    ('r', Motion::Back(1)),
-    ('n', Motion::Over(1)),
-    ('N', Motion::BackOver(1)),
-    ('f', Motion::Out),
-    ('c', Motion::Continue),
-    ('C', Motion::RunBack),
-];
 
 pub fn run(session: Session, args: &Args, supply: Supply) -> Outcome {
     // Being told to end must also restore the terminal, which ratatui does only for a panic.
     interrupt::is_told_to_end();
-    let outcome = ratatui::try_init()
-        .map_err(Failure::stdout)
-        .and_then(|terminal| {
-            // Reading a terminal that has been closed never returns, so that is left to a thread.
-            let (sender, inputs) = mpsc::channel();
-            let read = move || {
-                std::iter::repeat_with(event::read)
-                    .map_while(Result::ok)
-                    .try_for_each(|input| sender.send(input))
-            };
-            std::thread::Builder::new()
-                .spawn(read)
-                .map_err(Failure::usage)?;
-            let (view, console) = Default::default();
-            let mut screen = Screen {
-                terminal,
-                inputs,
-                session,
-                console,
-                args,
-                view,
-                supply,
-                drawn: Instant::now(),
-                ending: None,
-            };
-            let outcome = screen.converse();
-            // Dropping it would complain, and so panic, if the terminal is gone.
-            _ = std::mem::ManuallyDrop::new(screen.terminal).show_cursor();
-            outcome
-        });
+
+    let outcome = take_over_screen(session, args, supply);
     _ = ratatui::try_restore();
     outcome
+}
+
+fn take_over_screen(session: Session, args: &Args, supply: Supply) -> Outcome {
+    let mut screen = Screen {
+        terminal: ratatui::try_init().map_err(Failure::stdout)?,
+        inputs: listen().map_err(Failure::usage)?,
+        session,
+        console: Console::default(),
+        args,
+        view: View::default(),
+        supply,
+        drawn: Instant::now(),
+        ending: None,
+    };
+    let outcome = screen.converse();
+
+    // Dropping it would complain, and so panic, if the terminal is gone.
+    _ = ManuallyDrop::new(screen.terminal).show_cursor();
+    outcome
+}
+
+/// Reading a terminal that has been closed never returns, so that is left to a thread.
+fn listen() -> io::Result<Receiver<Input>> {
+    let (sender, inputs) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || {
+        while let Ok(input) = event::read() {
+            if sender.send(input).is_err() {
+                return;
+            }
+        }
+    })?;
+    Ok(inputs)
+}
+
+fn motion_of(letter: char) -> Option<Motion> {
+    match letter {
+        's' => Some(Motion::Step(1)),
+        'r' => Some(Motion::Back(1)),
+        'n' => Some(Motion::Over(1)),
+        'N' => Some(Motion::BackOver(1)),
+        'f' => Some(Motion::Out),
+        'c' => Some(Motion::Continue),
+        'C' => Some(Motion::RunBack),
+        _ => None,
+    }
 }
 
 struct Screen<'a> {
@@ -86,36 +95,40 @@ struct Screen<'a> {
     ending: Option<Outcome>,
 }
 
+/// Why the user gave no line.
+enum NoLine {
+    Cancelled,
+    EndOfInput,
+}
+
 impl Screen<'_> {
     fn converse(&mut self) -> Outcome {
         let mut commands = LineEditor::default();
         self.view.say(&greeting(&self.session));
+
         while let Some(key) = self.wait_for_key() {
-            if self.view.scroll_overlay(key.code) {
+            let is_for_overlay = self.view.scroll_overlay(key.code);
+            if is_for_overlay || key.modifiers.contains(KeyModifiers::CONTROL) {
                 continue;
             }
+
             match key.code {
-                _ if key.modifiers.contains(KeyModifiers::CONTROL) => {}
                 KeyCode::Char('q') => break,
                 KeyCode::Char('b') => self.view.toggle_breakpoint(&mut self.session),
-                KeyCode::Char('a') => self
-                    .console
-                    .show_addresses(!self.console.shows_addresses(&self.session)),
-                KeyCode::Char('?') => self.act(|_, _| {
-                    Ok(Reply::Text(format!(
-                        "{}\n{}",
-                        view::KEY_HELP,
-                        Console::overview()
-                    )))
-                }),
+                KeyCode::Char('a') => {
+                    let are_shown = self.console.shows_addresses(&self.session);
+                    self.console.show_addresses(!are_shown);
+                }
+                KeyCode::Char('?') => {
+                    let help = format!("{}\n{}", view::KEY_HELP, Console::overview());
+                    self.act(|_, _| Ok(Reply::Text(help)));
+                }
                 KeyCode::Char(':') => {
-                    if let Ok(line) = self.read_line(":", &mut commands) {
+                    if let Ok(line) = self.read_line(Question::Command, &mut commands) {
                         self.act(|console, session| console.execute(session, &line));
                     }
                 }
-                KeyCode::Char(letter)
-                    if let Some(&(_, motion)) = MOTIONS.iter().find(|(key, _)| *key == letter) =>
-                {
+                KeyCode::Char(letter) if let Some(motion) = motion_of(letter) => {
                     self.act(|console, session| console.start(session, motion));
                 }
                 KeyCode::Enter => self.act(Console::repeat),
@@ -125,149 +138,175 @@ impl Screen<'_> {
         self.ending.take().unwrap_or(Ok(Exit::Success))
     }
 
+    /// Gives the console one command, and shows what came of it.
     fn act(
         &mut self,
         action: impl FnOnce(&mut Console, &mut Session) -> Result<Reply, CommandError>,
     ) {
         let before = Marks::of(&self.session, &self.console);
-        self.view.messages.clear();
-        (self.view.mode, self.view.has_diagnostic) = (Mode::Running, false);
+        self.view.before_command();
+
         match action(&mut self.console, &mut self.session) {
             Ok(Reply::Quit) => self.ending = Some(Ok(Exit::Success)),
             Ok(Reply::Nothing) => {}
             Ok(Reply::Text(text)) => self.view.say(&text),
             Ok(Reply::Moving) => self.follow(),
-            Ok(Reply::Restart { then_continue }) => match self.args.restart(&mut self.session) {
-                Ok(_)
-                    if then_continue
-                        && self
-                            .console
-                            .start(&mut self.session, Motion::Continue)
-                            .is_ok() =>
-                {
-                    self.follow()
-                }
-                Ok(news) => news
-                    .into_iter()
-                    .chain([greeting(&self.session)])
-                    .for_each(|text| self.view.say(&text)),
-                Err(errors) => self.view.diagnose(&errors),
-            },
+            Ok(Reply::Restart { then_continue }) => self.restart(then_continue),
             Err(error) => self.view.diagnose(&Diagnostic::error(error.to_string())),
         }
-        self.view
-            .after_command(Marks::of(&self.session, &self.console), &before);
+
+        let after = Marks::of(&self.session, &self.console);
+        self.view.after_command(&before, &after);
+    }
+
+    fn restart(&mut self, then_continue: bool) {
+        let news = match self.args.restart(&mut self.session) {
+            Ok(news) => news,
+            Err(errors) => {
+                self.view.diagnose(&errors);
+                return;
+            }
+        };
+
+        if then_continue {
+            let started = self.console.start(&mut self.session, Motion::Continue);
+            if started.is_ok() {
+                self.follow();
+                return;
+            }
+        }
+
+        if let Some(news) = news {
+            self.view.say(&news);
+        }
+        self.view.say(&greeting(&self.session));
     }
 
     /// Carries the motion through, and says where it ended.
     fn follow(&mut self) {
         let arrival = loop {
             let event = self.session.poll(SLICE);
-            // The output pane reads the session's own record, which also shrinks when the run goes back.
+            // The output pane reads the session's own record, which also shrinks when the run
+            // goes back.
             self.session.take_fresh_output();
+
             let goes_on = match event {
                 Event::Idle => break None,
                 Event::Stopped(arrival) => break Some(arrival),
                 Event::Running => true,
-                Event::NeedsInput => self.ask_input(),
+                Event::NeedsInput => self.supply_input(),
             };
             if !goes_on || self.wants_to_interrupt() {
                 break self.session.pause();
             }
         };
-        if let Some(report) = arrival.map(|arrival| self.console.report(&self.session, &arrival)) {
-            report
-                .diagnostics
-                .iter()
-                .for_each(|diagnostic| self.view.diagnose(diagnostic));
+
+        if let Some(arrival) = arrival {
+            let report = self.console.report(&self.session, &arrival);
+            for diagnostic in &report.diagnostics {
+                self.view.diagnose(diagnostic);
+            }
             self.view.say(&report.text);
         }
     }
 
-    /// Gives the session what input there is. Returns false if the user will give none.
-    fn ask_input(&mut self) -> bool {
-        let typed = match self.supply.file.as_mut().map(|file| file.poll()) {
-            Some(Ok(typed)) => typed,
-            Some(Err(failure)) => {
+    /// Gives the session what input there is. Returns false if none will come.
+    fn supply_input(&mut self) -> bool {
+        let Some(file) = &mut self.supply.file else {
+            return self.ask_user_for_input();
+        };
+
+        match file.poll() {
+            Ok(Some(typed)) => self.session.give(typed),
+            // A pipe has nothing yet. The keys are looked at before it is asked again.
+            Ok(None) => {}
+            Err(failure) => {
                 self.ending = Some(Err(failure));
                 return false;
             }
-            None => {
-                self.view.follow_program();
-                match self.read_line("input> ", &mut LineEditor::default()) {
-                    Ok(line) => Some(self.supply.typed_line(&line)),
-                    Err(Edit::EndOfInput) => Some(Typed::End),
-                    Err(_) => return false,
-                }
-            }
-        };
-        typed.into_iter().for_each(|typed| self.session.give(typed));
+        }
         true
     }
 
+    fn ask_user_for_input(&mut self) -> bool {
+        self.view.follow_program();
+        let typed = match self.read_line(Question::Input, &mut LineEditor::default()) {
+            Ok(line) => self.supply.typed_line(&line),
+            Err(NoLine::EndOfInput) => Typed::End,
+            Err(NoLine::Cancelled) => return false,
+        };
+        self.session.give(typed);
+        true
+    }
+
+    /// Once a tick, draws the running program and looks at the keys that have been pressed.
     fn wants_to_interrupt(&mut self) -> bool {
         if self.drawn.elapsed() < TICK {
             return false;
         }
         self.view.follow_program();
         self.draw();
+
         while let Some(key) = self.next_key(Duration::ZERO) {
-            if key.code == KeyCode::Char('q') {
-                self.ending = Some(Ok(Exit::Success));
-            } else if is_control(key, 'c') || matches!(key.code, KeyCode::Esc | KeyCode::Char(' '))
-            {
-                return true;
+            match key.code {
+                KeyCode::Char('q') => self.ending = Some(Ok(Exit::Success)),
+                KeyCode::Esc | KeyCode::Char(' ') => return true,
+                _ if is_control(key, 'c') => return true,
+                _ => {}
             }
         }
         self.ending.is_some()
     }
 
-    /// Gives the line, or else why there is none.
-    fn read_line(&mut self, prompt: &'static str, editor: &mut LineEditor) -> Result<String, Edit> {
-        let earlier = std::mem::take(&mut self.view.mode);
-        let result = loop {
+    fn read_line(&mut self, question: Question, editor: &mut LineEditor) -> Result<String, NoLine> {
+        let earlier_mode = std::mem::take(&mut self.view.mode);
+        let answer = loop {
             self.view.mode = Mode::Typing {
-                prompt,
+                question,
                 text: editor.text().into(),
                 cursor: editor.cursor_column(),
             };
             let Some(key) = self.wait_for_key() else {
-                break Err(Edit::Cancelled);
+                break Err(NoLine::Cancelled);
             };
+
             match editor.press(key) {
                 Edit::Going => {}
-                Edit::Complete if prompt == ":" => {
-                    self.view.messages = vec![
-                        editor
-                            .complete(&Vocabulary::of(self.session.image()))
-                            .join("  "),
-                    ]
+                Edit::Complete if question == Question::Input => editor.insert('\t'),
+                Edit::Complete => {
+                    let choices = editor.complete(&Vocabulary::of(self.session.image()));
+                    self.view.messages = vec![choices.join("  ")];
                 }
-                Edit::Complete => editor.insert('\t'),
                 Edit::Done(line) => break Ok(line),
-                ending => break Err(ending),
+                Edit::Cancelled => break Err(NoLine::Cancelled),
+                Edit::EndOfInput => break Err(NoLine::EndOfInput),
             }
         };
-        self.view.mode = earlier;
-        result
+
+        self.view.mode = earlier_mode;
+        answer
     }
 
     /// Gives nothing if the debugger is quitting.
     fn wait_for_key(&mut self) -> Option<KeyEvent> {
         self.draw();
-        std::iter::from_fn(|| self.ending.is_none().then(|| self.next_key(TICK)))
-            .flatten()
-            .next()
+        while self.ending.is_none() {
+            if let Some(key) = self.next_key(TICK) {
+                return Some(key);
+            }
+        }
+        None
     }
 
     fn next_key(&mut self, patience: Duration) -> Option<KeyEvent> {
         if interrupt::is_told_to_end() || !io::stdin().is_terminal() {
             self.ending = Some(Ok(Exit::Interrupted));
         }
+
         match self.inputs.recv_timeout(patience) {
             Ok(Input::Key(key)) if key.kind != KeyEventKind::Release => return Some(key),
             Ok(Input::Resize(..)) => self.draw(),
-            Err(mpsc::RecvTimeoutError::Disconnected) => self.ending = Some(Ok(Exit::Interrupted)),
+            Err(RecvTimeoutError::Disconnected) => self.ending = Some(Ok(Exit::Interrupted)),
             _ => {}
         }
         None
@@ -275,10 +314,10 @@ impl Screen<'_> {
 
     fn draw(&mut self) {
         let shows_addresses = self.console.shows_addresses(&self.session);
-        if let Err(error) = self
+        let drawn = self
             .terminal
-            .draw(|frame| self.view.draw(frame, &self.session, shows_addresses))
-        {
+            .draw(|frame| self.view.draw(frame, &self.session, shows_addresses));
+        if let Err(error) = drawn {
             self.ending = Some(Err(Failure::stdout(error)));
         }
         self.drawn = Instant::now();

@@ -1,5 +1,6 @@
 //! The source pane.
 
+use nom::Offset;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
@@ -12,71 +13,100 @@ use crate::text::visible_char;
 const LONGEST_LINE: usize = 1000;
 const TAB_STOP: usize = 8;
 
-/// The file on show, and the line that the cursor is on.
+/// The file on show, and the line that the cursor is on. Until the user moves it, the cursor is
+/// on the present line.
 pub fn position(session: &Session, cursor: Option<u32>) -> Option<(&Program, u32)> {
-    let place = session.place();
-    let program = place
-        .map(|place| place.program)
-        .or(session.image().shown())?;
-    Some((
-        program,
-        cursor
-            .or(place.map(|place| place.statement.line))
-            .unwrap_or(program.source.line_count()),
-    ))
+    if let Some(present) = session.place() {
+        return Some((present.program, cursor.unwrap_or(present.statement.line)));
+    }
+
+    // The run has left the source.
+    let program = session.image().shown()?;
+    Some((program, cursor.unwrap_or(program.source.line_count())))
 }
 
-/// The pane's title, and `rows` lines around the cursor.
-pub fn lines(
-    session: &Session,
-    cursor: Option<u32>,
-    rows: usize,
-    shows_addresses: bool,
-) -> (String, Vec<Line<'static>>) {
-    let Some((program, centre)) = position(session, cursor) else {
-        return Default::default();
-    };
-    let (rows, last) = (rows as u32, program.source.line_count());
-    let first = centre
-        .saturating_sub(rows / 2)
-        .min((last + 1).saturating_sub(rows))
-        .max(1);
-    let present = session.place().map(|place| place.statement.line);
-    let digits = last.to_string().len();
-    let line = |number: u32| {
-        let instruction = program
-            .statement_on(number)
-            .filter(|statement| statement.is_instruction());
-        let has_breakpoint =
-            instruction.is_some_and(|it| session.breakpoints.number_at(it.address()).is_some());
-        let is_present = present == Some(number);
-        let number_style = if cursor == Some(number) {
-            Style::new().reversed()
-        } else {
-            Style::new().dim()
+#[derive(Default)]
+pub struct SourcePane {
+    pub title: String,
+    pub lines: Vec<Line<'static>>,
+}
+
+impl SourcePane {
+    /// Has `rows` lines, with the cursor as near their middle as the ends of the file allow.
+    pub fn of(session: &Session, cursor: Option<u32>, rows: usize, shows_addresses: bool) -> Self {
+        let Some((program, centre)) = position(session, cursor) else {
+            return Self::default();
         };
-        let margin = [
-            if has_breakpoint { "*" } else { " " }.red().bold(),
-            if is_present { ">" } else { " " }.bold(),
-            Span::styled(format!("{number:digits$}"), number_style),
+        let last = program.source.line_count();
+        let centred_start = centre.saturating_sub(rows as u32 / 2);
+        let latest_start = (last + 1).saturating_sub(rows as u32);
+        let first = centred_start.min(latest_start).max(1);
+
+        let painter = LinePainter {
+            session,
+            program,
+            cursor,
+            shows_addresses,
+        };
+        let numbers = (first..=last).take(rows);
+        Self {
+            title: program.source.name.clone(),
+            lines: numbers.map(|number| painter.line(number)).collect(),
+        }
+    }
+}
+
+struct LinePainter<'s> {
+    session: &'s Session,
+    program: &'s Program,
+    cursor: Option<u32>,
+    shows_addresses: bool,
+}
+
+impl LinePainter<'_> {
+    fn line(&self, number: u32) -> Line<'static> {
+        let present = self.session.place().map(|place| place.statement.line);
+        let is_present = present == Some(number);
+        let breakpoint = if self.has_breakpoint(number) {
+            "*"
+        } else {
+            " "
+        };
+        let arrow = if is_present { ">" } else { " " };
+
+        let mut spans = vec![
+            breakpoint.red().bold(),
+            arrow.bold(),
+            self.line_number(number),
             " ".into(),
-            if shows_addresses {
-                listing_columns(program, number)
-            } else {
-                String::new()
-            }
-            .dim(),
         ];
-        let line: Line = margin
-            .into_iter()
-            .chain(coloured(&expand_tabs(program.source.line(number)), program))
-            .collect();
+        if self.shows_addresses {
+            spans.push(listing_columns(self.program, number).dim());
+        }
+        let text = expand_tabs(self.program.source.line(number));
+        spans.extend(coloured(&text, self.program));
+
+        let line = Line::from(spans);
         if is_present { line.reversed() } else { line }
-    };
-    (
-        program.source.name.clone(),
-        (first..=last).take(rows as usize).map(line).collect(),
-    )
+    }
+
+    fn line_number(&self, number: u32) -> Span<'static> {
+        let digits = self.program.source.line_count().to_string().len();
+        let text = format!("{number:digits$}");
+        if self.cursor == Some(number) {
+            text.reversed()
+        } else {
+            text.dim()
+        }
+    }
+
+    fn has_breakpoint(&self, number: u32) -> bool {
+        let Some(statement) = self.program.statement_on(number) else {
+            return false;
+        };
+        let breakpoint = self.session.breakpoints.number_at(statement.address());
+        statement.is_instruction() && breakpoint.is_some()
+    }
 }
 
 fn expand_tabs(line: &str) -> String {
@@ -91,23 +121,25 @@ fn expand_tabs(line: &str) -> String {
 }
 
 fn coloured(line: &str, program: &Program) -> Vec<Span<'static>> {
-    let (mut spans, mut done) = (Vec::new(), 0);
+    let mut spans = Vec::new();
+    let mut done = 0;
     for (class, text) in pieces(line, &program.mnemonics) {
-        let style = match class {
-            Class::Label => Style::new().yellow(),
-            Class::Comment | Class::FormatTag | Class::SymbolTag => Style::new().green(),
-            Class::Mode => Style::new().blue(),
-            Class::Mnemonic | Class::Dot => Style::new().cyan(),
-            Class::Symbol => Style::new(),
-            Class::Number | Class::Text => Style::new().magenta(),
-        };
-        let start = nom::Offset::offset(line, text);
-        spans.extend([
-            line[done..start].to_owned().into(),
-            Span::styled(text.to_owned(), style),
-        ]);
+        let start = line.offset(text);
+        spans.push(Span::raw(line[done..start].to_owned()));
+        spans.push(Span::styled(text.to_owned(), style_of(class)));
         done = start + text.len();
     }
-    spans.push(line[done..].to_owned().into());
+    spans.push(Span::raw(line[done..].to_owned()));
     spans
+}
+
+fn style_of(class: Class) -> Style {
+    match class {
+        Class::Label => Style::new().yellow(),
+        Class::Comment | Class::FormatTag | Class::SymbolTag => Style::new().green(),
+        Class::Mode => Style::new().blue(),
+        Class::Mnemonic | Class::Dot => Style::new().cyan(),
+        Class::Symbol => Style::new(),
+        Class::Number | Class::Text => Style::new().magenta(),
+    }
 }
