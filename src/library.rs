@@ -27,20 +27,24 @@ const MOST_OUTPUT: u64 = 64 << 20;
 /// # Ok::<(), pep9::AssemblyError>(())
 /// ```
 pub fn assemble(text: &str) -> Result<Program, AssemblyError> {
-    let wrap = |report: Report| report.shown.into_iter().map(Diagnostic).collect();
-    match Setup::default().assemble(&Source::new(
-        "program",
-        text.strip_prefix('\u{FEFF}').unwrap_or(text),
-    )) {
+    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    let source = Source::new("program", text);
+
+    match Setup::default().assemble(&source) {
         Ok((image, warnings)) => Ok(Program {
             image: Arc::new(image),
-            warnings: wrap(warnings),
+            warnings: public_diagnostics(warnings),
         }),
-        Err(LoadError::Rejected(errors)) => Err(AssemblyError(wrap(errors))),
-        Err(other) => Err(AssemblyError(wrap(
-            diagnostic::Diagnostic::error(other.to_string()).into(),
-        ))),
+        Err(LoadError::Rejected(errors)) => Err(AssemblyError(public_diagnostics(errors))),
+        Err(other) => {
+            let error = diagnostic::Diagnostic::error(other.to_string());
+            Err(AssemblyError(vec![Diagnostic(error)]))
+        }
     }
+}
+
+fn public_diagnostics(report: Report) -> Vec<Diagnostic> {
+    report.shown.into_iter().map(Diagnostic).collect()
 }
 
 /// An error or a warning. It prints with its source line, as the `pep9` command shows it.
@@ -60,12 +64,14 @@ impl Diagnostic {
 
     /// The line that it is about, counting from 1.
     pub fn line(&self) -> u32 {
-        self.0.position().0
+        let (line, _) = self.0.position();
+        line
     }
 
     /// The character on that line, counting from 1.
     pub fn column(&self) -> u32 {
-        self.0.position().1
+        let (_, column) = self.0.position();
+        column
     }
 }
 
@@ -119,7 +125,8 @@ impl Program {
         &self.warnings
     }
 
-    /// Runs it on `input` for at most `max_steps` instructions. Input and output are Latin-1, and no CR is read.
+    /// Runs it on `input` for at most `max_steps` instructions. Input and output are Latin-1, and
+    /// no CR is read.
     ///
     /// ```
     /// let twice = pep9::assemble("DECI 99,d\nLDWA 99,d\nASLA\nSTWA 99,d\nDECO 99,d\nSTOP\n.END")?;
@@ -130,7 +137,7 @@ impl Program {
     /// ```
     pub fn run(&self, input: &[u8], max_steps: u64) -> Outcome {
         let mut run = self.begin(input, max_steps);
-        let ending = public(run.finish(crate::machine::Machine::run));
+        let ending = public_ending(run.finish(crate::machine::Machine::run));
         Outcome {
             ending,
             output: run.take_output(),
@@ -157,21 +164,16 @@ impl Program {
         }
     }
 
-    fn begin(&self, input: &[u8], steps: u64) -> Run {
-        let input: Vec<u8> = input
-            .iter()
-            .copied()
-            .filter(|&byte| byte != b'\r')
-            .collect();
-        Run::on_input(
-            self.image.machine(),
-            &input,
-            Limits {
-                steps,
-                output: MOST_OUTPUT,
-                ..Limits::NONE
-            },
-        )
+    fn begin(&self, input: &[u8], max_steps: u64) -> Run {
+        let mut input = input.to_vec();
+        input.retain(|&byte| byte != b'\r');
+
+        let limits = Limits {
+            steps: max_steps,
+            output: MOST_OUTPUT,
+            ..Limits::NONE
+        };
+        Run::on_input(self.image.machine(), &input, limits)
     }
 }
 
@@ -236,18 +238,19 @@ impl fmt::Debug for Machine {
 impl Machine {
     /// Executes one instruction. Gives the ending once the run has one, and then does no more.
     pub fn step(&mut self) -> Option<Ending> {
-        let budget = u64::from(self.run.printed <= MOST_OUTPUT);
+        // Past the limit on output, a budget of no steps gives that ending again.
+        let budget = if self.run.printed > MOST_OUTPUT { 0 } else { 1 };
         let progress = self.run.advance(budget, |machine, budget| {
-            self.checker
-                .run(machine, budget, &Attention::default(), &mut |_| {
-                    ControlFlow::Continue(())
-                })
+            let attention = Attention::default();
+            self.checker.run(machine, budget, &attention, &mut |_| {
+                ControlFlow::Continue(())
+            })
         });
         self.output.extend(self.run.take_output());
-        if let Progress::Ended(ending) = progress {
-            Some(public(ending))
-        } else {
-            None
+
+        match progress {
+            Progress::Ended(ending) => Some(public_ending(ending)),
+            _ => None,
         }
     }
 
@@ -273,24 +276,24 @@ impl Machine {
         self.run.machine.state.memory.word(Address(address))
     }
 
-    /// A global or a live local, or a part of one, as the debugger names it: `total`, `list[2]`, `p->next`.
+    /// A global or a live local, or a part of one, as the debugger names it: `total`, `list[2]`,
+    /// `p->next`.
     pub fn variable(&self, name: &str) -> Option<i32> {
         let scope = self.checker.scope(&self.run.machine.state);
-        let value = scope
-            .evaluate(&name.parse().ok()?)
-            .ok()
-            .filter(|value| matches!(value, Value::Variable(_)))?;
+        let value = scope.evaluate(&name.parse().ok()?).ok()?;
+
+        // The debugger also takes registers and sums, which are not promised here.
+        if !matches!(value, Value::Variable(_)) {
+            return None;
+        }
         scope.as_number(&value).ok()
     }
 
     /// The source line of the next instruction, or of the one that ended the run.
     pub fn line(&self) -> Option<u32> {
         let state = &self.run.machine.state;
-        self.checker
-            .scope(state)
-            .image
-            .locate(state.location())
-            .map(|place| place.statement.line)
+        let image = self.checker.scope(state).image;
+        Some(image.locate(state.location())?.statement.line)
     }
 
     /// All that has been printed so far.
@@ -299,7 +302,7 @@ impl Machine {
     }
 }
 
-fn public(ending: run::Ending) -> Ending {
+fn public_ending(ending: run::Ending) -> Ending {
     match ending {
         run::Ending::Halted => Ending::Halted,
         run::Ending::Fault(fault) => Ending::Fault(fault.to_string()),

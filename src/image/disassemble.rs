@@ -8,6 +8,7 @@ use crate::text::quote_bytes;
 
 /// Shorter runs of printable bytes are more likely numbers.
 const SHORTEST_TEXT: usize = 4;
+/// Longer text goes on in another `.ASCII`, so that the lines stay short.
 const LONGEST_TEXT: usize = 48;
 
 /// One instruction, without symbols: `LDWA 0x0003,d`.
@@ -18,29 +19,44 @@ pub fn instruction_text(
     map: MemoryMap,
 ) -> String {
     let Decoded { instruction, mode } = decode(opcode);
-    let operand = Mnemonics::with_mode(
-        instruction,
-        &constant(instruction.operation, mode, specifier, map),
-        mode,
-    );
-    format!("{} {operand}", mnemonics.name(instruction))
-        .trim_end()
-        .into()
+    let constant = constant(instruction.operation, mode, specifier, map);
+    let operand = Mnemonics::with_mode(instruction, &constant, mode);
+
+    let text = format!("{} {operand}", mnemonics.name(instruction));
+    text.trim_end().into()
 }
 
+/// An operand as a person would most likely write it: a character, a number, or hex.
 fn constant(operation: Operation, mode: Mode, specifier: u16, map: MemoryMap) -> String {
-    let is_bits = matches!(
+    let hex = Address(specifier);
+    if map.is_port(hex) {
+        return hex.to_string();
+    }
+
+    let is_immediate = mode == Mode::Immediate;
+    if is_immediate
+        && operation.width() == Width::Byte
+        && let Ok(byte) = u8::try_from(specifier)
+        && is_text(byte)
+    {
+        return quote_bytes(&[byte], '\'');
+    }
+
+    let works_on_bits = matches!(
         operation,
         Operation::Compute(Compute::And | Compute::Or, _) | Operation::Trap(Trap::HexOutput)
     );
-    match (mode, u8::try_from(specifier)) {
-        _ if map.is_port(Address(specifier)) => Address(specifier).to_string(),
-        (Mode::Immediate, Ok(byte)) if operation.width() == Width::Byte && is_text(byte) => {
-            quote_bytes(&[byte], '\'')
-        }
-        (Mode::Immediate, _) if !is_bits && !operation.jumps() => (specifier as i16).to_string(),
-        _ if mode.uses_stack() => (specifier as i16).to_string(),
-        _ => Address(specifier).to_string(),
+    if is_address(operation, mode) || (is_immediate && works_on_bits) {
+        return hex.to_string();
+    }
+    (specifier as i16).to_string()
+}
+
+/// Whether the operand specifier is an address, and not a number or an offset from SP.
+fn is_address(operation: Operation, mode: Mode) -> bool {
+    match mode {
+        Mode::Immediate => operation.jumps(),
+        _ => !mode.uses_stack(),
     }
 }
 
@@ -48,7 +64,8 @@ fn is_text(byte: u8) -> bool {
     matches!(byte, b' '..=b'~' | b'\n' | b'\t')
 }
 
-/// Bytes that control cannot reach from address 0 become data. Each line's comment is its address.
+/// Bytes that control cannot reach from address 0 become data. Each line's comment is its
+/// address.
 pub fn disassemble(bytes: &[u8], mnemonics: &Mnemonics, map: MemoryMap) -> String {
     let writer = Writer {
         bytes,
@@ -56,15 +73,31 @@ pub fn disassemble(bytes: &[u8], mnemonics: &Mnemonics, map: MemoryMap) -> Strin
         map,
         survey: Survey::of(bytes, mnemonics),
     };
+
     let mut source = String::new();
     let mut at = 0;
     while at < bytes.len() {
-        let (mnemonic, operand, len) = writer.statement(at);
+        let Line { head, operand, len } = writer.statement(at);
         let label = writer.label(at).map(|name| name + ":").unwrap_or_default();
-        source += &format!("{label:9}{mnemonic:7} {operand:12};{at:04X}\n");
+        source += &format!("{label:9}{head:7} {operand:12};{at:04X}\n");
         at += len;
     }
     source + "         .END\n"
+}
+
+/// One statement of the disassembly.
+struct Line<'m> {
+    /// The mnemonic or the dot command.
+    head: &'m str,
+    operand: String,
+    /// How many bytes it stands for.
+    len: usize,
+}
+
+impl<'m> Line<'m> {
+    fn new(head: &'m str, operand: String, len: usize) -> Self {
+        Self { head, operand, len }
+    }
 }
 
 struct Writer<'b> {
@@ -75,77 +108,99 @@ struct Writer<'b> {
 }
 
 impl Writer<'_> {
+    /// An address has a label only if some instruction uses it.
     fn label(&self, at: usize) -> Option<String> {
-        let prefix =
-            ["byte", "word", "text", "tab", "L", "sub"][*self.survey.uses.get(&at)? as usize];
+        let prefix = match self.survey.uses.get(&at)? {
+            Purpose::Byte => "byte",
+            Purpose::Word => "word",
+            Purpose::Text => "text",
+            Purpose::Table => "tab",
+            Purpose::Branch => "L",
+            Purpose::Call => "sub",
+        };
         Some(format!("{prefix}{at:04X}"))
     }
 
-    /// The mnemonic, operand and length of the statement at `at`.
-    fn statement(&self, at: usize) -> (&str, String, usize) {
+    fn statement(&self, at: usize) -> Line<'_> {
         match self.survey.roles[at] {
-            ByteRole::Opcode => {
-                let Decoded { instruction, mode } = decode(self.bytes[at]);
-                let specifier = Address(self.survey.word(at + 1));
-                let name = match specifier {
-                    _ if mode.uses_stack()
-                        || mode == Mode::Immediate && !instruction.operation.jumps() =>
-                    {
-                        None
-                    }
-                    port if port == self.map.char_in => Some("charIn".into()),
-                    port if port == self.map.char_out => Some("charOut".into()),
-                    address => self.label(address.index()),
-                };
-                let operand = name.unwrap_or_else(|| {
-                    constant(instruction.operation, mode, specifier.0, self.map)
-                });
-                let operand = Mnemonics::with_mode(instruction, &operand, mode);
-                (
-                    self.mnemonics.name(instruction),
-                    operand,
-                    instruction.size().into(),
-                )
-            }
-            ByteRole::TableEntry => match self.label(self.survey.word(at).into()) {
-                Some(label) => (".ADDRSS", label, 2),
-                None => (".WORD", Address(self.survey.word(at)).to_string(), 2),
-            },
+            ByteRole::Opcode => self.instruction(at),
+            ByteRole::TableEntry => self.table_entry(at),
             ByteRole::Data | ByteRole::Inside => self.data(at),
         }
     }
 
-    fn data(&self, at: usize) -> (&str, String, usize) {
-        let next_label = self
-            .survey
-            .uses
-            .range(at + 1..)
-            .next()
-            .map_or(self.bytes.len(), |(&next, _)| next);
-        let run = |accept: fn(u8) -> bool, most: usize| {
-            (at..next_label)
-                .take(most)
-                .take_while(|&at| self.survey.roles[at] == ByteRole::Data && accept(self.bytes[at]))
-                .count()
+    fn instruction(&self, at: usize) -> Line<'_> {
+        let Decoded { instruction, mode } = decode(self.bytes[at]);
+        let specifier = self.survey.word(at + 1);
+        let operand = match self.symbol_for(Address(specifier)) {
+            Some(symbol) if is_address(instruction.operation, mode) => symbol,
+            _ => constant(instruction.operation, mode, specifier, self.map),
         };
-        let (zeros, text) = (
-            run(|byte| byte == 0, usize::MAX),
-            run(is_text, LONGEST_TEXT),
-        );
-        let kind = self.survey.uses.get(&at).copied();
-        let is_terminated = run(|_| true, text + 1) > text && self.bytes[at + text] == 0;
-        if zeros > 1 {
-            (".BLOCK", zeros.to_string(), zeros)
-        } else if kind == Some(Purpose::Word) && run(|_| true, 2) == 2 {
-            (".WORD", (self.survey.word(at) as i16).to_string(), 2)
-        } else if text >= SHORTEST_TEXT
-            || text > 0 && kind == Some(Purpose::Text)
-            || text > 1 && is_terminated
-        {
-            let len = text + usize::from(is_terminated);
-            (".ASCII", quote_bytes(&self.bytes[at..at + len], '"'), len)
-        } else {
-            (".BYTE", format!("0x{:02X}", self.bytes[at]), 1)
+
+        Line {
+            head: self.mnemonics.name(instruction),
+            operand: Mnemonics::with_mode(instruction, &operand, mode),
+            len: instruction.size().into(),
         }
+    }
+
+    fn symbol_for(&self, address: Address) -> Option<String> {
+        if address == self.map.char_in {
+            return Some("charIn".into());
+        }
+        if address == self.map.char_out {
+            return Some("charOut".into());
+        }
+        self.label(address.index())
+    }
+
+    fn table_entry(&self, at: usize) -> Line<'_> {
+        let target = Address(self.survey.word(at));
+        match self.label(target.index()) {
+            Some(label) => Line::new(".ADDRSS", label, 2),
+            None => Line::new(".WORD", target.to_string(), 2),
+        }
+    }
+
+    /// Takes the first that suits of `.BLOCK`, `.WORD`, `.ASCII` and `.BYTE`.
+    fn data(&self, at: usize) -> Line<'_> {
+        let zeros = self.data_from(at).take_while(|&byte| byte == 0).count();
+        if zeros > 1 {
+            return Line::new(".BLOCK", zeros.to_string(), zeros);
+        }
+
+        let purpose = self.survey.uses.get(&at).copied();
+        let has_two_bytes = self.data_from(at).nth(1).is_some();
+        if purpose == Some(Purpose::Word) && has_two_bytes {
+            return Line::new(".WORD", (self.survey.word(at) as i16).to_string(), 2);
+        }
+
+        let start = self.data_from(at).take(LONGEST_TEXT);
+        let printable = start.take_while(|&byte| is_text(byte)).count();
+        let is_terminated = self.data_from(at).nth(printable) == Some(0);
+
+        // The more that speaks for text, the fewer characters it takes.
+        let enough = match purpose {
+            Some(Purpose::Text) => 1,
+            _ if is_terminated => 2,
+            _ => SHORTEST_TEXT,
+        };
+        if printable >= enough {
+            let len = printable + usize::from(is_terminated);
+            return Line::new(".ASCII", quote_bytes(&self.bytes[at..at + len], '"'), len);
+        }
+
+        Line::new(".BYTE", format!("0x{:02X}", self.bytes[at]), 1)
+    }
+
+    /// The bytes from `at` that one line may hold: all is data, and none but the first has a label.
+    fn data_from(&self, at: usize) -> impl Iterator<Item = u8> {
+        let end = match self.survey.uses.range(at + 1..).next() {
+            Some((&next_label, _)) => next_label,
+            None => self.bytes.len(),
+        };
+        (at..end)
+            .take_while(|&index| self.survey.roles[index] == ByteRole::Data)
+            .map(|index| self.bytes[index])
     }
 }

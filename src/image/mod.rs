@@ -1,109 +1,24 @@
-//! A program that is ready to run, joined to its operating system and to what is known of its source.
+//! A program that is ready to run, joined to its operating system and to what is known of its
+//! source.
 
 mod backtrace;
 mod disassemble;
 pub mod options;
+mod setup;
 mod system;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 pub use options::{MachineOptions, OptionsError};
+pub use setup::{LoadError, Setup};
 pub use system::System;
-use thiserror::Error;
 
-use crate::asm::{self, Define, Program, Statement, Target, UnknownDefine};
-use crate::diagnostic::{Diagnostic, Label, Report, Source};
+use crate::asm::{Program, Statement};
+use crate::diagnostic::{Label, Source};
 use crate::flow::Flow;
-use crate::isa::{Address, MemoryMap, Mnemonics};
+use crate::isa::Address;
 use crate::machine::{Machine, Memory};
-use crate::text::Language;
-
-/// Everything but the program itself that decides how it is assembled and run.
-#[derive(Clone, Debug, Default)]
-pub struct Setup {
-    pub mnemonics: Mnemonics,
-    pub defines: Vec<Define>,
-    pub system: Option<Arc<System>>,
-    pub quirks: bool,
-}
-
-#[derive(Debug, Error)]
-pub enum LoadError {
-    #[error("{0}")]
-    Rejected(Report),
-    #[error(transparent)]
-    Define(#[from] UnknownDefine),
-    #[error("{0} is object code, so it has no `.EQUATE` to define")]
-    DefineInObject(String),
-}
-
-impl Setup {
-    pub fn map(&self) -> MemoryMap {
-        self.system
-            .as_ref()
-            .map_or(MemoryMap::STANDARD, |system| system.map)
-    }
-
-    pub fn options(&self) -> asm::Options {
-        let target = Target::Program(self.map());
-        asm::Options {
-            mnemonics: self.mnemonics.clone(),
-            defines: self.defines.clone(),
-            target,
-            has_own_system: self.system.is_some(),
-        }
-    }
-
-    /// Assembles `source`, and gives its warnings too.
-    pub fn assemble(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
-        let (program, warnings) = asm::assemble(source, &self.options())?
-            .finish()
-            .map_err(LoadError::Rejected)?;
-        let bytes = program.bytes.clone();
-        Ok((
-            Image {
-                program: Some(program),
-                ..self.object(bytes)
-            },
-            warnings,
-        ))
-    }
-
-    /// Takes source or object code.
-    pub fn load(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
-        if source.language() == Language::Object {
-            self.read_object(source)
-        } else {
-            self.assemble(source)
-        }
-    }
-
-    pub fn read_object(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
-        if !self.defines.is_empty() {
-            return Err(LoadError::DefineInObject(source.name.clone()));
-        }
-        let bytes = asm::object::read(source).map_err(LoadError::Rejected)?;
-        let ram_end = self.map().ram_end();
-        let message = format!(
-            "{}: the program does not fit in RAM, which ends before {ram_end}",
-            source.name
-        );
-        let warning = (bytes.len() > ram_end.index())
-            .then(|| Diagnostic::warning(message).coded("reaches-rom").into());
-        Ok((self.object(bytes), warning.unwrap_or_default()))
-    }
-
-    pub fn object(&self, bytes: Vec<u8>) -> Image {
-        Image {
-            bytes,
-            program: None,
-            setup: self.clone(),
-            shown_as: None,
-            disassembly: OnceLock::new(),
-            flow: OnceLock::new(),
-        }
-    }
-}
+use crate::text::visible;
 
 #[derive(Debug)]
 pub struct Image {
@@ -162,45 +77,48 @@ impl Image {
     }
 
     fn source_or_disassembly(&self) -> Option<&Program> {
-        let assembled = || {
-            self.setup.assemble(&Source::new(
-                self.shown_as.as_deref().unwrap_or_default(),
-                &self.disassemble(),
-            ))
-        };
-        self.program.as_ref().or_else(|| {
-            self.disassembly
-                .get_or_init(|| assembled().ok()?.0.program)
-                .as_ref()
-        })
+        if let Some(program) = &self.program {
+            return Some(program);
+        }
+        self.disassembly.get_or_init(|| self.reassemble()).as_ref()
     }
 
-    /// The user's program as it is shown: its source, or else its disassembly.
+    /// Object code gets its statements and symbols by being disassembled and assembled again.
+    fn reassemble(&self) -> Option<Program> {
+        let name = self.shown_as.as_deref().unwrap_or_default();
+        let source = Source::new(name, &self.disassemble());
+        let (image, _warnings) = self.setup.assemble(&source).ok()?;
+        image.program
+    }
+
+    /// The user's program as it is shown: its source, or else its disassembly if that was asked
+    /// for.
     pub fn shown(&self) -> Option<&Program> {
-        self.program.as_ref().or_else(|| {
-            self.shown_as
-                .as_ref()
-                .and_then(|_| self.source_or_disassembly())
-        })
+        if self.program.is_none() && self.shown_as.is_none() {
+            return None;
+        }
+        self.source_or_disassembly()
     }
 
+    /// Object code has a model too, whether or not it is shown disassembled.
     pub fn model(&self) -> Option<Model<'_>> {
         let program = self.source_or_disassembly()?;
-        Some(Model {
-            program,
-            flow: self
-                .flow
-                .get_or_init(|| Flow::of(program, self.setup.map())),
-        })
+        let flow = self
+            .flow
+            .get_or_init(|| Flow::of(program, self.setup.map()));
+        Some(Model { program, flow })
     }
 
     /// The model that has a statement at `address`, and that statement's index.
     pub fn model_at(&self, address: Address) -> Option<(Model<'_>, usize)> {
-        let mut models = self
-            .model()
-            .into_iter()
-            .chain(self.setup.system.iter().map(|system| system.model()));
-        models.find_map(|model| Some((model, model.program.index_at(address)?)))
+        if let Some(model) = self.model()
+            && let Some(index) = model.program.index_at(address)
+        {
+            return Some((model, index));
+        }
+
+        let model = self.setup.system.as_ref()?.model();
+        Some((model, model.program.index_at(address)?))
     }
 
     /// The user's program, then the operating system.
@@ -212,17 +130,15 @@ impl Image {
 
     pub fn locate(&self, address: Address) -> Option<Place<'_>> {
         self.programs().find_map(|program| {
-            Some(Place {
-                program,
-                statement: program.statement_at(address)?,
-            })
+            let statement = program.statement_at(address)?;
+            Some(Place { program, statement })
         })
     }
 
     /// Marks the statement at `address`.
     pub fn label(&self, address: Address, text: impl Into<String>) -> Option<Label> {
-        self.locate(address)
-            .map(|place| Label::new(&place.program.source, place.statement.span, text))
+        let Place { program, statement } = self.locate(address)?;
+        Some(Label::new(&program.source, statement.span, text))
     }
 
     pub fn name_at(&self, address: Address) -> Option<&str> {
@@ -232,26 +148,25 @@ impl Image {
 
     /// `file:line`, or the address where there is no source.
     pub fn position(&self, address: Address) -> String {
-        self.locate(address)
-            .map_or_else(|| address.to_string(), |place| place.to_string())
+        match self.locate(address) {
+            Some(place) => place.to_string(),
+            None => address.to_string(),
+        }
     }
 
-    /// An instruction that was found at `address`: as the source has it, unless it has been changed.
+    /// An instruction that was found at `address`: as the source has it, unless it has been
+    /// changed.
     pub fn instruction_text(&self, address: Address, opcode: u8, specifier: u16) -> String {
-        let [high, low] = specifier.to_be_bytes();
-        let is_unchanged = |Place { program, statement }: &Place| {
-            let is_start = statement.is_instruction() && statement.address() == address;
-            is_start && [opcode, high, low].starts_with(program.bytes_of(statement))
-        };
-        match self.locate(address).filter(is_unchanged) {
-            Some(place) => crate::text::visible(&place.program.text_of(place.statement)),
-            None => disassemble::instruction_text(
-                opcode,
-                specifier,
-                &self.setup.mnemonics,
-                self.setup.map(),
-            ),
+        if let Some(Place { program, statement }) = self.locate(address) {
+            let [high, low] = specifier.to_be_bytes();
+            let starts_here = statement.is_instruction() && statement.address() == address;
+            let is_unchanged = [opcode, high, low].starts_with(program.bytes_of(statement));
+            if starts_here && is_unchanged {
+                return visible(&program.text_of(statement));
+            }
         }
+
+        disassemble::instruction_text(opcode, specifier, &self.setup.mnemonics, self.setup.map())
     }
 
     pub fn instruction_at(&self, memory: &Memory, address: Address) -> String {

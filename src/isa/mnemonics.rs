@@ -6,6 +6,9 @@ use thiserror::Error;
 
 use super::{INSTRUCTIONS, Instruction, Mode, ModeSet, Operation};
 
+/// A mnemonic must fit its column in the listing.
+const LONGEST_MNEMONIC: usize = 8;
+
 /// A new name for a trap, and perhaps new modes: `NOP0=ASL2` or `NOP=MULA:i,d,s`.
 #[derive(Clone, Debug)]
 pub struct TrapRename {
@@ -37,36 +40,43 @@ impl FromStr for TrapRename {
 
     fn from_str(text: &str) -> Result<Self, RenameError> {
         let (old, new) = text.split_once('=').ok_or(RenameError::Shape)?;
-        let trap = INSTRUCTIONS
-            .iter()
-            .find(|row| {
-                matches!(row.operation, Operation::Trap(_))
-                    && row.mnemonic.eq_ignore_ascii_case(old)
-            })
-            .ok_or_else(|| RenameError::NotATrap(old.into()))?;
+        let trap = trap_named(old).ok_or_else(|| RenameError::NotATrap(old.into()))?;
+
         let (name, modes) = match new.split_once(':') {
             None => (new, trap.modes),
             Some(_) if trap.is_unary() => return Err(RenameError::Unary(trap.mnemonic)),
-            Some((name, list)) => {
-                let parse = |word: &str| {
-                    Mode::from_letters(word.trim()).ok_or(RenameError::BadMode(word.into()))
-                };
-                (
-                    name,
-                    ModeSet::of(&list.split(',').map(parse).collect::<Result<Vec<_>, _>>()?),
-                )
-            }
+            Some((name, list)) => (name, parse_modes(list)?),
         };
-        let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic());
-        if !starts_well || name.len() > 8 || !name.chars().all(|c| c.is_ascii_alphanumeric()) {
+        if !can_be_mnemonic(name) {
             return Err(RenameError::BadName(name.into()));
         }
-        Ok(Self {
-            trap,
-            name: name.to_ascii_uppercase(),
-            modes,
-        })
+
+        let name = name.to_ascii_uppercase();
+        Ok(Self { trap, name, modes })
     }
+}
+
+fn trap_named(name: &str) -> Option<&'static Instruction> {
+    INSTRUCTIONS
+        .iter()
+        .filter(|row| matches!(row.operation, Operation::Trap(_)))
+        .find(|row| row.mnemonic.eq_ignore_ascii_case(name))
+}
+
+/// Reads a list such as `i,d,s`.
+fn parse_modes(list: &str) -> Result<ModeSet, RenameError> {
+    let mut modes = Vec::new();
+    for letters in list.split(',') {
+        let mode = Mode::from_letters(letters.trim());
+        modes.push(mode.ok_or_else(|| RenameError::BadMode(letters.into()))?);
+    }
+    Ok(ModeSet::of(&modes))
+}
+
+fn can_be_mnemonic(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric())
+        && name.len() <= LONGEST_MNEMONIC
 }
 
 impl std::fmt::Display for TrapRename {
@@ -95,21 +105,15 @@ impl Mnemonics {
         let mnemonics = Self {
             renames: self.renames.iter().chain(new).cloned().collect(),
         };
+
         for rename in &mnemonics.renames {
-            if more
-                .iter()
-                .filter(|other| other.trap == rename.trap)
-                .count()
-                > 1
-            {
+            let of_same_trap = more.iter().filter(|other| other.trap == rename.trap);
+            if of_same_trap.count() > 1 {
                 return Err(RenameError::Twice(rename.trap.mnemonic));
             }
-            if mnemonics
-                .names()
-                .filter(|&name| name == rename.name)
-                .count()
-                > 1
-            {
+
+            let namesakes = mnemonics.names().filter(|&name| name == rename.name);
+            if namesakes.count() > 1 {
                 return Err(RenameError::Clash(rename.name.clone()));
             }
         }
@@ -120,19 +124,19 @@ impl Mnemonics {
         self.renames.iter()
     }
 
+    /// A trap that has been renamed is not found by its old name.
     pub fn find(&self, name: &str) -> Option<&'static Instruction> {
-        let renamed = self
-            .renames
+        for rename in &self.renames {
+            if rename.name.eq_ignore_ascii_case(name) {
+                return Some(rename.trap);
+            }
+        }
+
+        // Loads and stores, which come last, are the commonest.
+        INSTRUCTIONS
             .iter()
-            .find(|rename| rename.name.eq_ignore_ascii_case(name));
-        let standard = || {
-            // Loads and stores, which come last, are the commonest.
-            let row = INSTRUCTIONS
-                .iter()
-                .rfind(|row| row.mnemonic.eq_ignore_ascii_case(name))?;
-            (!self.is_renamed(row)).then_some(row)
-        };
-        renamed.map(|rename| rename.trap).or_else(standard)
+            .rfind(|row| row.mnemonic.eq_ignore_ascii_case(name))
+            .filter(|row| !self.is_renamed(row))
     }
 
     pub fn name(&self, instruction: &Instruction) -> &str {

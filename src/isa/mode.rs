@@ -29,7 +29,16 @@ impl Mode {
     ];
 
     pub const fn letters(self) -> &'static str {
-        ["i", "d", "n", "s", "sf", "x", "sx", "sfx"][self as usize]
+        match self {
+            Self::Immediate => "i",
+            Self::Direct => "d",
+            Self::Indirect => "n",
+            Self::Stack => "s",
+            Self::StackDeferred => "sf",
+            Self::Indexed => "x",
+            Self::StackIndexed => "sx",
+            Self::StackDeferredIndexed => "sfx",
+        }
     }
 
     pub fn from_letters(letters: &str) -> Option<Self> {
@@ -69,7 +78,7 @@ impl fmt::Display for Mode {
     }
 }
 
-/// The modes that an instruction allows. Empty for a unary instruction.
+/// The modes that an instruction allows, a bit for each. Empty for a unary instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ModeSet(u8);
 
@@ -89,7 +98,7 @@ impl ModeSet {
     }
 
     pub const fn contains(self, mode: Mode) -> bool {
-        self.0 >> mode as u8 & 1 == 1
+        self.0 & (1 << mode as u8) != 0
     }
 
     pub const fn is_empty(self) -> bool {
@@ -105,12 +114,7 @@ impl ModeSet {
 
 impl fmt::Display for ModeSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            &self
-                .iter()
-                .map(Mode::letters)
-                .collect::<Vec<_>>()
-                .join(", "),
-        )
+        let letters: Vec<&str> = self.iter().map(Mode::letters).collect();
+        f.write_str(&letters.join(", "))
     }
 }

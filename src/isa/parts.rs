@@ -5,28 +5,35 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Not, Sub};
 
 use super::{Compute, Condition, Instruction, Mode, Operation, Register, Width};
 
-/// The flags have the bits that they have in `0000NZVC`.
+/// A bit for each part. From the top: the high and low bytes of X, those of A, then N, Z, V and C.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Parts(u8);
 
 impl Parts {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(u8::MAX);
-    pub const C: Self = Self(1);
-    pub const V: Self = Self(2);
-    pub const Z: Self = Self(4);
-    pub const N: Self = Self(8);
-    pub const NZ: Self = Self(12);
-    pub const NZC: Self = Self(13);
-    pub const NZV: Self = Self(14);
-    pub const NZVC: Self = Self(15);
+    pub const C: Self = Self(0b0001);
+    pub const V: Self = Self(0b0010);
+    pub const Z: Self = Self(0b0100);
+    pub const N: Self = Self(0b1000);
+    pub const NZ: Self = Self(0b1100);
+    pub const NZC: Self = Self(0b1101);
+    pub const NZV: Self = Self(0b1110);
+    pub const NZVC: Self = Self(0b1111);
 
+    /// A register's low byte.
     pub const fn low(register: Register) -> Self {
-        Self(0x10 << (2 * register as u8))
+        match register {
+            Register::A => Self(0b0001_0000),
+            Register::X => Self(0b0100_0000),
+        }
     }
 
     pub const fn whole(register: Register) -> Self {
-        Self(Self::low(register).0 * 3)
+        match register {
+            Register::A => Self(0b0011_0000),
+            Register::X => Self(0b1100_0000),
+        }
     }
 
     pub const fn bits(self) -> u8 {
@@ -89,58 +96,72 @@ impl fmt::Display for Parts {
             (Self::V, "V"),
             (Self::C, "C"),
         ];
-        flags
-            .into_iter()
-            .filter(|&(flag, _)| self.meets(flag))
-            .try_for_each(|(_, letter)| f.write_str(letter))
+        for (flag, letter) in flags {
+            if self.meets(flag) {
+                f.write_str(letter)?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Instruction {
-    /// What it takes from the flags, A and X when it is in `mode`. A trap is taken to be the standard one.
+    /// What it takes from the flags, A and X when it is in `mode`. A trap is taken to be the
+    /// standard one.
     pub fn reads(&self, mode: Mode) -> Parts {
-        use Compute::*;
-        let index = if mode.uses_index() {
-            Parts::whole(Register::X)
-        } else {
-            Parts::NONE
+        let parts = match self.operation {
+            Operation::Branch(condition) => flags_tested_by(condition),
+            Operation::Compute(compute, register) => read_by(compute, register),
+            Operation::Store(register, Width::Byte) => Parts::low(register),
+            Operation::Store(register, Width::Word) => Parts::whole(register),
+            _ => Parts::NONE,
         };
-        index
-            | match self.operation {
-                Operation::Branch(Condition::LessOrEqual | Condition::Greater) => Parts::NZ,
-                Operation::Branch(Condition::Less | Condition::GreaterOrEqual) => Parts::N,
-                Operation::Branch(Condition::Equal | Condition::NotEqual) => Parts::Z,
-                Operation::Branch(Condition::Overflow) => Parts::V,
-                Operation::Branch(Condition::Carry) => Parts::C,
-                Operation::Compute(MoveSpToA | AddSp | SubtractSp | LoadWord | LoadByte, _) => {
-                    Parts::NONE
-                }
-                Operation::Compute(MoveFlagsToA, _) => Parts::NZVC,
-                Operation::Compute(RotateLeft | RotateRight, register) => {
-                    Parts::whole(register) | Parts::C
-                }
-                Operation::Compute(MoveAToFlags | CompareByte, register)
-                | Operation::Store(register, Width::Byte) => Parts::low(register),
-                Operation::Compute(_, register) | Operation::Store(register, _) => {
-                    Parts::whole(register)
-                }
-                _ => Parts::NONE,
-            }
+
+        if mode.uses_index() {
+            return parts | Parts::whole(Register::X);
+        }
+        parts
     }
 
     /// What it sets among the flags, A and X.
     pub fn writes(&self) -> Parts {
-        use Compute::*;
-        self.flags
-            | match self.operation {
-                Operation::ReturnFromTrap => Parts::ALL,
-                Operation::Compute(
-                    MoveAToFlags | AddSp | SubtractSp | CompareWord | CompareByte,
-                    _,
-                ) => Parts::NONE,
-                Operation::Compute(LoadByte | MoveFlagsToA, register) => Parts::low(register),
-                Operation::Compute(_, register) => Parts::whole(register),
-                _ => Parts::NONE,
-            }
+        let beside_flags = match self.operation {
+            Operation::ReturnFromTrap => Parts::ALL,
+            Operation::Compute(compute, register) => written_by(compute, register),
+            _ => Parts::NONE,
+        };
+        self.flags | beside_flags
+    }
+}
+
+fn flags_tested_by(condition: Condition) -> Parts {
+    match condition {
+        Condition::Always => Parts::NONE,
+        Condition::LessOrEqual | Condition::Greater => Parts::NZ,
+        Condition::Less | Condition::GreaterOrEqual => Parts::N,
+        Condition::Equal | Condition::NotEqual => Parts::Z,
+        Condition::Overflow => Parts::V,
+        Condition::Carry => Parts::C,
+    }
+}
+
+fn read_by(compute: Compute, register: Register) -> Parts {
+    use Compute::*;
+    match compute {
+        MoveSpToA | AddSp | SubtractSp | LoadWord | LoadByte => Parts::NONE,
+        MoveFlagsToA => Parts::NZVC,
+        RotateLeft | RotateRight => Parts::whole(register) | Parts::C,
+        MoveAToFlags | CompareByte => Parts::low(register),
+        _ => Parts::whole(register),
+    }
+}
+
+/// The flags are left to the table.
+fn written_by(compute: Compute, register: Register) -> Parts {
+    use Compute::*;
+    match compute {
+        MoveAToFlags | AddSp | SubtractSp | CompareWord | CompareByte => Parts::NONE,
+        LoadByte | MoveFlagsToA => Parts::low(register),
+        _ => Parts::whole(register),
     }
 }

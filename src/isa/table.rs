@@ -30,6 +30,7 @@ impl Instruction {
         if self.is_unary() { 1 } else { 3 }
     }
 
+    /// The mode is added to the opcode. A jump has only two modes, so its `x` is number 1.
     pub const fn encode(&self, mode: Mode) -> u8 {
         match mode {
             Mode::Indexed if self.operation.jumps() => self.opcode + 1,
@@ -47,10 +48,12 @@ pub struct Decoded {
 
 /// All 256 opcodes decode, some in a mode that their instruction does not allow.
 pub const fn decode(opcode: u8) -> Decoded {
+    // An opcode belongs to the last row that starts at or below it.
     let mut index = INSTRUCTIONS.len() - 1;
     while INSTRUCTIONS[index].opcode > opcode {
         index -= 1;
     }
+
     let instruction = &INSTRUCTIONS[index];
     let mode = match opcode - instruction.opcode {
         1 if instruction.operation.jumps() => Mode::Indexed,

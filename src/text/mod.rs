@@ -2,6 +2,7 @@
 
 mod encoding;
 mod language;
+mod look_alike;
 mod not_text;
 pub mod object_words;
 mod ports;
@@ -9,7 +10,8 @@ mod visible;
 
 pub use encoding::{decode_file, ends_lines_with_cr, with_line_feeds};
 pub use language::Language;
-pub use not_text::{LookAlike, NotText};
+pub use look_alike::LookAlike;
+pub use not_text::NotText;
 pub use object_words::resembles_object;
 pub use ports::{InputDecoder, latin1_to_string, latin1_to_utf8, string_to_latin1};
 pub use visible::{

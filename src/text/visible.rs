@@ -5,11 +5,19 @@ use std::fmt::{Display, Write};
 /// How many characters of a user's text a message quotes.
 const LONGEST_EXCERPT: usize = 60;
 
+/// Unicode's pictures of the control characters, such as ␛, start here.
+const CONTROL_PICTURES: u32 = 0x2400;
+
+/// A word that is more slips than this from a name is another word.
+const MOST_SLIPS: usize = 2;
+
 /// Replaces a character that would act on a terminal with one that only shows.
 pub fn visible_char(c: char) -> char {
     match c {
         '\t' => c,
-        '\0'..='\x1F' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\0'..='\x1F' => {
+            char::from_u32(CONTROL_PICTURES + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+        }
         // The last two ranges reorder the text that follows them.
         '\x7F'..='\u{9F}'
         | '\u{FFFE}'
@@ -77,23 +85,24 @@ pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) ->
         return None;
     }
     let word = word.to_lowercase();
-    let allowed = word
-        .chars()
-        .count()
-        .div_ceil(3)
-        .min(2)
-        .min(word.len().saturating_sub(1));
-    let close = candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed);
-    let scored = close.map(|candidate| {
-        (
-            strsim::osa_distance(&word, &candidate.to_lowercase()),
-            candidate,
-        )
-    });
-    scored
-        .filter(|&(distance, _)| distance <= allowed)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
+
+    // One slip is allowed for every three letters, but never a slip in every letter.
+    let by_length = word.chars().count().div_ceil(3);
+    let allowed = by_length.min(MOST_SLIPS).min(word.len().saturating_sub(1));
+
+    let mut best = None;
+    let mut fewest_slips = allowed + 1;
+    for candidate in candidates {
+        // Comparing the lengths first saves most of the work.
+        if candidate.len().abs_diff(word.len()) > allowed {
+            continue;
+        }
+
+        let slips = strsim::osa_distance(&word, &candidate.to_lowercase());
+        if slips < fewest_slips {
+            best = Some(candidate);
+            fewest_slips = slips;
+        }
+    }
+    best
 }
