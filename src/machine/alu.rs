@@ -6,8 +6,10 @@
 use super::{Flags, Registers};
 use crate::isa::{Address, Compute, Register};
 
+/// The top bit of a word.
 const SIGN: u16 = 0x8000;
 
+/// An arm gives the new value of `register`, or returns if that does not change.
 #[cfg_attr(optimised, inline(always))]
 pub fn compute(
     cpu: &mut Registers,
@@ -18,6 +20,7 @@ pub fn compute(
 ) {
     let old = cpu.get(register);
     let flags = &mut cpu.flags;
+
     let new = match operation {
         Compute::MoveSpToA => cpu.sp.0,
         // Q5: the high byte is lost.
@@ -25,6 +28,7 @@ pub fn compute(
         Compute::MoveAToFlags => return *flags = Flags::from_bits(old as u8),
         Compute::AddSp => return cpu.sp = cpu.sp + operand,
         Compute::SubtractSp => return cpu.sp = Address(cpu.sp.0.wrapping_sub(operand)),
+
         Compute::Not => set_nz(flags, !old),
         Compute::And => set_nz(flags, old & operand),
         Compute::Or => set_nz(flags, old | operand),
@@ -34,6 +38,7 @@ pub fn compute(
             flags.set_result(i32::from(operand as u8));
             with_low_byte(old, operand as u8)
         }
+
         Compute::Negate => {
             flags.v = old == SIGN;
             set_nz(flags, old.wrapping_neg())
@@ -44,6 +49,7 @@ pub fn compute(
             flags.c = old & 1 != 0;
             set_nz(flags, (old as i16 >> 1) as u16)
         }
+
         Compute::RotateLeft => {
             // Q3: ROLX shifts A instead of X.
             let shifted = if quirks { cpu.a } else { old };
@@ -54,6 +60,7 @@ pub fn compute(
             let carry_in = std::mem::replace(&mut flags.c, old & 1 != 0);
             old >> 1 | u16::from(carry_in) << 15
         }
+
         Compute::Subtract => subtract(flags, old, operand, quirks),
         // As a subtraction, except that N is the true sign of the difference.
         Compute::CompareWord => {
@@ -72,6 +79,7 @@ pub fn compute(
             return flags.set_result(i32::from(old.wrapping_sub(operand) as i8));
         }
     };
+
     cpu.set(register, new);
 }
 
@@ -79,12 +87,15 @@ pub fn compute(
 #[inline]
 pub fn has_quirk(cpu: &Registers, operation: Compute, register: Register, operand: u16) -> bool {
     match (operation, register) {
+        // Q3 and Q5.
         (Compute::RotateLeft, Register::X) | (Compute::MoveFlagsToA, _) => true,
+        // Q4.
         (Compute::CompareWord, Register::X)
             if cpu.x < operand && cpu.x.wrapping_sub(operand) < cpu.a =>
         {
             true
         }
+        // Q1 and Q2: the operand is 0 or 0x8000.
         (Compute::CompareWord | Compute::Subtract, _) => operand & !SIGN == 0,
         _ => false,
     }

@@ -1,4 +1,5 @@
-//! The calls that have not returned. Backtraces, the debugger and the checks all read this one record.
+//! The calls that have not returned. Backtraces, the debugger and the checks all read this one
+//! record.
 
 use crate::isa::Address;
 

@@ -1,5 +1,7 @@
 //! The one definition of each instruction, written against a [`Bus`].
 
+use std::convert::Infallible;
+
 use super::bus::Bus;
 use super::{Call, Fault, Memory, Registers, Stop, alu, traps};
 use crate::isa::{Address, Decoded, Mode, Operation, Trap, Width, decode};
@@ -35,12 +37,14 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
     };
     let operand = Operand { mode, specifier };
     let next = pc + const { decode(OPCODE).instruction.size() };
+
     match const { decode(OPCODE).instruction.operation } {
         operation @ Operation::Compute(compute, register) => {
             let value = operand.value(cpu, bus, operation.width())?;
             bus.compute(cpu, (compute, register), value)?;
             alu::compute(cpu, compute, register, value, bus.quirks());
         }
+
         Operation::Store(..) if mode == Mode::Immediate => {
             return bus.with_whole_bus(|_| Err(Fault::ImmediateStore.into()));
         }
@@ -48,6 +52,7 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
             let address = operand.address(cpu, bus)?;
             bus.write(address, width, cpu.get(register))?;
         }
+
         Operation::Branch(condition) => {
             if cpu.flags.satisfy(condition) {
                 return Ok(Some(Address(operand.value(cpu, bus, Width::Word)?)));
@@ -78,6 +83,7 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
                 Err(Stop::Halted)
             });
         }
+
         Operation::ReturnFromTrap => {
             return bus
                 .with_whole_bus(|bus| traps::leave_system(cpu, bus))
@@ -88,6 +94,8 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
                 .with_whole_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next))
                 .map(Some);
         }
+
+        // The built-in traps, which do what the standard operating system would.
         Operation::Trap(_) if !instruction.is_unary() && !instruction.modes.contains(mode) => {
             return bus.with_whole_bus(|_| Err(Fault::TrapMode.into()));
         }
@@ -112,6 +120,7 @@ pub(super) fn execute<const OPCODE: u8, B: Bus>(
     Ok(None)
 }
 
+/// What an instruction says of its operand, from which the address is worked out.
 #[derive(Clone, Copy)]
 pub struct Operand {
     pub mode: Mode,
@@ -121,9 +130,8 @@ pub struct Operand {
 impl Operand {
     /// Where the operand lies, found without the effect that reading a port has.
     pub fn address_in(self, cpu: &Registers, memory: &Memory) -> Address {
-        let Ok(address) = self.locate(cpu, |at| {
-            Ok::<_, std::convert::Infallible>(Address(memory.word(at)))
-        });
+        let pointer = |at| Ok::<_, Infallible>(Address(memory.word(at)));
+        let Ok(address) = self.locate(cpu, pointer);
         address
     }
 

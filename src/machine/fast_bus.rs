@@ -14,10 +14,12 @@ pub(super) struct Declined;
 
 /// All of the machine that the fast loop may touch, apart from registers and memory.
 pub(super) struct Devices {
+    /// Any access that starts below here is to plain RAM.
     pub plain_end: Address,
     /// The ports' addresses. One that is not installed matches no address.
     char_in: usize,
     char_out: usize,
+    /// The output port again, whose byte of memory keeps the last one printed.
     last_output: Address,
     pub has_system: bool,
     pub calls: CallStack,
@@ -128,6 +130,8 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
             self.guard
                 .read(self.plan, self.touching(address, width.bytes())),
         )?;
+
+        // Beyond plain memory, only a byte from the input port is served.
         if address >= self.devices.plain_end {
             cold_path();
             let Devices {
@@ -139,6 +143,7 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
             require(width == Width::Byte && address.index() == *char_in)?;
             return input.try_read(cursor).map(u16::from).ok_or(Declined);
         }
+
         Ok(match width {
             Width::Byte => self.bytes[address.index()].into(),
             Width::Word => self.word(address.index()),
@@ -148,6 +153,8 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
     #[cfg_attr(optimised, inline(always))]
     fn write(&mut self, address: Address, width: Width, value: u16) -> Result<(), Declined> {
         let (index, access) = (address.index(), self.touching(address, width.bytes()));
+
+        // Beyond plain memory, only a byte to the output port is served.
         if address >= self.devices.plain_end {
             let Devices {
                 char_out, output, ..
@@ -159,6 +166,7 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
         } else {
             require(self.guard.write(self.plan, access))?;
         }
+
         match width {
             Width::Byte => self.bytes[index] = value as u8,
             Width::Word => self.set_word(index, value),
@@ -189,6 +197,7 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
             .get(address.index()..self.devices.plain_end.index())
             .ok_or(Declined)?;
         let text = std::ffi::CStr::from_bytes_until_nul(ram).map_err(|_| Declined)?;
+
         require(self.guard.string(
             self.plan,
             self.touching(address, text.count_bytes() as u16 + 1),
@@ -210,24 +219,24 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
 
 impl Devices {
     pub fn new(map: MemoryMap, has_system: bool) -> Self {
-        let (calls, output, input, cursor) = Default::default();
-        let [char_in, char_out] = [map.char_in, map.char_out].map(|port| {
+        let index_if_installed = |port: Address| {
             if port <= map.top {
                 port.index()
             } else {
                 usize::MAX
             }
-        });
+        };
+
         Self {
             plain_end: map.plain_end(),
-            char_in,
-            char_out,
+            char_in: index_if_installed(map.char_in),
+            char_out: index_if_installed(map.char_out),
             last_output: map.char_out,
             has_system,
-            calls,
-            output,
-            input,
-            cursor,
+            calls: CallStack::default(),
+            output: Vec::new(),
+            input: Input::default(),
+            cursor: Cursor::default(),
         }
     }
 

@@ -6,7 +6,8 @@ use super::fast_bus::Devices;
 use super::handlers::Chain;
 use super::{Guard, GuardObserver, Machine, OUTPUT_BATCH, Stop};
 
-/// `observer` is shown each declined instruction, and the state, with no step, after each stretch of the others.
+/// `observer` is shown each declined instruction, and the state, with no step, after each stretch
+/// of the others.
 pub(super) fn run<const QUIRKS: bool, G: Guard>(
     machine: &mut Machine,
     budget: u64,
@@ -18,7 +19,9 @@ pub(super) fn run<const QUIRKS: bool, G: Guard>(
         Devices::new(machine.state.memory.map, machine.has_system),
         guard,
     );
+
     loop {
+        // First run at speed for as long as the handlers can.
         let pc = machine.state.cpu.pc;
         if machine.state.ending.is_none()
             && chain.can_start_at(pc)
@@ -35,6 +38,8 @@ pub(super) fn run<const QUIRKS: bool, G: Guard>(
                 return Stop::Observed;
             }
         }
+
+        // Then take the one step that they could not, unless the budget is spent.
         let declined = (end - machine.state.steps).min(1);
         let stop = machine.run_observed(declined, |step, state| {
             observer(&mut chain.guard, Some(step), state)

@@ -24,13 +24,16 @@ struct Undo {
 
 type Handler = fn(&mut FullBus) -> Result<(), Stop>;
 
+/// Executes `OPCODE` on a copy of the registers, since the bus borrows the whole machine.
 fn handle<const OPCODE: u8>(bus: &mut FullBus) -> Result<(), Stop> {
     let mut cpu = Registers::default();
     cpu.copy_from(&bus.machine.state.cpu);
     bus.step.start::<OPCODE>(&bus.machine.state);
+
     let (pc, size) = (cpu.pc, const { decode(OPCODE).instruction.size() });
     let result =
         execute::<OPCODE, _>(&mut cpu, bus, pc).map(|jump| cpu.pc = jump.unwrap_or(pc + size));
+
     bus.machine.state.cpu.copy_from(&cpu);
     result
 }
@@ -59,6 +62,7 @@ impl<'m> FullBus<'m> {
         } else {
             self.fetch_unusually(pc)
         };
+
         let result = opcode.and_then(|opcode| handlers[usize::from(opcode)](self));
         match &result {
             Ok(()) => self.machine.state.steps += 1,
@@ -68,6 +72,7 @@ impl<'m> FullBus<'m> {
         result
     }
 
+    /// Fetches an opcode from a port or ROM, or from where no memory is installed.
     #[cold]
     fn fetch_unusually(&mut self, pc: Address) -> Result<u8, Stop> {
         // The fetch may fail, and then the step has done nothing.
@@ -75,7 +80,8 @@ impl<'m> FullBus<'m> {
         self.load_byte(pc)
     }
 
-    /// Called before each effect that may be followed by a wait for input. The step's first call counts.
+    /// Called before each effect that may be followed by a wait for input. The step's first call
+    /// counts.
     fn prepare_to_undo(&mut self) {
         let Machine { state, output, .. } = &*self.machine;
         if self.undo.is_none_or(|undo| undo.steps != state.steps) {
@@ -91,9 +97,11 @@ impl<'m> FullBus<'m> {
 
     #[cold]
     fn undo(&mut self) {
-        let (Some(undo), Machine { state, output, .. }) = (self.undo, &mut *self.machine) else {
+        let Some(undo) = self.undo else {
             return;
         };
+
+        let Machine { state, output, .. } = &mut *self.machine;
         state.cursor = undo.cursor;
         state
             .memory
@@ -103,17 +111,19 @@ impl<'m> FullBus<'m> {
 
     #[cold]
     fn end(&mut self, stop: &Stop) {
-        if let Stop::Fault(fault) = stop {
-            fault
-                .trap_error_text()
-                .unwrap_or_default()
-                .bytes()
-                .for_each(|byte| self.emit(byte));
+        if let Stop::Fault(fault) = stop
+            && let Some(text) = fault.trap_error_text()
+        {
+            for byte in text.bytes() {
+                self.emit(byte);
+            }
         }
+
         self.machine.state.steps += 1;
         self.machine.state.ending = Some((stop.clone(), self.step.before.pc));
     }
 
+    /// Prints a byte. The output port keeps the last one.
     fn emit(&mut self, byte: u8) {
         let memory = &mut self.machine.state.memory;
         memory.set_byte(memory.map.char_out, byte);
@@ -148,6 +158,7 @@ impl<'m> FullBus<'m> {
         }
     }
 
+    /// Near the ports and the end of memory, either byte of a word may be special.
     #[cold]
     fn load_bytewise(&mut self, address: Address) -> Result<u16, Stop> {
         Ok(u16::from_be_bytes([
@@ -156,6 +167,7 @@ impl<'m> FullBus<'m> {
         ]))
     }
 
+    /// A store to ROM or to the input port is ignored.
     fn store_byte(&mut self, address: Address, byte: u8) -> Result<(), Stop> {
         let memory = &mut self.machine.state.memory;
         if address > memory.map.top {
@@ -226,6 +238,7 @@ impl Bus for FullBus<'_> {
                 .store_byte(address, high)
                 .and_then(|()| self.store_byte(address + 1, low))?,
         }
+
         self.step.value = if width == Width::Word {
             value
         } else {

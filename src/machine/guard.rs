@@ -1,4 +1,5 @@
-//! An observer that is compiled into the fast loop. It lets an instruction through, or leaves it to the full bus.
+//! An observer that is compiled into the fast loop. It lets an instruction through, or leaves it to
+//! the full bus.
 
 use super::{Call, Registers};
 use crate::isa::{Address, Compute, Extent, Mode, Register};
@@ -13,17 +14,20 @@ pub struct Access {
     pub sp: Address,
 }
 
-/// Each method says whether the instruction may go on. One that takes `&mut self` is its last question,
-/// so the guard may take note of it then.
+/// Each method says whether the instruction may go on. One that takes `&mut self` is its last
+/// question, so the guard may take note of it then.
 pub trait Guard {
     /// What the guard knows about one instruction.
     type Plan: Copy;
     /// With no guard, pairs of instructions share a handler.
     const IS_ABSENT: bool = false;
 
+    /// Asked first. No plan is a refusal.
     fn plan(&mut self, pc: Address, opcode: u8) -> Option<Self::Plan>;
+    /// May a deferred mode read its pointer here?
     fn pointer(&self, address: Address) -> bool;
     fn read(&mut self, plan: Self::Plan, access: Access) -> bool;
+    /// May STRO read all of this?
     fn string(&self, plan: Self::Plan, access: Access) -> bool;
     fn write(&mut self, plan: Self::Plan, access: Access) -> bool;
     fn compute(
@@ -39,6 +43,7 @@ pub trait Guard {
     fn leave(&mut self, call: Call, depth: usize) -> bool;
 }
 
+/// Lets everything through, and so compiles to nothing.
 pub(super) struct Unguarded;
 
 #[rustfmt::skip]
@@ -51,7 +56,9 @@ impl Guard for Unguarded {
     #[inline(always)] fn read(&mut self, (): (), _: Access) -> bool { true }
     #[inline(always)] fn string(&self, (): (), _: Access) -> bool { true }
     #[inline(always)] fn write(&mut self, (): (), _: Access) -> bool { true }
-    #[inline(always)] fn compute(&mut self, _: Address, _: &Registers, _: (Compute, Register), _: u16) -> bool { true }
+    #[inline(always)] fn compute(
+        &mut self, _: Address, _: &Registers, _: (Compute, Register), _: u16
+    ) -> bool { true }
     #[inline(always)] fn branch_on_carry(&self) -> bool { true }
     #[inline(always)] fn call(&mut self, _: Call) -> bool { true }
     #[inline(always)] fn leave(&mut self, _: Call, _: usize) -> bool { true }

@@ -1,4 +1,5 @@
-//! Handlers: functions that each execute one opcode, or two in a row, and then call the next handler.
+//! Handlers: functions that each execute one opcode, or two in a row, and then call the next
+//! handler.
 //!
 //! The optimiser turns those calls into jumps, and the arguments stay in the host's registers.
 //! Nothing depends on that: a chain of calls ends after [`LONGEST_CHAIN`] instructions.
@@ -40,11 +41,13 @@ pub(super) struct Chain<const QUIRKS: bool, G> {
 }
 
 /// PC in the low half, and above it the steps that are left beyond the next pair.
-/// One addition advances both, and its sign says whether the chain is over: no handler starts while it is negative.
+/// One addition advances both, and its sign says whether the chain is over: no handler starts while
+/// it is negative.
 #[derive(Clone, Copy)]
 struct Progress(i32);
 
 impl Progress {
+    /// What one step counts for.
     const STEP: i32 = 1 << 16;
 
     #[inline(always)]
@@ -52,17 +55,20 @@ impl Progress {
         Address(self.0 as u16)
     }
 
+    /// After `steps` steps that went `bytes` straight on.
     #[inline(always)]
     fn after(self, steps: i32, bytes: u16) -> Self {
         Self(self.0 + (i32::from(bytes) - steps * Self::STEP))
     }
 
+    /// The same count of steps, at another address.
     #[inline(always)]
     fn at(self, pc: Address) -> Self {
         Self(self.0 & -Self::STEP | i32::from(pc.0))
     }
 }
 
+/// The handlers of all the pairs, in the order of `pairs::opcodes`.
 macro_rules! pair_table {
     ($count:literal) => {
         seq_macro::seq!(N in 0..$count {
@@ -78,6 +84,7 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     const PAIRS: [Handler<QUIRKS, G>; pairs::COUNT] = pair_table!(64);
 
     pub fn new(devices: Devices, guard: G) -> Self {
+        // No instruction is longer than three bytes.
         let code_end = Address(devices.plain_end.0.saturating_sub(3 * LONGEST_CHAIN as u16));
         Self {
             cpu: Registers::default(),
@@ -94,13 +101,17 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         pc < self.code_end
     }
 
-    /// Returns how many steps it took. It stops near the end of `budget`, or before a step that the fast bus declines.
+    /// Returns how many steps it took. It stops near the end of `budget`, or before a step that the
+    /// fast bus declines.
     pub fn run(&mut self, bytes: &mut Bytes, budget: u64) -> u64 {
         let mut left = budget;
         while left >= PAIR && self.can_start_at(self.cpu.pc) {
             let Registers { a, x, sp, pc, .. } = self.cpu;
             let spare = (left.min(LONGEST_CHAIN) - PAIR) as i32;
             self.dispatch(bytes, Progress(spare * Progress::STEP).at(pc), a, x, sp);
+
+            // Take off the steps that the chain used. One that stopped with steps to spare has met
+            // something that it cannot do.
             left -= (spare - self.progress.0.div_euclid(Progress::STEP)) as u64;
             if self.progress.0 >= 0 {
                 break;
@@ -109,12 +120,14 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         budget - left
     }
 
+    /// Jumps to the handler that is guessed for PC.
     #[inline(always)]
     fn dispatch(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
         self.guesses[progress.pc().index() % GUESSES](self, bytes, progress, a, x, sp);
     }
 
-    /// Replaces a wrong guess. Quirks mode and guards do without pairs, which would multiply the code.
+    /// Replaces a wrong guess. Quirks mode and guards do without pairs, which would multiply the
+    /// code.
     #[cold]
     #[inline(never)]
     fn choose(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
@@ -126,10 +139,12 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         } else {
             None
         };
+
         self.guesses[pc % GUESSES] = pair.unwrap_or(singles[usize::from(bytes[pc])]);
         self.dispatch(bytes, progress, a, x, sp);
     }
 
+    /// The handler of one opcode.
     fn single<const OPCODE: u8>(
         &mut self,
         bytes: &mut Bytes,
@@ -143,6 +158,7 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         self.go_on(ending, bytes, progress, &cpu);
     }
 
+    /// The handler of two opcodes in a row. The second runs only if the first falls through.
     fn pair<const FIRST: u8, const SECOND: u8>(
         &mut self,
         bytes: &mut Bytes,
@@ -153,9 +169,10 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     ) {
         let mut cpu = self.registers(a, x, sp);
         let (ending, progress) = self.step::<FIRST>(bytes, start, 0, &mut cpu);
-        if !matches!(ending, Ending::FellThrough) {
+        if !matches!(ending, StepEnd::FellThrough) {
             return self.go_on(ending, bytes, progress, &cpu);
         }
+
         let (ending, progress) = self.step::<SECOND>(
             bytes,
             start,
@@ -186,18 +203,19 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         start: Progress,
         offset: u16,
         cpu: &mut Registers,
-    ) -> (Ending, Progress) {
+    ) -> (StepEnd, Progress) {
         let (index, progress) = (
             start.pc().index() + usize::from(offset),
             start.after((offset > 0).into(), offset),
         );
         if bytes[index] != OPCODE {
-            return (Ending::WrongGuess, progress);
+            return (StepEnd::WrongGuess, progress);
         }
+
         let specifier = u16::from_be_bytes([bytes[index + 1], bytes[index + 2]]);
         let (pc, guard) = (progress.pc(), &mut self.guard);
         let Some(plan) = guard.plan(pc, OPCODE) else {
-            return (Ending::Declined, progress);
+            return (StepEnd::Declined, progress);
         };
         if const {
             matches!(
@@ -206,8 +224,9 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
             )
         } && !guard.branch_on_carry()
         {
-            return (Ending::Declined, progress);
+            return (StepEnd::Declined, progress);
         }
+
         let access = Access {
             pc,
             mode: const { decode(OPCODE).mode },
@@ -224,57 +243,63 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
             specifier,
         };
         let Ok(jump) = execute::<OPCODE, _>(cpu, &mut bus, pc) else {
-            return (Ending::Declined, progress);
+            return (StepEnd::Declined, progress);
         };
         if const { !decode(OPCODE).instruction.flags.is_empty() } {
             self.cpu.flags.copy_from(&cpu.flags);
         }
+
         match jump {
             None => (
-                Ending::FellThrough,
+                StepEnd::FellThrough,
                 progress.after(1, const { decode(OPCODE).instruction.size() }),
             ),
             Some(target) => (
-                Ending::Jumped(target),
+                StepEnd::Jumped(target),
                 start.after(1 + i32::from(offset > 0), 0).at(target),
             ),
         }
     }
 
+    /// Ends a handler. `progress.0 >= 0` says that the budget has room for another.
     #[cfg_attr(optimised, inline(always))]
-    fn go_on(&mut self, ending: Ending, bytes: &mut Bytes, progress: Progress, cpu: &Registers) {
+    fn go_on(&mut self, ending: StepEnd, bytes: &mut Bytes, progress: Progress, cpu: &Registers) {
         match ending {
-            Ending::FellThrough if progress.0 >= 0 => {
+            StepEnd::FellThrough if progress.0 >= 0 => {
                 self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp)
             }
-            Ending::Jumped(target) if self.can_start_at(target) && progress.0 >= 0 => {
+            StepEnd::Jumped(target) if self.can_start_at(target) && progress.0 >= 0 => {
                 self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp)
             }
-            Ending::WrongGuess if progress.0 >= 0 => {
+            StepEnd::WrongGuess if progress.0 >= 0 => {
                 self.choose(bytes, progress, cpu.a, cpu.x, cpu.sp)
             }
             _ => self.leave(bytes, progress, cpu.a, cpu.x, cpu.sp),
         }
     }
 
+    /// Ends the chain, and puts away the registers that travelled as arguments.
     #[cold]
     #[inline(never)]
     fn leave(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
-        // While this takes all of a handler's arguments, a handler can jump here without moving any.
+        // While this takes all of a handler's arguments, a handler can jump here without moving
+        // any.
         std::hint::black_box(bytes);
-        (
-            self.cpu.a,
-            self.cpu.x,
-            self.cpu.sp,
-            self.cpu.pc,
-            self.progress,
-        ) = (a, x, sp, progress.pc(), progress);
+
+        self.cpu.a = a;
+        self.cpu.x = x;
+        self.cpu.sp = sp;
+        self.cpu.pc = progress.pc();
+        self.progress = progress;
     }
 }
 
-enum Ending {
+/// How a handler's attempt at one instruction came out.
+enum StepEnd {
     FellThrough,
     Jumped(Address),
+    /// The opcode there is not the one that the handler is for.
     WrongGuess,
+    /// The guard or the fast bus refused it, and it has had no effect.
     Declined,
 }

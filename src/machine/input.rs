@@ -27,13 +27,16 @@ pub struct Input {
     /// Note in `read_mark` how much output was waiting at the last read.
     pub marks_reads: bool,
     pub read_mark: Option<usize>,
-    /// A waiting DECI starts again from its first byte, so it is tried only for a byte that it would not skip.
+    /// A waiting DECI starts again from its first byte, so it is tried only for a byte that it
+    /// would not skip.
     awaited: Option<Awaited>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Awaited {
+    /// Whether DECI would pass over a byte and wait again.
     skipped: fn(u8) -> bool,
+    /// The position at which it gives up.
     limit: usize,
 }
 
@@ -56,26 +59,33 @@ impl Typed {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
     pub position: usize,
+    /// The position up to which input has been echoed.
     echoed: usize,
+    /// How many reads have found the input used up.
     past_end: u32,
 }
 
 impl Input {
     pub fn feed(&mut self, bytes: &[u8]) {
-        if let (Some(&last), false) = (bytes.last(), self.closed) {
-            self.kept.extend_from_slice(bytes);
-            self.unfinished_line = last != b'\n';
-            let end = self.forgotten + self.kept.len();
-            self.awaited.take_if(|awaited| {
-                end >= awaited.limit || !bytes.iter().all(|&byte| (awaited.skipped)(byte))
-            });
+        if self.closed || bytes.is_empty() {
+            return;
+        }
+        self.kept.extend_from_slice(bytes);
+        self.unfinished_line = !bytes.ends_with(b"\n");
+
+        if let Some(Awaited { skipped, limit }) = self.awaited {
+            let is_at_limit = self.forgotten + self.kept.len() >= limit;
+            if is_at_limit || !bytes.iter().all(|&byte| skipped(byte)) {
+                self.stop_waiting();
+            }
         }
     }
 
     /// Ends the input. The program sees one added line feed, then `END_OF_INPUT`.
     pub fn close(&mut self) {
         self.stop_waiting();
-        if !std::mem::replace(&mut self.closed, true) {
+        if !self.closed {
+            self.closed = true;
             self.kept.push(b'\n');
         }
     }
@@ -85,12 +95,11 @@ impl Input {
         &self.kept
     }
 
+    /// Holds the run until a byte comes that is not `skipped`, unless one is already at hand.
     pub(super) fn wait_past(&mut self, skipped: fn(u8) -> bool, cursor: Cursor, limit: usize) {
-        self.awaited = self
-            .from(cursor.position)
-            .iter()
-            .all(|&byte| skipped(byte))
-            .then_some(Awaited { skipped, limit });
+        let unread = self.from(cursor.position);
+        let would_skip_all = unread.iter().all(|&byte| skipped(byte));
+        self.awaited = would_skip_all.then_some(Awaited { skipped, limit });
     }
 
     pub(super) fn is_awaited(&self) -> bool {
@@ -120,16 +129,12 @@ impl Input {
         let Some(&byte) = unread.first() else {
             return self.read_past_end(cursor);
         };
+
         if self.echo && cursor.echoed <= cursor.position {
-            let line = match unread
-                .iter()
-                .take(LONGEST_ECHO_WAIT)
-                .position(|&byte| byte == b'\n')
-            {
-                Some(end) => &unread[..=end],
-                None if unread.len() >= LONGEST_ECHO_WAIT => &unread[..LONGEST_ECHO_WAIT],
-                None => return Err(Stop::NeedsInput),
+            let Some(line) = line_to_echo(unread) else {
+                return Err(Stop::NeedsInput);
             };
+            // The line feed that `close` adds is echoed only where it ends a line.
             let nobody_typed_it = self.closed && unread.len() == 1 && !self.unfinished_line;
             if !nobody_typed_it {
                 output.extend_from_slice(line);
@@ -158,7 +163,21 @@ impl Input {
         if cursor.past_end + 1 == READS_PAST_END {
             return Err(Fault::ReadsPastEnd.into());
         }
-        cursor.past_end += u32::from(!self.endless);
+
+        if !self.endless {
+            cursor.past_end += 1;
+        }
         Ok(END_OF_INPUT)
+    }
+}
+
+/// The first line of `unread`, or the start of a very long one. Gives nothing if its end has yet
+/// to come.
+fn line_to_echo(unread: &[u8]) -> Option<&[u8]> {
+    let start = &unread[..unread.len().min(LONGEST_ECHO_WAIT)];
+    match start.iter().position(|&byte| byte == b'\n') {
+        Some(end) => Some(&start[..=end]),
+        None if start.len() == LONGEST_ECHO_WAIT => Some(start),
+        None => None,
     }
 }

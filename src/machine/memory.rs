@@ -38,10 +38,8 @@ pub struct Memory {
 impl Memory {
     /// The standard memory, whose ROM holds only the vectors.
     pub(super) fn standard() -> Self {
-        Self::with_rom(
-            STANDARD_VECTORS.map(u16::to_be_bytes).as_flattened(),
-            MemoryMap::STANDARD,
-        )
+        let vectors = STANDARD_VECTORS.map(u16::to_be_bytes);
+        Self::with_rom(vectors.as_flattened(), MemoryMap::STANDARD)
     }
 
     /// A memory that has `rom` up against its last address.
@@ -51,10 +49,9 @@ impl Memory {
             map,
         };
         let installed = memory.bytes[..=map.top.index()].iter_mut();
-        installed
-            .rev()
-            .zip(rom.iter().rev())
-            .for_each(|(cell, &byte)| *cell = byte);
+        for (cell, &byte) in installed.rev().zip(rom.iter().rev()) {
+            *cell = byte;
+        }
         memory
     }
 

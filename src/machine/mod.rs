@@ -1,4 +1,8 @@
 //! The Pep/9 computer. It does no input or output of its own: its ports fill and drain buffers.
+//!
+//! To learn what an instruction does, read `execute` and `alu`, and `full_bus` for memory and the
+//! ports. `fast_loop`, `handlers`, `pairs` and `fast_bus` give the same results sooner, and leave
+//! every unusual case to the full bus.
 
 mod alu;
 mod bus;
@@ -62,9 +66,10 @@ impl State {
 
     /// The instruction that ended the run, or else the next one.
     pub fn location(&self) -> Address {
-        self.ending
-            .as_ref()
-            .map_or(self.cpu.pc, |&(_, address)| address)
+        match self.ending {
+            Some((_, address)) => address,
+            None => self.cpu.pc,
+        }
     }
 }
 
@@ -80,13 +85,11 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// The standard machine with built-in traps. Bytes of `program` that would lie in ROM are left out.
+    /// The standard machine with built-in traps. Bytes of `program` that would lie in ROM are left
+    /// out.
     pub fn new(program: &[u8]) -> Self {
-        Self::start(
-            Memory::standard(),
-            program,
-            MemoryMap::STANDARD.rom_start.index(),
-        )
+        let rom_start = MemoryMap::STANDARD.rom_start;
+        Self::start(Memory::standard(), program, rom_start.index())
     }
 
     /// The same, except that `program` replaces whatever ROM it reaches, as in Pep9Term.
@@ -108,15 +111,15 @@ impl Machine {
             sp: memory.user_stack_top(),
             ..Registers::default()
         };
-        let (calls, cursor) = Default::default();
         let state = State {
             cpu,
             memory,
-            calls,
+            calls: CallStack::default(),
             steps: 0,
             ending: None,
-            cursor,
+            cursor: Cursor::default(),
         };
+
         Self {
             state,
             input: Input::default(),
@@ -136,7 +139,8 @@ impl Machine {
         self.run_guarded(budget, Unguarded, &mut |_, _, _| ControlFlow::Continue(()))
     }
 
-    /// As [`Self::run`]. `observer` sees each instruction that `guard` refuses, and the state after each run of others.
+    /// As [`Self::run`]. `observer` sees each instruction that `guard` refuses, and the state after
+    /// each run of others.
     pub fn run_guarded<G: Guard>(
         &mut self,
         budget: u64,
@@ -152,7 +156,8 @@ impl Machine {
         }
     }
 
-    /// As [`Self::run`], showing `observer` each instruction once it is done, the last one included.
+    /// As [`Self::run`], showing `observer` each instruction once it is done, the last one
+    /// included.
     pub fn run_observed(
         &mut self,
         budget: u64,
@@ -160,15 +165,19 @@ impl Machine {
     ) -> Stop {
         if let Some((stop, _)) = &self.state.ending {
             return stop.clone();
-        } else if self.input.is_awaited() {
+        }
+        if self.input.is_awaited() {
             return Stop::NeedsInput;
         }
+
         let mut bus = FullBus::new(self);
         for _ in 0..budget {
             let result = bus.step();
+            // Such a step has been undone, so there is nothing to observe.
             if let Err(Stop::NeedsInput) = result {
                 return Stop::NeedsInput;
             }
+
             let flow = observer(&bus.step, &bus.machine().state);
             match result {
                 Err(stop) => return stop,

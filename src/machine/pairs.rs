@@ -18,7 +18,8 @@ const COMMON: [u8; 48] = [
     0xF1, 0xF5,                               // STBA d x
 ];
 
-/// Enough for the tests to run every path of a pair: BRNE, CALL, RET, ADDA i, CPWA i, LDWA i d, STWA d.
+/// Enough for the tests to run every path of a pair: BRNE, CALL, RET, ADDA i, CPWA i, LDWA i d,
+/// STWA d.
 #[cfg(not(fully_optimised))]
 const COMMON: [u8; 8] = [0x1A, 0x24, 0x01, 0x60, 0xA0, 0xC0, 0xC1, 0xE1];
 

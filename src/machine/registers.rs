@@ -93,7 +93,8 @@ impl Flags {
         self.result as u16 == 0
     }
 
-    /// Assigns field by field. One wide load of flags that were just stored one by one would stall the host.
+    /// Assigns field by field. One wide load of flags that were just stored one by one would stall
+    /// the host.
     #[inline(always)]
     pub(super) fn copy_from(&mut self, other: &Self) {
         (self.result, self.v, self.c) = (other.result, other.v, other.c);

@@ -25,7 +25,8 @@ pub struct Step {
 }
 
 impl Step {
-    /// For a trap that has just entered an operating system: the accesses that the standard trap would make.
+    /// For a trap that has just entered an operating system: the accesses that the standard trap
+    /// would make.
     pub fn as_standard_trap(&self, memory: &Memory) -> Self {
         let mut step = Self {
             pointer: None,
@@ -33,14 +34,15 @@ impl Step {
             written: None,
             ..self.clone()
         };
-        let Ok(address) = Operand {
+        let operand = Operand {
             mode: self.mode,
             specifier: self.specifier,
-        }
-        .locate(&self.before, |address| {
-            step.pointer = Some(address);
-            Ok::<_, Infallible>(Address(memory.word(address)))
+        };
+        let Ok(address) = operand.locate(&self.before, |pointer| {
+            step.pointer = Some(pointer);
+            Ok::<_, Infallible>(Address(memory.word(pointer)))
         });
+
         match self.operation {
             _ if self.mode == Mode::Immediate => {}
             Operation::Trap(Trap::DecimalInput) => step.written = Some(Extent::new(address, 2)),
@@ -48,6 +50,7 @@ impl Step {
                 step.read = Some(Extent::new(address, 2))
             }
             Operation::Trap(Trap::StringOutput) => {
+                // The string with its zero byte.
                 let len = (1..=u16::MAX).find(|&len| memory.byte(address + (len - 1)) == 0);
                 step.read = len.map(|len| Extent::new(address, len));
             }
@@ -56,6 +59,7 @@ impl Step {
         step
     }
 
+    /// Begins a fresh record in the place of the last.
     #[inline(always)]
     pub(super) fn start<const OPCODE: u8>(&mut self, state: &State) {
         let Decoded { instruction, mode } = const { decode(OPCODE) };
