@@ -38,10 +38,8 @@ fn hanoi_15_discs(bencher: Bencher) {
 
 #[divan::bench(sample_count = 3)]
 fn hanoi_verify(bencher: Bencher) {
-    time(
-        bencher,
-        Job::pep9("hanoi verify --exact", &project("asm/hanoi.pep")),
-    );
+    let job = Job::pep9("hanoi verify --exact", &project("asm/hanoi.pep"));
+    time(bencher, job);
 }
 
 #[divan::bench]
@@ -55,19 +53,17 @@ fn grade(bencher: Bencher, submissions: usize) {
     let class = scratch(&format!("class-{submissions}"));
     fs::create_dir_all(&class).unwrap();
     for number in 0..submissions {
-        fs::copy(
-            project("asm/hanoi.pep"),
-            class.join(format!("{number}.pep")),
-        )
-        .unwrap();
+        let submission = class.join(format!("{number}.pep"));
+        fs::copy(project("asm/hanoi.pep"), submission).unwrap();
     }
-    let cases: String = (0..10)
-        .map(|after: u32| format!("[[case]]\ninput = '3 1 3 y {after}'\n"))
-        .collect();
-    let spec = format!(
-        "reference = 'class-{submissions}/0.pep'\n[require]\nrecursion = false\nclean = true\n{cases}"
-    );
+
+    let mut spec = format!("reference = 'class-{submissions}/0.pep'\n");
+    spec += "[require]\nrecursion = false\nclean = true\n";
+    for after in 0..10 {
+        spec += &format!("[[case]]\ninput = '3 1 3 y {after}'\n");
+    }
     fs::write(scratch("class.toml"), spec).unwrap();
+
     let mut job = Job::pep9("test", &scratch("class.toml"));
     job.command.arg(class);
     time(bencher, job);

@@ -1,8 +1,10 @@
-//! Our speed beside `baseline.c`, and beside Pep9Term if `PEP9TERM` names it: `cargo bench --bench ratio`.
+//! Our speed beside `baseline.c`, and beside Pep9Term if `PEP9TERM` names it: `cargo bench --bench
+//! ratio`.
 
 mod harness;
 
-use std::fs;
+use std::ffi::OsStr;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -29,51 +31,46 @@ fn object_of(name: &str) -> PathBuf {
 }
 
 fn main() {
+    build_baseline();
+    compare_speed();
+    compare_start_up();
+    if let Some(official) = std::env::var_os("PEP9TERM") {
+        compare_with_pep9term(&official);
+    }
+}
+
+fn build_baseline() {
     let compiler = std::env::var_os("CC").unwrap_or("cc".into());
-    let built = Command::new(compiler)
-        .arg("-O2")
-        .arg("-o")
+    let status = Command::new(compiler)
+        .args(["-O2", "-o"])
         .arg(scratch("baseline"))
         .arg(project("benches/baseline.c"))
         .status();
-    assert!(
-        built.is_ok_and(|status| status.success()),
-        "the baseline needs a C compiler"
-    );
 
+    let is_built = status.is_ok_and(|status| status.success());
+    assert!(is_built, "the baseline needs a C compiler");
+}
+
+fn compare_speed() {
+    println!("Speed as a multiple of the baseline's");
     println!(
-        "Speed as a multiple of the baseline's\n{:16}{:>12}{:>8}{:>8}{:>8}{:>8}",
+        "{:16}{:>12}{:>8}{:>8}{:>8}{:>8}",
         "program", "baseline", "run", "quirks", "check", "debug"
     );
+
     let mut product = 1.0;
     for name in PROGRAMS {
+        assert_same_output(name);
         let theirs = || baseline(&object_of(name), Some(program(name, "in")));
-        let expected = theirs()
-            .command
-            .stdin(fs::File::open(program(name, "in")).unwrap())
-            .output()
-            .unwrap()
-            .stdout;
-        assert!(
-            Job::running("run", name).command.output().unwrap().stdout == expected,
-            "{name}: the outputs differ"
-        );
-        let [base, run, quirks] = medians(
-            5,
-            [
-                theirs(),
-                Job::running("run", name),
-                Job::running("run --quirks", name),
-            ],
-        );
-        let [again, check, debug] = medians(
-            3,
-            [
-                theirs(),
-                Job::running("run --check=deny", name),
-                Job::debugging(name),
-            ],
-        );
+
+        let plain = Job::running("run", name);
+        let with_quirks = Job::running("run --quirks", name);
+        let [base, run, quirks] = medians(5, [theirs(), plain, with_quirks]);
+
+        // These are slower, so they get fewer rounds, and a baseline that takes turns with them.
+        let checked = Job::running("run --check=deny", name);
+        let [again, check, debug] = medians(3, [theirs(), checked, Job::debugging(name)]);
+
         println!(
             "{name:16}{base:10.3} s{:8.2}{:8.2}{:8.2}{:8.2}",
             base / run,
@@ -83,49 +80,51 @@ fn main() {
         );
         product *= base / run;
     }
-    println!(
-        "{:28}{:8.2}",
-        "geometric mean",
-        product.powf(1.0 / PROGRAMS.len() as f64)
-    );
 
+    let mean = product.powf(1.0 / PROGRAMS.len() as f64);
+    println!("{:28}{mean:8.2}", "geometric mean");
+}
+
+/// A ratio means nothing unless both did the same work.
+fn assert_same_output(name: &str) {
+    let input = File::open(program(name, "in")).unwrap();
+    let mut theirs = baseline(&object_of(name), None).command;
+    let mut ours = Job::running("run", name).command;
+
+    let expected = theirs.stdin(input).output().unwrap().stdout;
+    let actual = ours.output().unwrap().stdout;
+    assert!(actual == expected, "{name}: the outputs differ");
+}
+
+fn compare_start_up() {
     let stop = scratch("stop.pepo");
     fs::write(&stop, "00 zz\n").unwrap();
-    let [base, run, asm] = medians(
-        501,
-        [
-            baseline(&stop, None),
-            Job::pep9("run", &stop),
-            Job::assembling(),
-        ],
-    );
-    println!(
-        "\nTime as a multiple of the baseline's {:.2} ms for one instruction",
-        base * 1e3
-    );
-    println!(
-        "run, one instruction {:.2}\nasm hanoi.pep        {:.2}",
-        run / base,
-        asm / base
-    );
+    let jobs = [
+        baseline(&stop, None),
+        Job::pep9("run", &stop),
+        Job::assembling(),
+    ];
+    let [base, run, asm] = medians(501, jobs);
 
-    if let Some(official) = std::env::var_os("PEP9TERM") {
-        println!("\nSpeed as a multiple of Pep9Term's, on small inputs");
-        for (name, rounds) in PROGRAMS.into_iter().zip(SMALL_ROUNDS) {
-            fs::write(scratch("small.in"), format!("{rounds}\n")).unwrap();
-            let mut command = Command::new(&official);
-            command
-                .args(["run", "-m", "2000000000", "-s"])
-                .arg(object_of(name));
-            let jobs = [Job::new(command), Job::pep9("run", &object_of(name))];
-            let [theirs, ours] = medians(
-                3,
-                jobs.map(|job| {
-                    job.with("-i", scratch("small.in"))
-                        .with("-o", scratch("small.out"))
-                }),
-            );
-            println!("{name:16}{:8.1}", theirs / ours);
-        }
+    let milliseconds = base * 1e3;
+    println!("\nTime as a multiple of the baseline's {milliseconds:.2} ms for one instruction");
+    println!("run, one instruction {:.2}", run / base);
+    println!("asm hanoi.pep        {:.2}", asm / base);
+}
+
+fn compare_with_pep9term(official: &OsStr) {
+    println!("\nSpeed as a multiple of Pep9Term's, on small inputs");
+    let input = scratch("small.in");
+    let with_files = |job: Job| job.with("-i", &input).with("-o", scratch("small.out"));
+
+    for (name, rounds) in PROGRAMS.into_iter().zip(SMALL_ROUNDS) {
+        fs::write(&input, format!("{rounds}\n")).unwrap();
+        let object = object_of(name);
+        let mut command = Command::new(official);
+        command.args(["run", "-m", "2000000000", "-s"]).arg(&object);
+
+        let jobs = [Job::new(command), Job::pep9("run", &object)];
+        let [theirs, ours] = medians(3, jobs.map(with_files));
+        println!("{name:16}{:8.1}", theirs / ours);
     }
 }

@@ -9,18 +9,22 @@ use std::time::Instant;
 
 pub const PROGRAMS: [&str; 4] = ["sieve", "fib", "sort", "print"];
 
+/// A file of the repository.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A file that a benchmark may write.
 pub fn scratch(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }
 
+/// The source or the input of one of `PROGRAMS`.
 pub fn program(name: &str, extension: &str) -> PathBuf {
     project(&format!("benches/programs/{name}.{extension}"))
 }
 
+/// A command to be timed, and the exit code that shows it did its work.
 pub struct Job {
     pub command: Command,
     pub stdin: Option<PathBuf>,
@@ -28,6 +32,7 @@ pub struct Job {
 }
 
 impl Job {
+    /// `pep9 WORDS FILE`
     pub fn pep9(words: &str, file: &Path) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pep9"));
         command.args(words.split(' ')).arg(file);
@@ -69,10 +74,10 @@ impl Job {
 
     /// Runs it with its output discarded. A failure must not pass for a fast run.
     pub fn run(&mut self) {
-        let stdin = self
-            .stdin
-            .as_ref()
-            .map_or(Stdio::null(), |path| File::open(path).unwrap().into());
+        let stdin = match &self.stdin {
+            Some(path) => File::open(path).unwrap().into(),
+            None => Stdio::null(),
+        };
         let status = self
             .command
             .stdin(stdin)
@@ -84,7 +89,8 @@ impl Job {
     }
 }
 
-/// The median time of each job in seconds. They take turns, so that a noisy machine treats them alike.
+/// The median time of each job in seconds. They take turns, so that a noisy machine treats them
+/// alike.
 pub fn medians<const N: usize>(rounds: usize, mut jobs: [Job; N]) -> [f64; N] {
     let mut times = [(); N].map(|()| Vec::new());
     for _ in 0..rounds {
@@ -94,8 +100,10 @@ pub fn medians<const N: usize>(rounds: usize, mut jobs: [Job; N]) -> [f64; N] {
             times.push(started.elapsed().as_secs_f64());
         }
     }
-    times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[rounds / 2]
-    })
+    times.map(median)
+}
+
+pub fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }

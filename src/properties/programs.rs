@@ -1,37 +1,44 @@
 //! Realistic programs, right and wrong: the project's own, with a few slips made in them.
 
+use std::fs;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
+use super::runs;
 use crate::diagnostic::Source;
 use crate::image::{Image, Setup};
 
+const FOLDERS: [&str; 7] = [
+    "asm",
+    "benches/programs",
+    "fixtures/sound",
+    "fixtures/mistakes",
+    "fixtures/flow/static",
+    "fixtures/flow/run-time",
+    "fixtures/flow/sound",
+];
+
 static SOURCES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let folders = [
-        "asm",
-        "benches/programs",
-        "fixtures/sound",
-        "fixtures/mistakes",
-        "fixtures/flow/static",
-        "fixtures/flow/run-time",
-        "fixtures/flow/sound",
-    ];
-    let entries = folders.into_iter().flat_map(|folder| {
-        std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-    });
-    let mut paths: Vec<_> = entries
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().unwrap() == "pep")
-        .collect();
+    let project = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut paths = Vec::new();
+    for folder in FOLDERS {
+        let entries = fs::read_dir(project.join(folder)).unwrap();
+        paths.extend(entries.map(|entry| entry.unwrap().path()));
+    }
+    paths.retain(|path| path.extension().unwrap() == "pep");
+
+    // One seed must give the same cases on every file system.
     paths.sort();
     paths
         .iter()
-        .map(|path| std::fs::read_to_string(path).unwrap())
+        .map(|path| fs::read_to_string(path).unwrap())
         .collect()
 });
 
+/// What was meant, and what a student might write for it.
 const SWAPS: [(&str, &str); 22] = [
     (",s", ",d"),
     (",d", ",s"),
@@ -57,55 +64,76 @@ const SWAPS: [(&str, &str); 22] = [
     ("BR ", "CALL "),
 ];
 
-fn slip(lines: &mut [String], at: Index, swap: Option<(&str, &str)>) {
-    let is_suitable = |line: &String| {
-        swap.map_or(line.starts_with(' '), |(old, _)| {
-            line.split(';').next().unwrap().contains(old)
-        })
-    };
-    let mut suitable: Vec<&mut String> =
-        lines.iter_mut().filter(|line| is_suitable(line)).collect();
-    if !suitable.is_empty() {
-        let line = suitable.swap_remove(at.index(suitable.len()));
-        *line = swap.map_or(String::new(), |(old, new)| line.replacen(old, new, 1));
+#[derive(Clone, Copy, Debug)]
+struct Slip {
+    /// Chooses among the lines that suit.
+    line: Index,
+    /// One of `SWAPS`. Without one, the slip is to leave out a line.
+    swap: Option<(&'static str, &'static str)>,
+}
+
+impl Slip {
+    fn any() -> impl Strategy<Value = Self> {
+        let swap = prop::option::weighted(0.8, select(&SWAPS[..]));
+        (any::<Index>(), swap).prop_map(|(line, swap)| Self { line, swap })
+    }
+
+    fn suits(self, line: &str) -> bool {
+        let code = line.split(';').next().unwrap();
+        match self.swap {
+            Some((meant, _)) => code.contains(meant),
+            // Without a line that has a label, the program would seldom assemble.
+            None => line.starts_with(' '),
+        }
+    }
+
+    fn make(self, lines: &mut [String]) {
+        let mut suitable: Vec<&mut String> =
+            lines.iter_mut().filter(|line| self.suits(line)).collect();
+        if suitable.is_empty() {
+            return;
+        }
+
+        let line = suitable.swap_remove(self.line.index(suitable.len()));
+        *line = match self.swap {
+            Some((meant, written)) => line.replacen(meant, written, 1),
+            None => String::new(),
+        };
     }
 }
 
+/// A program of ours with up to three slips.
 pub fn slipped() -> impl Strategy<Value = Arc<Image>> {
-    let slips = prop::collection::vec(
-        (
-            any::<Index>(),
-            prop::option::weighted(0.8, select(&SWAPS[..])),
-        ),
-        0..4,
-    );
+    let slips = prop::collection::vec(Slip::any(), 0..4);
     (select(&SOURCES[..]), slips).prop_filter_map("it must assemble", |(text, slips)| {
         let mut lines: Vec<String> = text.lines().map(String::from).collect();
-        slips
-            .into_iter()
-            .for_each(|(at, swap)| slip(&mut lines, at, swap));
-        Setup::default()
-            .assemble(&Source::new("p.pep", &lines.join("\n")))
-            .ok()
-            .map(|(image, _)| Arc::new(image))
+        for slip in slips {
+            slip.make(&mut lines);
+        }
+        assembled(&lines.join("\n"))
     })
 }
 
 /// Those, their object code, and random bytes with and without a source.
 pub fn any_image() -> impl Strategy<Value = Arc<Image>> {
-    let disassembled = |bytes: Vec<u8>| {
-        Setup::default()
-            .assemble(&Source::new(
-                "p.pep",
-                &Setup::default().object(bytes).disassemble(),
-            ))
-            .unwrap()
-            .0
-    };
     prop_oneof![
         6 => slipped(),
-        1 => slipped().prop_map(|image| Arc::new(Setup::default().object(image.bytes.clone()))),
-        1 => super::runs::program().prop_map(move |bytes| Arc::new(disassembled(bytes))),
-        1 => super::runs::program().prop_map(|bytes| Arc::new(Setup::default().object(bytes))),
+        1 => slipped().prop_map(|image| without_source(image.bytes.clone())),
+        1 => runs::program().prop_map(with_disassembly_as_source),
+        1 => runs::program().prop_map(without_source),
     ]
+}
+
+fn assembled(text: &str) -> Option<Arc<Image>> {
+    let source = Source::new("p.pep", text);
+    let (image, _warnings) = Setup::default().assemble(&source).ok()?;
+    Some(Arc::new(image))
+}
+
+fn without_source(bytes: Vec<u8>) -> Arc<Image> {
+    Arc::new(Setup::default().object(bytes))
+}
+
+fn with_disassembly_as_source(bytes: Vec<u8>) -> Arc<Image> {
+    assembled(&without_source(bytes).disassemble()).unwrap()
 }
