@@ -85,7 +85,8 @@ impl Tags {
         &self.fields[fields.start as usize..fields.end as usize]
     }
 
-    /// The fields of a struct with their offsets, in the order of the tags. Any other type has none.
+    /// The fields of a struct with their offsets, in the order of the tags. Any other type has
+    /// none.
     ///
     /// A field lies at the value of its `.EQUATE`, which is what the program goes by.
     pub fn members<'t>(&'t self, ty: &Type) -> impl Iterator<Item = (u16, &'t Field)> + use<'t> {
