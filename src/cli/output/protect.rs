@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::paths::destination;
 use crate::asm::resembles_source;
 use crate::class::feedback::is_letters_name;
 use crate::class::gradebook_titles;
@@ -32,90 +33,109 @@ pub enum Content {
 
 /// What `path` holds, if `content` would be a loss in its place.
 pub fn work_in(path: &Path, content: Content) -> Option<&'static str> {
-    let mut bytes = Vec::new();
-    let is_read = File::open(path)
-        .and_then(|file| file.take(SAMPLE).read_to_end(&mut bytes))
-        .is_ok();
-    if !path.is_file() || is_read && bytes.is_empty() {
+    // A file that cannot be read is judged by its name.
+    let mut sample = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(SAMPLE).read_to_end(&mut sample));
+    let is_empty = matches!(read, Ok(0));
+    if !path.is_file() || is_empty {
         return None;
     }
-    let (file, name) = (
-        Source::decode("", &bytes),
-        super::destination(path).to_string_lossy().to_lowercase(),
-    );
-    let named = Language::named(&name);
-    let is_object = resembles_object(file.text());
-    // Students write object code by hand, but a program may well print pairs of digits.
-    let is_their_object =
-        named == Some(Language::Object) || is_object && file.text().trim_end().ends_with("zz");
-    let holds_cases = file.language() == Language::Specification;
-    if named == Some(Language::Specification) || holds_cases {
-        Some("a test specification")
-    } else if content == Content::Source || content == Content::Object && is_object {
-        None
-    } else if named == Some(Language::Source) || resembles_source(&file) {
-        Some("Pep/9 source")
-    } else if content != Content::Object
-        && is_their_object
-        && (content != Content::Printed || named == Some(Language::Object))
-    {
-        Some("object code")
-    } else {
-        let is_document = matches!(
-            file.not_text,
-            Some(NotText::Rtf | NotText::Office | NotText::Pdf)
-        ) || file.not_text == Some(NotText::Zip) && !is_own_zip(path, content);
-        is_document
-            .then_some("a document or an archive")
-            .or_else(|| records_in(file.text(), content))
+
+    let file = Source::decode("", &sample);
+    let named = Language::named(&destination(path).to_string_lossy().to_lowercase());
+    if named == Some(Language::Specification) || file.language() == Language::Specification {
+        return Some("a test specification");
     }
+
+    // Source is written only by `fmt` and `disasm`, whose job it is to replace source.
+    let looks_like_object = resembles_object(file.text());
+    if content == Content::Source || (content == Content::Object && looks_like_object) {
+        return None;
+    }
+    if named == Some(Language::Source) || resembles_source(&file) {
+        return Some("Pep/9 source");
+    }
+
+    // Students write object code by hand, but a program may well print pairs of digits.
+    let is_named_object = named == Some(Language::Object);
+    let is_whole_object = looks_like_object && file.text().trim_end().ends_with("zz");
+    let would_lose_object = match content {
+        Content::Object => false,
+        Content::Printed => is_named_object,
+        _ => is_named_object || is_whole_object,
+    };
+    if would_lose_object {
+        return Some("object code");
+    }
+
+    let is_document = match file.not_text {
+        Some(NotText::Rtf | NotText::Office | NotText::Pdf) => true,
+        Some(NotText::Zip) => !is_own_zip(path, content),
+        _ => false,
+    };
+    if is_document {
+        return Some("a document or an archive");
+    }
+    records_in(file.text(), content)
 }
 
-/// A class's download is a zip too.
+/// Whether an earlier run of the same command wrote it. A class's download is a zip too.
 fn is_own_zip(path: &Path, content: Content) -> bool {
-    let Some(zip) = File::open(path)
-        .ok()
-        .and_then(|file| zip::ZipArchive::new(file).ok())
-    else {
+    let is_own_member = match content {
+        Content::Feedback => is_letters_name,
+        Content::Autograder => is_autograder_member,
+        _ => return false,
+    };
+    let Ok(file) = File::open(path) else {
         return false;
     };
-    let mut names = (0..zip.len())
-        .filter_map(|index| zip.by_index_data(index).ok())
-        .map(|it| it.name_raw().to_vec());
-    let mut has_all =
-        |is_own: fn(&str) -> bool| names.all(|name| is_own(&String::from_utf8_lossy(&name)));
-    match content {
-        Content::Feedback => has_all(is_letters_name),
-        Content::Autograder => has_all(|name| {
-            name.starts_with("spec/") || ["pep9", "setup.sh", "run_autograder"].contains(&name)
-        }),
-        _ => false,
-    }
+    let Ok(zip) = zip::ZipArchive::new(file) else {
+        return false;
+    };
+
+    let mut members = (0..zip.len()).filter_map(|index| zip.by_index_data(index).ok());
+    members.all(|member| is_own_member(&String::from_utf8_lossy(member.name_raw())))
 }
 
-/// A teacher's sheets are known by their titles, whatever separates them.
+fn is_autograder_member(name: &str) -> bool {
+    name.starts_with("spec/") || ["pep9", "setup.sh", "run_autograder"].contains(&name)
+}
+
+/// A teacher's sheets are known by their titles.
 fn records_in(text: &str, content: Content) -> Option<&'static str> {
-    let rows = text
-        .lines()
-        .take(3)
-        .filter(|line| line.matches([',', ';', '\t']).count() > 1);
-    let cells: Vec<&str> = rows
-        .flat_map(|line| line.split([',', ';', '\t']))
-        .map(|it| it.trim_matches([' ', '"']))
-        .collect();
-    let is_marks = cells.starts_with(&["student", "name", "late", "file"]);
-    let is_ours = is_marks || cells.starts_with(&["submission", "score"]);
-    match content {
-        Content::Marks if is_ours => None,
-        _ if is_marks => Some("a class's marks"),
-        Content::Gradebook => None,
-        _ if cells.is_empty() => None,
-        _ if !is_ours && gradebook_titles().iter().any(|title| cells.contains(title)) => {
-            Some("a gradebook")
-        }
-        Content::Marks if cells.first().is_some_and(|&first| first != "student") => {
-            Some("another sheet")
-        }
-        _ => None,
+    let titles = titles_of(text);
+    let &first_title = titles.first()?;
+    let is_marks = titles.starts_with(&["student", "name", "late", "file"]);
+    let is_scores = titles.starts_with(&["submission", "score"]);
+
+    if is_marks && content != Content::Marks {
+        return Some("a class's marks");
     }
+    if is_marks || is_scores || content == Content::Gradebook {
+        return None;
+    }
+    if gradebook_titles()
+        .iter()
+        .any(|title| titles.contains(title))
+    {
+        return Some("a gradebook");
+    }
+    if content == Content::Marks && first_title != "student" {
+        return Some("another sheet");
+    }
+    None
+}
+
+/// The cells of the first rows of a sheet, whatever separates them. Plain text has none.
+fn titles_of(text: &str) -> Vec<&str> {
+    /// A gradebook may have rows of titles below its first.
+    const TITLE_ROWS: usize = 3;
+    const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+    text.lines()
+        .take(TITLE_ROWS)
+        .filter(|line| line.matches(SEPARATORS).count() > 1)
+        .flat_map(|row| row.split(SEPARATORS))
+        .map(|cell| cell.trim_matches([' ', '"']))
+        .collect()
 }
