@@ -1,8 +1,11 @@
 //! What a class is graded by, and the grading of one student.
 
+use std::sync::Arc;
+
 use super::choose::{Choice, Chooser, ProgramDoubt};
 use super::lms::Label;
 use super::{Certainty, ClassError, Student, feedback, sheet};
+use crate::diagnostic::Source;
 use crate::grade::{self, Graded, Recording, Spec, Worth, rounded};
 use crate::text::Language;
 
@@ -44,6 +47,12 @@ pub type Examined = Certainty<Work, ProgramDoubt>;
 pub struct Judged {
     choice: Choice,
     pub graded: Graded,
+}
+
+impl Judged {
+    pub fn source(&self) -> &Arc<Source> {
+        &self.choice.source
+    }
 }
 
 impl Assignment {
@@ -92,6 +101,12 @@ impl Assignment {
             Some(out_of) => rounded(points * out_of / self.points()),
             None => rounded(points),
         }
+    }
+
+    /// Picks the student's program, and runs nothing.
+    pub fn program_of(&self, student: &Student) -> Option<Arc<Source>> {
+        let choice = self.chooser.choose(&self.spec, student);
+        choice.sure().map(|it| it.source.clone())
     }
 
     /// Picks the student's program, and runs every case.

@@ -50,6 +50,11 @@ pub struct Case {
 }
 
 impl Case {
+    /// The routine that it calls alone, if it does.
+    pub fn routine(&self) -> Option<&str> {
+        self.call.as_ref().map(|call| call.name.as_str())
+    }
+
     /// Whether it only runs the submitted program on its input.
     pub fn is_plain_run(&self) -> bool {
         self.call.is_none() && self.scene.is_empty() && self.program.is_none()

@@ -2,6 +2,7 @@
 //! JSON out, with no transport.
 
 mod dap;
+pub mod desk;
 mod lsp;
 mod settings;
 pub mod view;
@@ -16,10 +17,11 @@ pub use dap::{DebugAdapter, Travel};
 pub use lsp::{Farewell, LanguageServer};
 pub use settings::{FileError, Files};
 
-/// All three, for a host that has no file system and hands over each file instead.
+/// All of them, for a host that has no file system and hands over each file instead.
 pub struct Core {
     pub language: LanguageServer,
     pub debugger: DebugAdapter,
+    pub desk: desk::Desk,
     stored: Rc<RefCell<HashMap<String, Vec<u8>>>>,
     files: Files,
 }
@@ -36,6 +38,7 @@ impl Default for Core {
         Self {
             language: LanguageServer::new(files.clone()),
             debugger: DebugAdapter::new(files.clone()),
+            desk: desk::Desk::new(files.clone()),
             stored,
             files,
         }

@@ -1,6 +1,6 @@
 //! `bind WASM FOLDER` writes the JavaScript glue and the TypeScript types of all that crosses.
 
-use pep9::protocol::{Travel, view, workbench};
+use pep9::protocol::{Travel, desk, view, workbench};
 use ts_rs::{Config, TS};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -18,6 +18,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let config = Config::new().with_out_dir(folder);
     let exports = [
         Travel::export_all,
+        desk::DeskRequest::export_all,
+        desk::DeskReply::export_all,
         view::Wanted::export_all,
         view::View::export_all,
         view::Margins::export_all,

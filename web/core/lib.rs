@@ -29,6 +29,10 @@ impl Core {
         self.0.debugger.handle(message)
     }
 
+    pub fn desk(&mut self, request: &str) -> Vec<String> {
+        vec![self.0.desk.handle(request)]
+    }
+
     pub fn is_busy(&self) -> bool {
         self.0.debugger.is_busy()
     }
