@@ -20,6 +20,7 @@ impl Finding {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Mistake {
     Unbalanced(Unbalanced),
+    UnbalancedHandler { trap: Address, left: i16 },
     ReturnWithoutCall,
     WritesReturnAddress { call: Option<Address> },
     ReadsReturnAddress { call: Address, offset: u16 },
@@ -112,6 +113,7 @@ impl Mistake {
         matches!(
             self,
             Self::Unbalanced(_)
+                | Self::UnbalancedHandler { .. }
                 | Self::ReturnWithoutCall
                 | Self::WritesReturnAddress { .. }
                 | Self::Overflow(_)
@@ -123,7 +125,9 @@ impl Mistake {
 
     pub fn kind(&self) -> Kind {
         match *self {
-            Self::Unbalanced(_) | Self::ReturnWithoutCall => Kind::UnbalancedStack,
+            Self::Unbalanced(_) | Self::UnbalancedHandler { .. } | Self::ReturnWithoutCall => {
+                Kind::UnbalancedStack
+            }
             Self::WritesReturnAddress { .. } => Kind::ReturnAddressOverwritten,
             Self::ReadsReturnAddress { .. } => Kind::ReadsReturnAddress,
             Self::Overflow(_) => Kind::StackOverflow,

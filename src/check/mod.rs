@@ -159,10 +159,11 @@ impl Checker {
 
     /// Without types or a frame layout, little can be known of an operating system.
     fn mistake_in_system(&self, step: &Step, state: &State) -> Option<Mistake> {
-        if step.operation == Operation::Return {
-            return self.unbalanced(step, state);
+        match step.operation {
+            Operation::Return => self.unbalanced(step, state),
+            Operation::ReturnFromTrap => stack::unbalanced_handler(step, state),
+            _ => access::writes_rom(step.written?, state),
         }
-        access::writes_rom(step.written?, state)
     }
 
     /// One instruction gives one finding: the one that best names its mistake.

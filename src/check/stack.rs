@@ -11,6 +11,10 @@ use crate::machine::{State, Step};
 /// not at the heap.
 const STACK_MARGIN: u16 = 256;
 
+/// A handler whose SP is further than this from the saved registers has moved it on purpose,
+/// as one does that switches to another process.
+const LARGEST_HANDLER_FRAME: u16 = 64;
+
 /// How many instructions may lie between the store of an argument and its SUBSP.
 const LONGEST_CALL_SEQUENCE: usize = 24;
 
@@ -114,6 +118,20 @@ impl StackWatch {
             self.floor = self.floor.max(written.end());
         }
     }
+}
+
+/// The rule for a RETTR: SP must be back at the registers that the trap saved.
+pub(super) fn unbalanced_handler(rettr: &Step, state: &State) -> Option<Mistake> {
+    let trap = rettr.call.filter(|call| call.is_trap())?;
+    let left = state.memory.trap_frame().above(rettr.before.sp) as i16;
+    if left == 0 || left.unsigned_abs() > LARGEST_HANDLER_FRAME {
+        return None;
+    }
+
+    Some(Mistake::UnbalancedHandler {
+        trap: trap.site,
+        left,
+    })
 }
 
 impl Checker {

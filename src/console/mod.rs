@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 
 pub use command::CommandError;
 pub use frames::{Row, global_rows, heap_rows, stack_rows};
-pub use places::extent_of;
+pub use places::extent_of_expression;
 pub use stop_report::greeting;
 pub use views::{dump_line, listing_columns, reading_note};
 pub use vocabulary::Vocabulary;

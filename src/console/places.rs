@@ -79,6 +79,11 @@ pub fn extent_of(scope: Scope, text: &str) -> Done<Extent> {
     }) {
         return Ok(Extent::new(address, 0));
     }
+    extent_of_expression(scope, text)
+}
+
+/// The same, with numbers read only as in any other expression: decimal, or hex after `0x`.
+pub fn extent_of_expression(scope: Scope, text: &str) -> Done<Extent> {
     Ok(match scope.evaluate(&text.parse()?)? {
         Value::Variable(variable) => variable.extent(),
         other => Extent::new(Address(scope.as_number(&other)? as u16), 0),

@@ -65,7 +65,7 @@ impl Console {
                 "Stopped".into()
             }
             (Some(Cause::Paused), ..) => "Interrupted".into(),
-            (Some(Cause::NeverWritten) | None, ..) => "Stopped".to_owned(),
+            (Some(Cause::NeverWritten | Cause::SetByHand(_)) | None, ..) => "Stopped".to_owned(),
         };
         lines.extend(position_lines(session, &why));
         lines.extend(changes(session));
@@ -77,33 +77,31 @@ impl Console {
     }
 }
 
-fn position_lines(session: &Session, why: &str) -> [String; 2] {
-    let (image, state, address) = (session.image(), session.state(), session.state().location());
-    let line = match session
+fn position_lines(session: &Session, why: &str) -> Vec<String> {
+    let (image, state) = (session.image(), session.state());
+    let address = state.location();
+    let heading = format!(
+        "{why} in {} at {} (step {})",
+        image.routine_name(state, 0),
+        image.position(address),
+        state.steps
+    );
+
+    let Some(place) = session
         .place()
         .filter(|place| place.statement.address() == address)
-    {
-        Some(place) => {
-            format!(
-                "{:5}  {}",
-                place.statement.line,
-                place.program.source.line(place.statement.line).trim_end()
-            )
-        }
-        None => format!(
-            "{address}  {}",
-            image.instruction_at(&state.memory, address)
-        ),
+    else {
+        let instruction = image.instruction_at(&state.memory, address);
+        return vec![heading, format!("{address}  {instruction}")];
     };
-    [
-        format!(
-            "{why} in {} at {} (step {})",
-            image.routine_name(state, 0),
-            image.position(address),
-            state.steps
-        ),
-        line,
-    ]
+
+    let number = place.statement.line;
+    let text = place.program.source.line(number).trim_end();
+    let mut lines = vec![heading, format!("{number:5}  {text}")];
+    if let Some(instruction) = session.scope().rewritten(place) {
+        lines.push(format!("       overwritten: memory holds {instruction}"));
+    }
+    lines
 }
 
 fn condition_problem(session: &Session, number: u32) -> Option<String> {

@@ -56,14 +56,21 @@ impl Session {
             }
             _ => {}
         }
+
+        // What was written before the user set it is no answer.
+        let set_by_hand = match motion {
+            Motion::BackToWrite(origin) => self.timeline.set_by_hand(origin),
+            _ => None,
+        };
+        let floor = set_by_hand.unwrap_or(self.timeline.earliest());
         let limit = self.timeline.now().saturating_sub(budget.max(1));
-        while self.timeline.now() > limit.max(self.timeline.earliest()) {
+        while self.timeline.now() > limit.max(floor) {
             if let Some(arrival) = self.search_stretch(journey) {
                 return Event::Stopped(arrival);
             }
         }
         match motion {
-            _ if self.timeline.now() > self.timeline.earliest() => Event::Running,
+            _ if self.timeline.now() > floor => Event::Running,
             Motion::BackToWrite(_) => {
                 match self.before_search.take() {
                     Some(timeline) => self.timeline = timeline,
@@ -71,7 +78,7 @@ impl Session {
                         .timeline
                         .seek(journey.from.min(self.timeline.furthest())),
                 }
-                stopped(Cause::NeverWritten)
+                stopped(set_by_hand.map_or(Cause::NeverWritten, Cause::SetByHand))
             }
             _ => stopped(Cause::NoMoreHistory),
         }

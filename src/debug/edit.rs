@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Condition, Session};
+use super::{Condition, Origin, Session};
 use crate::inspect::{CpuPart, EvalError, Expression, SyntaxError, Value};
 use crate::text::excerpt;
 
@@ -57,7 +57,6 @@ impl Session {
         self.scope().as_number(target)?;
         let ram_end = self.state().memory.map.ram_end();
         match target {
-            Value::Number(_) => return Err(EditError::NotAssignable(excerpt(name))),
             Value::Variable(byte) if byte.ty.size == 1 && !(-128..=255).contains(&value) => {
                 return Err(EditError::TooLarge(value, excerpt(name)));
             }
@@ -69,7 +68,13 @@ impl Session {
             }
             _ => {}
         }
-        self.timeline.alter(|state, checker| {
+
+        let origin = match target {
+            Value::Variable(variable) => Origin::Memory(variable.extent()),
+            &Value::Cpu(part) => Origin::Cpu(part),
+            Value::Number(_) => return Err(EditError::NotAssignable(excerpt(name))),
+        };
+        self.timeline.alter(origin, |state, checker| {
             target
                 .assign(state, value as u16)
                 .into_iter()

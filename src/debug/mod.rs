@@ -9,6 +9,7 @@ mod reload;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod tripwire;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub use edit::EditError;
 use motion::Journey;
 pub use motion::{Arrival, Cause, Event, Motion, MotionError, Origin, WatchHit};
 use timeline::Timeline;
+pub use tripwire::Tripwire;
 
 use crate::image::{Image, Place};
 use crate::inspect::Scope;
@@ -112,12 +114,6 @@ impl Session {
 
     pub fn take_fresh_output(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.fresh_output)
-    }
-
-    /// The input that has been read up to this moment.
-    pub fn input_read(&self) -> &[u8] {
-        let given = self.timeline.input().kept();
-        &given[..given.len().min(self.state().input_position())]
     }
 
     /// Goes to a moment of history at once, and not as a motion.

@@ -33,6 +33,15 @@ pub enum Origin {
     Output(u64),
 }
 
+impl Origin {
+    pub(super) fn overlaps(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Memory(one), Self::Memory(other)) => one.overlaps(other),
+            _ => self == other,
+        }
+    }
+}
+
 impl Motion {
     pub fn is_forward(self) -> bool {
         matches!(
@@ -80,6 +89,8 @@ pub enum Cause {
     NoMoreHistory,
     /// [`Motion::BackToWrite`] found no write.
     NeverWritten,
+    /// [`Motion::BackToWrite`] found that the user set it last, after this many steps.
+    SetByHand(u64),
 }
 
 /// A watched value as it is shown before a write and after it.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::{Origin, Tripwire};
 use crate::check::{Attention, Checker, Sight};
 use crate::image::Image;
 use crate::inspect::Scope;
@@ -29,6 +30,13 @@ struct Checkpoint {
     is_altered: bool,
 }
 
+/// A value that the user set.
+#[derive(Clone)]
+struct HandEdit {
+    moment: u64,
+    target: Origin,
+}
+
 #[derive(Clone)]
 pub struct Timeline {
     run: Run,
@@ -40,6 +48,10 @@ pub struct Timeline {
     /// The output from byte `output_start` on. It may go on past the present.
     output: Vec<u8>,
     output_start: u64,
+    /// Oldest first.
+    hand_edits: Vec<HandEdit>,
+    pub tripwire: Option<Tripwire>,
+    pub tripped_at: Option<State>,
 }
 
 impl Timeline {
@@ -54,6 +66,9 @@ impl Timeline {
             furthest: 0,
             output: Vec::new(),
             output_start: 0,
+            hand_edits: Vec::new(),
+            tripwire: None,
+            tripped_at: None,
         };
         timeline.save(false);
         timeline
@@ -113,11 +128,21 @@ impl Timeline {
             .any(|checkpoint| checkpoint.is_altered)
     }
 
-    pub fn alter(&mut self, change: impl FnOnce(&mut State, &mut Checker)) {
+    /// The last moment of history at which the user set any of `origin`.
+    pub fn set_by_hand(&self, origin: Origin) -> Option<u64> {
+        let mut edits = self.hand_edits.iter();
+        let last = edits.rfind(|edit| edit.target.overlaps(origin))?;
+        (last.moment >= self.earliest()).then_some(last.moment)
+    }
+
+    pub fn alter(&mut self, target: Origin, change: impl FnOnce(&mut State, &mut Checker)) {
         change(&mut self.run.machine.state, &mut self.checker);
         self.input_mut().stop_waiting();
         self.forget_after(self.now(), self.run.printed);
         self.save(true);
+
+        let moment = self.now();
+        self.hand_edits.push(HandEdit { moment, target });
     }
 
     /// Runs at most `budget` steps. Also gives what they printed.
@@ -127,14 +152,9 @@ impl Timeline {
         attention: &Attention,
         observer: &mut dyn FnMut(Sight) -> ControlFlow<()>,
     ) -> (Progress, Vec<u8>) {
-        let (due, checker) = (
-            self.checkpoints[self.index_at(self.now())].state.steps + INTERVAL,
-            &mut self.checker,
-        );
-        let budget = budget.min(due - self.run.machine.state.steps);
-        let progress = self.run.advance(budget, |machine, budget| {
-            checker.run(machine, budget, attention, observer)
-        });
+        let due = self.checkpoints[self.index_at(self.now())].state.steps + INTERVAL;
+        let progress = self.advance(budget.min(due - self.now()), attention, observer);
+
         let printed = self.run.take_output();
         let new =
             self.run
@@ -155,6 +175,32 @@ impl Timeline {
             self.save(false);
         }
         (progress, printed)
+    }
+
+    fn advance(
+        &mut self,
+        budget: u64,
+        attention: &Attention,
+        observer: &mut dyn FnMut(Sight) -> ControlFlow<()>,
+    ) -> Progress {
+        // A replay has passed the tripwire before.
+        let may_trip = self.tripped_at.is_none() && self.now() + budget > self.furthest;
+        let Some(tripwire) = self.tripwire.as_ref().filter(|_| may_trip) else {
+            return self.run.advance(budget, |machine, budget| {
+                self.checker.run(machine, budget, attention, observer)
+            });
+        };
+
+        let attention = tripwire.widen(attention);
+        let mut observe = |sight: Sight| {
+            if self.tripped_at.is_none() && tripwire.is_tripped_by(sight) {
+                self.tripped_at = Some(sight.scope.state.clone());
+            }
+            observer(sight)
+        };
+        self.run.advance(budget, |machine, budget| {
+            self.checker.run(machine, budget, &attention, &mut observe)
+        })
     }
 
     /// Runs forward again to `target`, which the run has reached before.
@@ -235,6 +281,8 @@ impl Timeline {
         self.output
             .truncate(printed.saturating_sub(self.output_start) as usize);
         (self.near, self.furthest) = (None, moment);
+        self.hand_edits.retain(|edit| edit.moment <= moment);
+        self.tripped_at.take_if(|state| state.steps > moment);
     }
 
     fn checkpoint(&self, is_altered: bool) -> Checkpoint {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{CpuPart, Scope, Variable};
 use crate::asm::Shape;
+use crate::image::Place;
 use crate::isa::{Address, Extent};
 use crate::machine::State;
 
@@ -16,6 +17,20 @@ impl Scope<'_> {
 
     pub fn has_part_changed(&self, earlier: &State, part: CpuPart) -> bool {
         part.read(&self.state.cpu) != part.read(&earlier.cpu)
+    }
+
+    /// The instruction that memory holds in the place of the one on this line, if that was overwritten.
+    pub fn rewritten(&self, Place { program, statement }: Place) -> Option<String> {
+        let memory = &self.state.memory;
+        if !statement.is_instruction() {
+            return None;
+        }
+
+        let held = statement.extent.addresses().map(|at| memory.byte(at));
+        if held.eq(program.bytes_of(statement).iter().copied()) {
+            return None;
+        }
+        Some(self.image.instruction_at(memory, statement.address()))
     }
 
     /// The first `most` cells that hold something else than in `earlier`, lowest address first.
@@ -44,61 +59,53 @@ impl Scope<'_> {
 
     /// The smallest named cell that holds `address`.
     fn cell_at(&self, address: Address, or_nameless: bool) -> Option<(String, Variable)> {
-        let local = || {
-            let slot = self.allocations.slot_at(address)?;
-            let tagged = self.allocations.field_of(&slot).map(|field| {
-                (
-                    field.name.clone(),
-                    Variable::new(slot.extent.start, field.ty.clone()),
-                )
-            });
-            tagged.or_else(|| {
-                let cells = self
-                    .named_cells(&self.frames().next()?)
-                    .map(|(start, name, cell)| {
-                        (name.to_owned(), self.cell_variable(start, name, cell))
-                    });
-                cells
-                    .into_iter()
-                    .find(|(_, variable)| variable.extent().contains(address))
-            })
-        };
         let return_address = || {
             let call = self.state.calls.live().last().filter(|_| or_nameless)?;
-            Some((
-                "(return)".to_owned(),
-                Variable::raw(Extent::new(call.slot, 2)),
-            ))
+            let variable = Variable::raw(Extent::new(call.slot, 2));
+            Some(("(return)".to_owned(), variable))
         };
-        let global = || {
-            let place = self
-                .image
-                .locate(address)
-                .filter(|place| !place.statement.is_instruction())?;
-            Some((
-                place.program.label_of(place.statement)?.to_owned(),
-                Variable::global(place.program, place.statement),
-            ))
-        };
-        let Some((mut name, mut variable)) = local()
-            .or_else(global)
+        let whole = self
+            .local_at(address)
+            .or_else(|| self.global_at(address))
             .or_else(return_address)
-            .filter(|(_, it)| it.extent().contains(address))
-        else {
+            .filter(|(_, variable)| variable.extent().contains(address));
+
+        let Some((mut name, mut variable)) = whole else {
             let is_shown = or_nameless || self.image.locate(address).is_some();
-            return is_shown.then(|| {
-                (
-                    format!("[{address}]"),
-                    Variable::raw(Extent::new(address, 1)),
-                )
-            });
+            let byte = Variable::raw(Extent::new(address, 1));
+            return is_shown.then(|| (format!("[{address}]"), byte));
         };
+
         while !matches!(variable.ty.shape, Shape::Scalar(_)) {
             let (suffix, part) = self
                 .parts(&variable)
                 .find(|(_, part)| part.extent().contains(address))?;
-            (name, variable) = (name + &suffix, part);
+            name += &suffix;
+            variable = part;
         }
         Some((name, variable))
+    }
+
+    fn local_at(&self, address: Address) -> Option<(String, Variable)> {
+        let slot = self.allocations.slot_at(address)?;
+        let running = self.frames().next()?;
+        if let Some(field) = self.allocations.field_of(&slot) {
+            let name = self.shown_name(&slot, &running, &field.name);
+            return Some((name, Variable::new(slot.extent.start, field.ty.clone())));
+        }
+
+        self.named_cells(&running)
+            .map(|(start, name, cell)| (name.to_owned(), self.cell_variable(start, name, cell)))
+            .find(|(_, variable)| variable.extent().contains(address))
+    }
+
+    fn global_at(&self, address: Address) -> Option<(String, Variable)> {
+        let Place { program, statement } = self.image.locate(address)?;
+        if statement.is_instruction() {
+            return None;
+        }
+
+        let name = program.label_of(statement)?;
+        Some((name.to_owned(), Variable::global(program, statement)))
     }
 }

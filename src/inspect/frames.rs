@@ -177,50 +177,47 @@ impl<'s> Scope<'s> {
         high: Address,
         storage: Storage,
     ) -> Vec<Named> {
-        let named: Vec<_> = self
+        let in_code: Vec<_> = self
             .named_cells(frame)
             .filter(|&(address, ..)| (low..high).contains(&address))
             .collect();
+        let named = |name: String, variable: Variable| Named {
+            name,
+            variable,
+            storage,
+        };
+
         let mut cells = Vec::new();
         while low < high {
             let slot = self.allocations.slot_at(low);
-            let later = &named[named.partition_point(|&(address, ..)| address <= low)..];
+            let in_slot = slot.map_or(2, |slot| slot.extent.end().above(low));
+            let room = in_slot.min(high.above(low));
+
+            if let Some(slot) = slot.filter(|slot| slot.extent.start == low)
+                && let Some(field) = self.allocations.field_of(&slot)
+            {
+                let name = self.shown_name(&slot, frame, &field.name);
+                cells.push(named(name, Variable::new(low, field.ty.clone())));
+                low = low + room;
+                continue;
+            }
+
+            let later = &in_code[in_code.partition_point(|&(address, ..)| address <= low)..];
             let next_name = later.first().map_or(high, |&(address, ..)| address);
-            let room = slot
-                .map_or(2, |slot| slot.extent.end().above(low))
-                .min(high.above(low));
-            let tagged = slot
-                .filter(|slot| slot.extent.start == low)
-                .and_then(|slot| self.allocations.field_of(&slot));
-            let len = match (tagged, named.iter().find(|&&(address, ..)| address == low)) {
-                (Some(field), _) => {
-                    cells.push(Named {
-                        name: field.name.clone(),
-                        variable: Variable::new(low, field.ty.clone()),
-                        storage,
-                    });
-                    room
-                }
-                (None, Some(&(_, name, cell))) => {
-                    let mut variable = self.cell_variable(low, name, cell);
-                    if cell.is_indexed && variable.ty.len() <= 2 {
-                        variable = variable.repeated(room.min(next_name.above(low)));
-                    }
-                    let len = variable.ty.len().clamp(1, high.above(low));
-                    cells.push(Named {
-                        name: name.into(),
-                        variable,
-                        storage,
-                    });
-                    len
-                }
-                (None, None) => {
-                    let len = room.min(next_name.above(low));
-                    cells.extend(nameless(Extent::new(low, len), storage));
-                    len
-                }
+            let room = room.min(next_name.above(low));
+            let Some(&(_, name, cell)) = in_code.iter().find(|&&(address, ..)| address == low)
+            else {
+                cells.extend(nameless(Extent::new(low, room), storage));
+                low = low + room;
+                continue;
             };
-            low = low + len;
+
+            let mut variable = self.cell_variable(low, name, cell);
+            if cell.is_indexed && variable.ty.len() <= 2 {
+                variable = variable.repeated(room);
+            }
+            low = low + variable.ty.len().clamp(1, high.above(low));
+            cells.push(named(name.into(), variable));
         }
         cells
     }

@@ -1,10 +1,11 @@
 //! What a symbol means at one moment of a run.
 
-use super::{CpuPart, EvalError, Frame, Scope, Value, Variable};
+use super::{CpuPart, EvalError, Frame, Scope, Slot, Value, Variable};
 use crate::asm::{Dot, Format, Literal, Program, Statement, Type};
 use crate::flow::Use;
 use crate::isa::{Address, Mode, Width};
 use crate::machine::Operand;
+use crate::text::object_words::is_hex;
 use crate::text::{excerpt, nearest, suggestion};
 
 /// An `.EQUATE` is a number, but may also name a cell on the stack. This says which a name was taken for.
@@ -69,45 +70,75 @@ impl Scope<'_> {
         let frames = || self.frames().skip(self.frame);
         let own = frames().next()?;
         let offset = |address: Address| address.above(self.state.cpu.sp) as i16;
-        let in_code = |frame: &Frame| {
-            let (address, _, cell) = self
-                .named_cells(frame)
-                .find(|&(_, known, _)| known == name)?;
-            (address >= frame.low).then(|| self.cell_variable(address, name, cell))
-        };
+
         let lowest = if self.frame == 0 {
             Address::ZERO
         } else {
             own.low
         };
         let Some(slot) = self.allocations.slot_named(name, lowest) else {
-            let variable = frames().find_map(|frame| in_code(&frame))?;
-            let reading = Reading::UntaggedCell {
-                offset: offset(variable.address),
-            };
-            return Some((variable, Some(reading)));
+            let variable = frames().find_map(|frame| self.as_code_names(&frame, name))?;
+            let offset = offset(variable.address);
+            return Some((variable, Some(Reading::UntaggedCell { offset })));
         };
-        // Arguments that are being pushed for a recursive call rightly have the names of the routine's own.
-        let is_argument = slot.extent.start < own.base
-            && self
-                .image
-                .model_at(slot.site)
-                .is_some_and(|(model, at)| model.flow.frames.call_prepared_by(at).is_some());
-        match in_code(&own).filter(|read| read.address != slot.extent.start && !is_argument) {
-            Some(read) => {
-                let reading = Reading::AgainstTags {
-                    offset: offset(read.address),
-                    tagged_offset: offset(slot.extent.start),
-                };
-                Some((read, Some(reading)))
-            }
-            None => Some((
-                Variable::new(
-                    slot.extent.start,
-                    self.allocations.field_of(&slot)?.ty.clone(),
-                ),
-                None,
-            )),
+
+        // An argument for a recursive call has the name of the routine's own parameter,
+        // which is the one that its instructions still mean.
+        if self.is_argument(&slot, &own) {
+            let parameter = self.beneath(&slot, &own, name);
+            return Some((parameter.or_else(|| self.tagged(&slot))?, None));
+        }
+
+        let in_code = self.as_code_names(&own, name);
+        if let Some(read) = in_code.filter(|read| read.address != slot.extent.start) {
+            let reading = Reading::AgainstTags {
+                offset: offset(read.address),
+                tagged_offset: offset(slot.extent.start),
+            };
+            return Some((read, Some(reading)));
+        }
+        Some((self.tagged(&slot)?, None))
+    }
+
+    /// The cell that the instructions of `frame` reach by this name.
+    fn as_code_names(&self, frame: &Frame, name: &str) -> Option<Variable> {
+        let mut cells = self.named_cells(frame);
+        let (address, _, cell) = cells.find(|&(_, known, _)| known == name)?;
+        (address >= frame.low).then(|| self.cell_variable(address, name, cell))
+    }
+
+    fn tagged(&self, slot: &Slot) -> Option<Variable> {
+        let field = self.allocations.field_of(slot)?;
+        Some(Variable::new(slot.extent.start, field.ty.clone()))
+    }
+
+    /// What a tagged cell of `frame` is shown as. An argument yields its bare name to the frame's own cell.
+    pub(super) fn shown_name(&self, slot: &Slot, frame: &Frame, name: &str) -> String {
+        let is_namesake = slot.extent.start >= frame.low
+            && self.is_argument(slot, frame)
+            && self.beneath(slot, frame, name).is_some();
+        if is_namesake {
+            format!("{name} (pushed)")
+        } else {
+            name.into()
+        }
+    }
+
+    /// Whether `frame` pushed `slot` for a routine that it calls.
+    fn is_argument(&self, slot: &Slot, frame: &Frame) -> bool {
+        let push = self.image.model_at(slot.site);
+        slot.extent.start < frame.base
+            && push.is_some_and(|(model, at)| model.flow.frames.call_prepared_by(at).is_some())
+    }
+
+    /// The frame's own cell of the name that `argument` has.
+    fn beneath(&self, argument: &Slot, frame: &Frame, name: &str) -> Option<Variable> {
+        let end = frame.base + 2 + frame.parameter_bytes;
+        let older = self.allocations.slot_named(name, argument.extent.end());
+        match older.filter(|slot| slot.extent.start < end) {
+            Some(slot) => self.tagged(&slot),
+            // The main program names a callee's cells only to fill and read them.
+            None => frame.call.and(self.as_code_names(frame, name)),
         }
     }
 
@@ -173,9 +204,13 @@ impl Scope<'_> {
             .programs()
             .flat_map(|program| program.symbols.keys().map(String::as_str));
         let register = CpuPart::named(name).map(|_| format!("${}", name.to_lowercase()));
-        EvalError::Unknown(
-            excerpt(name),
-            suggestion(register.as_deref().or_else(|| nearest(name, symbols))),
-        )
+        // A dump or a listing shows hex without its `0x`.
+        let is_bare_hex =
+            matches!(name.len(), 2 | 4) && is_hex(name) && name == name.to_uppercase();
+        let number = is_bare_hex.then(|| format!("0x{name}"));
+
+        let meant = register.as_deref().or(number.as_deref());
+        let meant = meant.or_else(|| nearest(name, symbols));
+        EvalError::Unknown(excerpt(name), suggestion(meant))
     }
 }

@@ -49,6 +49,10 @@ impl Encoding {
         }
     }
 
+    pub fn name(self) -> &'static str {
+        self.scheme.name()
+    }
+
     pub(super) fn decoder(self) -> Decoder {
         self.scheme.new_decoder_with_bom_removal()
     }

@@ -38,8 +38,27 @@ fn session(program: &str, commands: &str) -> Ran {
 
 #[test]
 fn next_and_finish_are_right_under_recursion() {
-    let commands = "break 10 if n == 2; c; delete 1; bt; next; p sum; reverse-next; step; frame; finish; until give; print n; c";
+    let commands = "break 10 if n == 3; c; delete 1; bt; next; p 2,s; reverse-next; step; frame; finish; until give; print n; c";
     insta::assert_snapshot!(session(SUM, commands).exits(0).out);
+}
+
+#[test]
+fn a_name_means_the_running_frames_cell_while_its_namesake_is_pushed() {
+    // On the recursive CALL, and after it has returned.
+    session(SUM, "break 10; c; p n").shows("p n\nn = 3 ");
+    session(SUM, "break 11; c; p n").shows("p n\nn = 1 ");
+    session(SUM, "break 10; c; frame 0").shows("0,s  n (pushed)   2");
+    // The main program has no `n` of its own.
+    session(SUM, "break 18; c; p n").shows("p n\nn = 3 ");
+}
+
+#[test]
+fn a_stop_at_an_overwritten_instruction_says_what_memory_holds() {
+    session(
+        "LDBA 0x70,i / STBA sum,d / sum: ADDA 4,i / STOP",
+        "check off; step 2",
+    )
+    .shows("overwritten: memory holds SUBA");
 }
 
 #[test]

@@ -55,6 +55,24 @@ fn the_header_of_our_system_says_all_that_a_new_instruction_needs() {
 }
 
 #[test]
+fn a_handler_that_leaves_the_stack_unbalanced_is_blamed_itself() {
+    let sandbox = Sandbox::with("NOP0 / DECO 1,i / STOP");
+    let line = OS.lines().position(|it| it == "doNOP0:  RETTR").unwrap() + 2;
+
+    for (instruction, words) in [
+        ("SUBSP 2,i", "RETTR finds 2 bytes still on the stack"),
+        ("ADDSP 4,i", "RETTR finds that 4 bytes too many"),
+    ] {
+        let handler = format!("doNOP0:  {instruction}\nRETTR");
+        sandbox.write("os.pep", OS.replace("doNOP0:  RETTR", &handler));
+        sandbox
+            .run("run p.pep --os os.pep --check --max-steps 1000")
+            .says(words)
+            .says(&format!("--> os.pep:{line}:"));
+    }
+}
+
+#[test]
 fn ram_is_laid_out_backward_from_the_rom() {
     let sandbox = Sandbox::with("a: .BLOCK 1 / .ALIGN 4 / b: .BYTE 7 / .BURN 0xFFFF / v: .WORD 1");
     assert_eq!(

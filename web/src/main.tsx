@@ -1,26 +1,74 @@
+// Makes the store, the editor and the panes, and joins them to the browser.
 import { render } from "preact";
-import { source } from "./editor/editor";
-import { openFiles, openLink } from "./state/exchange";
+import hanoi from "../../asm/hanoi.pep";
+import { inWorkers } from "./core/workers";
+import { Editor } from "./editor/editor";
+import { createStore } from "./state/store";
 import { App } from "./ui/App";
-import { onKey } from "./ui/commands";
+import { onKey } from "./ui/keys";
+import { type Page, PageContext } from "./ui/page";
 
-function onDrag(event: DragEvent): void {
-	if (!event.dataTransfer?.types.includes("Files")) return;
-	// The editor would otherwise paste the file into the one that is open.
-	event.preventDefault();
-	event.stopPropagation();
-	if (event.type === "drop") openFiles([...event.dataTransfer.files]);
+/** A download may read its address some time after the click. */
+const DOWNLOAD_MS = 60_000;
+
+function download(name: string, text: string): void {
+	const blob = new Blob([text], { type: "application/octet-stream" });
+	const link = document.createElement("a");
+	link.download = name;
+	link.href = URL.createObjectURL(blob);
+	link.click();
+	setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
 }
 
-addEventListener("keydown", onKey);
-addEventListener("dragover", onDrag, true);
-addEventListener("drop", onDrag, true);
-addEventListener("hashchange", openLink);
-render(
-	<App />,
-	document.body.appendChild(
-		Object.assign(document.createElement("div"), { className: "app" }),
-	),
-);
-if (matchMedia("(pointer: fine)").matches) source.focus();
-openLink();
+function onDrag({ exchange }: Page, event: DragEvent): void {
+	if (!event.dataTransfer?.types.includes("Files")) return;
+	// The editor would otherwise paste the file into the one that is shown.
+	event.preventDefault();
+	event.stopPropagation();
+	if (event.type === "drop") exchange.open([...event.dataTransfer.files]);
+}
+
+async function openLink({ exchange }: Page): Promise<void> {
+	if (location.hash.length < 2) return;
+	// A reload must show the reader's edits, not another copy.
+	if (await exchange.openLink(location.hash))
+		history.replaceState(null, "", location.href.replace(/#.*/, ""));
+}
+
+function listen(page: Page): void {
+	addEventListener("keydown", (event) => onKey(page, event));
+	addEventListener("dragover", (event) => onDrag(page, event), true);
+	addEventListener("drop", (event) => onDrag(page, event), true);
+	addEventListener("hashchange", () => openLink(page));
+	addEventListener("storage", ({ key }) => page.files.onChangeElsewhere(key));
+	addEventListener("beforeunload", (event) => {
+		if (page.files.hasUnsaved()) event.preventDefault();
+	});
+}
+
+function main(): void {
+	const store = createStore({
+		startCore: inWorkers(),
+		storage: () => localStorage,
+		persistStorage: async () => (await navigator.storage?.persist?.()) ?? false,
+		download,
+		firstFile: { name: "hanoi.pep", text: hanoi },
+	});
+	const page = { ...store, editor: new Editor(store) };
+	listen(page);
+
+	const root = document.body.appendChild(document.createElement("div"));
+	root.className = "app";
+	render(
+		<PageContext.Provider value={page}>
+			<App />
+		</PageContext.Provider>,
+		root,
+	);
+
+	// On a phone the focus would bring up the keyboard.
+	if (matchMedia("(pointer: fine)").matches) page.editor.source.focus();
+	openLink(page);
+}
+
+main();

@@ -53,6 +53,38 @@ export class Student {
 		return this.page.getByRole("status", { name: "Status" });
 	}
 
+	get console() {
+		return this.page.getByRole("log", { name: "Console" });
+	}
+	get timeline() {
+		return this.page.getByRole("slider", { name: "Timeline" });
+	}
+
+	fileNames() {
+		const tabs = this.page.getByRole("tablist", { name: "Files" });
+		return tabs.getByRole("tab").allTextContents();
+	}
+
+	/** Another tab of the same browser. */
+	async secondTab(url = PAGE) {
+		const other = new Student(await this.page.context().newPage());
+		await other.page.goto(url);
+		return other;
+	}
+
+	async rename(name: string) {
+		await this.menu("File", "Rename file");
+		await this.enter("Name", name);
+	}
+
+	/** The link in the Share dialog, which must be open. */
+	async link() {
+		await this.page.waitForFunction(
+			"document.querySelector('dialog input[readonly]')?.value",
+		);
+		return this.field("Link").inputValue();
+	}
+
 	button(name: string | RegExp) {
 		return this.page.getByRole("button", { name, exact: true });
 	}

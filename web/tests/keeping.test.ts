@@ -1,12 +1,6 @@
 import assert from "node:assert/strict";
-import { lines, PAGE, Student } from "./browser";
+import { lines, PAGE, type Student } from "./browser";
 import { fixture, pageTest } from "./suite";
-
-async function secondTab(student: Student, url = PAGE) {
-	const other = new Student(await student.page.context().newPage());
-	await other.page.goto(url);
-	return other;
-}
 
 const isReleasedFile = async (student: Student) => {
 	await student.tab("echo.pep").click();
@@ -17,7 +11,7 @@ const isReleasedFile = async (student: Student) => {
 pageTest(
 	"an edit survives a reload, and reaches a second tab",
 	async (student) => {
-		const other = await secondTab(student);
+		const other = await student.secondTab();
 		await student.source.pressSequentially(";from the first ");
 		await other.sees(";from the first", other.source);
 		await other.open("second.pep", ";from the second");
@@ -104,15 +98,12 @@ pageTest(
 		await student.field("Prepared input").fill("5 é");
 		await student.open("p.toml", '[[case]]\noutput = "1"\n');
 		await student.press("Share");
-		await student.page.waitForFunction(
-			"document.querySelector('dialog input[readonly]').value",
-		);
-		const link = await student.field("Link").inputValue();
+		const link = await student.link();
 		await student.press("Cancel");
 		await student.menu("File", "Delete");
 		await student.tab("p.pep").click();
 		await student.source.fill(";my own");
-		const reader = await secondTab(student, link);
+		const reader = await student.secondTab(link);
 		await reader.sees("p.pep is here as p-2.pep");
 		await reader.sees(";the teacher's", reader.source);
 		assert.equal(await reader.field("Prepared input").inputValue(), "5 é");
@@ -126,7 +117,7 @@ pageTest(
 			`${link.slice(0, -20)}AAAA${link.slice(-16)}`,
 			`${PAGE}#pep9=%`,
 		]) {
-			await (await secondTab(student, damaged)).sees(
+			await (await student.secondTab(damaged)).sees(
 				"The link was not opened. It is damaged",
 			);
 		}

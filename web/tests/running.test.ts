@@ -47,6 +47,7 @@ pageTest(
 		await student.enter("Command", "continue");
 		await student.sees("9!", student.terminal);
 		await student.terminal.getByText("9!").click({ position: { x: 11, y: 7 } });
+		await student.press("Who printed this?");
 		await student.isAt("STBA");
 		for (const key of ["ArrowLeft", "Enter"]) await student.terminal.press(key);
 		await student.isAt("DECO");

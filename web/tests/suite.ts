@@ -11,7 +11,9 @@ export const fixture = (path: string) =>
 	readFileSync(new URL(path, ROOT), "utf8");
 
 interface Options extends BrowserContextOptions {
+	/** A script that runs before the page's own. */
 	before?: string;
+	timeout?: number;
 }
 
 /** Every test also fails on an uncaught error, or on a request that leaves the page. */
@@ -20,22 +22,22 @@ export function pageTest(
 	work: (student: Student) => Promise<void>,
 	options: Options = {},
 ) {
-	test(name, { timeout: 240_000 }, async () => {
+	test(name, { timeout: options.timeout ?? 240_000 }, async () => {
 		const student = await Student.arrive(await browser, options);
 		const faults: string[] = [];
-		student.page.on("pageerror", (error) => faults.push(String(error)));
-		student.page.on(
-			"request",
-			(request) =>
-				/^(file|blob|data):/.test(request.url()) || faults.push(request.url()),
-		);
+		const context = student.page.context();
+		context.on("weberror", (error) => faults.push(String(error.error())));
+		context.on("request", (request) => {
+			if (!/^(file|blob|data):/.test(request.url())) faults.push(request.url());
+		});
+
 		try {
 			if (options.before) await student.page.addInitScript(options.before);
 			await student.page.goto(PAGE);
 			await work(student);
 			assert.deepEqual(faults, []);
 		} finally {
-			await student.page.context().close();
+			await context.close();
 		}
 	});
 }

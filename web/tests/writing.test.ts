@@ -78,9 +78,21 @@ pageTest(
 		const text = lines('STRO m,d / STOP / m: .ASCII "café\\x00" / .END');
 		const crlf = text.replaceAll("\n", "\r\n");
 		await student.open("wide.pep", Buffer.from(`\ufeff${crlf}`, "utf16le"));
-		assert.equal(await student.download("Download source"), text);
+		await student.sees(
+			"wide.pep was in UTF-16LE. Here and in a download it is UTF-8",
+		);
+		assert.equal(await student.download("Download source"), crlf);
+
 		await student.open("old.pep", Buffer.from(crlf, "latin1"));
-		assert.equal(await student.download("Download source"), text);
+		await student.sees("old.pep was in windows-1252");
+		await student.source.press("Control+Home");
+		await student.page.keyboard.type(";new\n");
+		await student.page.reload();
+		assert.equal(await student.download("Download source"), `;new\r\n${crlf}`);
+
+		const cr = text.replaceAll("\n", "\r");
+		await student.open("mac.pep", cr);
+		assert.equal(await student.download("Download source"), cr);
 		await student.open("empty.pep", "");
 		assert.equal(await student.download("Download source"), "");
 		await student.choose(

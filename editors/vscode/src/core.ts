@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 import { Uri, window, workspace } from "vscode";
-import type { Question } from "../../../web/generated/Question";
 import type { MachineOptions } from "../../../web/generated/MachineOptions";
+import type { Question } from "../../../web/generated/Question";
 import type {
 	AnswerTo,
 	FromWorker,

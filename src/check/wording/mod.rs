@@ -66,6 +66,7 @@ impl Finding {
 fn words_for(mistake: Mistake, site: &Site) -> Words {
     match mistake {
         Mistake::Unbalanced(unbalanced) => stack::unbalanced(site, unbalanced),
+        Mistake::UnbalancedHandler { trap, left } => stack::unbalanced_handler(site, trap, left),
         Mistake::ReturnWithoutCall => stack::return_without_call(),
         Mistake::WritesReturnAddress { call } => stack::writes_return_address(site, call),
         Mistake::ReadsReturnAddress { call, offset } => {

@@ -33,6 +33,23 @@ pub fn unbalanced(site: &Site, unbalanced: Unbalanced) -> Words {
         .related(site.label(pushed_by, "this push was not undone"))
 }
 
+pub fn unbalanced_handler(site: &Site, trap: Address, left: i16) -> Words {
+    let bytes = count(left.unsigned_abs(), "byte");
+
+    let words = if left > 0 {
+        Words::saying(format!(
+            "RETTR finds {bytes} still on the stack, on top of the saved registers"
+        ))
+        .help(format!("pop them first, with `ADDSP {left},i`"))
+    } else {
+        Words::saying(format!(
+            "RETTR finds that {bytes} too many have been popped, so it misses the saved registers"
+        ))
+        .help("make each ADDSP in the handler match its SUBSP")
+    };
+    words.related(site.label(trap, "the handler was entered from here"))
+}
+
 pub fn return_without_call() -> Words {
     Words::saying("RET has no CALL to return to").help(
         "enter a routine with CALL, not by a branch or by running into it; \

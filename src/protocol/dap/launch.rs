@@ -13,7 +13,7 @@ use crate::console::Console;
 use crate::debug::{Arrival, Motion, Options, Session};
 use crate::image::Image;
 use crate::machine::Input;
-use crate::protocol::Files;
+use crate::protocol::{Files, view};
 use crate::text::{InputDecoder, string_to_latin1};
 
 impl Launch {
@@ -115,6 +115,9 @@ impl DebugAdapter {
         session.stops_before_findings = true;
         // A client cannot take back what it has shown.
         session.repeats_output = false;
+        if launch.quiet {
+            view::watch_discs(&mut session);
+        }
 
         self.debuggee = Some(Debuggee {
             lines: Lines::of_launch(&launch, &self.files, self.numbering),
@@ -164,6 +167,9 @@ impl DebugAdapter {
         let debuggee = self.debuggee()?;
         debuggee.session.options = options;
         debuggee.session.reload(image);
+        if launch.quiet {
+            view::watch_discs(&mut debuggee.session);
+        }
         // Otherwise what `check on|off` chose in the console holds.
         if launch.checks != debuggee.launch.checks {
             debuggee.session.stops_at_findings = launch.stops_at_findings();

@@ -10,7 +10,7 @@ use super::frames::source_of;
 use super::wire::replies::{InstructionRow, Reply};
 use super::wire::requests::{AddressOf, Disassemble, MemoryStart, ReadMemory, WriteMemory};
 use super::{Answer, Debuggee};
-use crate::console::extent_of;
+use crate::console::extent_of_expression;
 use crate::inspect::{Value, Variable};
 use crate::isa::{Address, Extent, decode};
 
@@ -46,7 +46,7 @@ struct Piece {
 
 impl Debuggee {
     pub(super) fn address_of(&self, request: AddressOf) -> Answer {
-        let extent = extent_of(self.session.scope(), &request.place)?;
+        let extent = extent_of_expression(self.session.scope(), &request.place)?;
         Ok(Reply::Address(extent.start.0))
     }
 

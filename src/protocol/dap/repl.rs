@@ -24,12 +24,12 @@ impl DebugAdapter {
         }
         if is_repl && Console::is_command(&debuggee.session, line) {
             debuggee.console.frame = debuggee.frame_of(request.frame_id);
-            return self.command(line);
+            return self.command(line, request.client_restarts);
         }
         debuggee.value_of(&request)
     }
 
-    fn command(&mut self, line: &str) -> Answer {
+    fn command(&mut self, line: &str, client_restarts: bool) -> Answer {
         let debuggee = self.debuggee()?;
         let before = debuggee.session.state().clone();
 
@@ -45,6 +45,9 @@ impl DebugAdapter {
                 debuggee.depart();
                 self.notice_edits();
                 self.outbox.send(Event::CONTINUED);
+            }
+            console::Reply::Restart { then_continue } if client_restarts => {
+                self.outbox.send(Event::RestartAsked { then_continue });
             }
             console::Reply::Restart { then_continue } => {
                 self.reload(None)?;

@@ -1,34 +1,49 @@
 //! All that the page and the extension draw of one moment of a run: the answer to `pep9/view`.
 
-mod cells;
+mod margins;
+mod memory;
 mod next;
+mod picture;
+#[cfg(test)]
+mod tests;
+mod towers;
 mod types;
 
+pub use margins::{Margin, Margins};
+pub(super) use towers::{step_of_move, watch_discs};
 pub use types::*;
 
 use crate::debug::{Arrival, Cause, Motion, Session};
 use crate::diagnostic::Diagnostic;
-use crate::hanoi::follow;
-use crate::inspect::{CpuPart, Expression};
-use crate::isa::{Address, Extent};
+use crate::inspect::{CpuPart, Expression, Scope};
+use crate::machine::Stop;
 use crate::run::{Ending, stray_halt};
 use crate::text::latin1_to_string;
 
 /// How much of the end of the output is sent.
 const SHOWN_OUTPUT: usize = 1 << 14;
-const MOST_MEMORY: u16 = 1 << 12;
 
 /// The finding, the fault or the strange halt that a motion stopped at.
 pub(super) fn trouble(session: &Session, arrival: &Arrival) -> Option<Diagnostic> {
     let (image, state) = (session.image(), session.state());
-    arrival
-        .finding
-        .map(|finding| finding.explain(image))
-        .or_else(|| match &arrival.cause {
-            Some(Cause::Ended(Ending::Halted)) => stray_halt(image, state),
-            Some(Cause::Ended(ending)) => ending.explain(image, state),
-            _ => None,
-        })
+    if let Some(finding) = arrival.finding {
+        return Some(finding.explain(image));
+    }
+
+    match &arrival.cause {
+        Some(Cause::Ended(Ending::Halted)) => stray_halt(image, state),
+        Some(Cause::Ended(ending)) => ending.explain(image, state),
+        _ => None,
+    }
+}
+
+/// A run that ended in a fault has done so however the debugger came to its end.
+fn fault(session: &Session) -> Option<Diagnostic> {
+    let state = session.state();
+    let Some((Stop::Fault(fault), _)) = &state.ending else {
+        return None;
+    };
+    Ending::Fault((**fault).clone()).explain(session.image(), state)
 }
 
 pub(super) fn of(
@@ -37,119 +52,93 @@ pub(super) fn of(
     is_waiting: bool,
     wanted: &Wanted,
 ) -> View {
-    let (image, state, scope) = (session.image(), session.state(), session.scope());
-    let status = match arrival.map(|arrival| (&arrival.cause, arrival)) {
-        _ if is_waiting => Status::Waiting,
-        _ if session.is_moving() => Status::Running,
-        _ if state.ending.is_some() => Status::Ended,
-        Some((_, arrival)) if arrival.breakpoint.is_some() => Status::Breakpoint,
-        Some((Some(Cause::NeverWritten), _)) => Status::NeverWritten,
-        Some((
-            Some(Cause::Arrived),
-            Arrival {
-                motion: Motion::BackToWrite(_),
-                ..
-            },
-        )) => Status::Writer,
-        _ => Status::Paused,
-    };
-    let register = |(name, part): (&str, CpuPart)| Register {
-        name: name.to_uppercase(),
-        flag: matches!(part, CpuPart::Flag(_)),
-        value: part.read(&state.cpu),
-        changed: part != CpuPart::Pc && scope.has_part_changed(session.previous(), part),
-    };
+    let (image, state) = (session.image(), session.state());
+    let stopped_at = arrival.and_then(|arrival| trouble(session, arrival));
+    let trouble = stopped_at.or_else(|| fault(session));
+
     let (lost, output) = session.output();
-    let skipped = output.len().saturating_sub(if wanted.whole_output {
-        usize::MAX
+    let left_out = if wanted.whole_output {
+        0
     } else {
-        SHOWN_OUTPUT
-    });
-    let watch = |text: &String| {
-        let value = text
-            .parse::<Expression>()
-            .map_err(|error| error.to_string())
-            .and_then(|it| scope.evaluate_whole(&it).map_err(|error| error.to_string()));
-        Watch {
-            failed: value.is_err(),
-            value: value.map_or_else(|why| why, |value| scope.show(&value)),
-        }
+        output.len().saturating_sub(SHOWN_OUTPUT)
     };
+
+    let watches = wanted.watches.iter();
     View {
-        status,
+        status: status(session, arrival, is_waiting),
         step: state.steps as f64,
         earliest: *session.history().start() as f64,
         furthest: *session.history().end() as f64,
-        place: session.place().map(|place| Place {
-            file: place.program.source.name.clone(),
-            line: place.statement.line,
-        }),
+        place: session.place().map(FileLine::of),
         routine: image.routine_name(state, 0),
-        trouble: arrival
-            .and_then(|arrival| trouble(session, arrival))
-            .map(|diagnostic| Trouble::of(&diagnostic)),
-        registers: CpuPart::NAMES.map(register).into(),
+        trouble: trouble.as_ref().map(Trouble::of),
+        writer: arrival.and_then(writer),
+        registers: registers(session),
         next: next::decoded(session),
-        picture: cells::picture(session),
+        rewritten: memory::rewritten(session),
+        picture: picture::of(session),
         memory_start: wanted.memory_start,
-        memory: memory(
-            session,
-            Extent::new(
-                Address(wanted.memory_start),
-                wanted.memory_size.min(MOST_MEMORY),
-            ),
-        ),
-        output: latin1_to_string(&output[skipped..]).into(),
-        skipped: (lost + skipped as u64) as f64,
-        watches: wanted.watches.iter().map(watch).collect(),
-        towers: wanted
-            .towers
-            .then(|| towers(session))
-            .flatten()
-            .map(Towers::of),
+        memory: memory::bytes(session, wanted),
+        output: latin1_to_string(&output[left_out..]).into(),
+        skipped: (lost + left_out as u64) as f64,
+        watches: watches.map(|text| watch(session.scope(), text)).collect(),
+        towers: wanted.towers.then(|| towers::of(session)).flatten(),
     }
 }
 
-fn memory(session: &Session, extent: Extent) -> Vec<Byte> {
-    let (image, state, scope) = (session.image(), session.state(), session.scope());
-    let byte = |address: Address| {
-        let region = match image.locate(address) {
-            _ if address >= state.memory.user_stack_top() => Region::System,
-            _ if address >= state.cpu.sp && !state.calls.in_trap_handler() => Region::Stack,
-            _ if scope.allocations.object_at(address).is_some() => Region::Heap,
-            Some(place) if place.statement.is_instruction() => Region::Code,
-            Some(_) => Region::Data,
-            None => Region::Free,
-        };
-        Byte {
-            value: state.memory.byte(address),
-            region,
-            changed: scope.has_changed(session.previous(), Extent::new(address, 1)),
-        }
+fn status(session: &Session, arrival: Option<&Arrival>, is_waiting: bool) -> Status {
+    if is_waiting {
+        Status::Waiting
+    } else if session.is_moving() {
+        Status::Running
+    } else if session.state().ending.is_some() {
+        Status::Ended
+    } else if arrival.is_some_and(|it| it.breakpoint.is_some()) {
+        Status::Breakpoint
+    } else {
+        Status::Paused
+    }
+}
+
+fn writer(arrival: &Arrival) -> Option<Writer> {
+    if !matches!(arrival.motion, Motion::BackToWrite(_)) {
+        return None;
+    }
+
+    match arrival.cause.as_ref()? {
+        Cause::Arrived => Some(Writer::Instruction),
+        Cause::NeverWritten => Some(Writer::Nobody),
+        &Cause::SetByHand(step) => Some(Writer::User { step: step as f64 }),
+        _ => None,
+    }
+}
+
+fn registers(session: &Session) -> Vec<Register> {
+    let scope = session.scope();
+    let register = |(name, part): (&str, CpuPart)| Register {
+        name: name.to_uppercase(),
+        flag: matches!(part, CpuPart::Flag(_)),
+        value: part.read(&scope.state.cpu),
+        changed: part != CpuPart::Pc && scope.has_part_changed(session.previous(), part),
     };
-    extent.addresses().map(byte).collect()
+    CpuPart::NAMES.map(register).into()
 }
 
-fn towers(session: &Session) -> Option<follow::Towers> {
-    let (lost, output) = session.output();
-    follow::Towers::follow(
-        session.scope(),
-        session.input_read(),
-        if lost == 0 { output } else { &[] },
-    )
-}
+fn watch(scope: Scope, text: &str) -> Watch {
+    let failure = |why: &dyn std::error::Error| Watch {
+        value: why.to_string(),
+        failed: true,
+    };
+    let expression: Expression = match text.parse() {
+        Ok(expression) => expression,
+        Err(error) => return failure(&error),
+    };
 
-/// The first step by which the towers have seen `moves` moves, or else the furthest.
-pub(super) fn step_of_move(session: &mut Session, moves: u64) -> u64 {
-    let (mut low, mut high) = session.history().into_inner();
-    while low < high {
-        let middle = low.midpoint(high);
-        session.jump(middle);
-        if towers(session).is_some_and(|towers| towers.moves >= moves || towers.illegal.is_some()) {
-            high = middle
-        } else {
-            low = middle + 1
-        }
+    match scope.evaluate_whole(&expression) {
+        Ok(value) => Watch {
+            value: scope.show(&value),
+            failed: false,
+        },
+        Err(error) => failure(&error),
     }
-    low
 }

@@ -3,60 +3,73 @@
 use super::Next;
 use crate::debug::Session;
 use crate::ide::help;
-use crate::isa::{Decoded, Mode, Width, decode};
-use crate::machine::Operand;
+use crate::isa::{Decoded, Instruction, Mode, Width, decode};
+use crate::machine::{Operand, Registers, State};
 
 pub fn decoded(session: &Session) -> Option<Next> {
-    let (cpu, memory) = Some(session.state())
-        .filter(|state| state.ending.is_none())
-        .map(|state| (&state.cpu, &state.memory))?;
-    let (opcode, specifier) = (memory.byte(cpu.pc), memory.word(cpu.pc + 1));
+    let (image, state) = (session.image(), session.state());
+    if state.ending.is_some() {
+        return None;
+    }
+
+    let pc = state.cpu.pc;
+    let opcode = state.memory.byte(pc);
     let Decoded { instruction, mode } = decode(opcode);
-    let mode_bits = help::bit_pattern(instruction).matches('a').count();
     let bits = format!("{opcode:08b}");
-    let operand = (!instruction.is_unary()).then(|| {
-        let address = Operand { mode, specifier }.address_in(cpu, memory);
-        let on_stack = format!(
-            "SP {:04X} {} {}",
-            cpu.sp.0,
-            if (specifier as i16) < 0 { '−' } else { '+' },
-            (specifier as i16).unsigned_abs()
-        );
-        let base = if mode.uses_stack() {
-            on_stack
-        } else {
-            format!("{specifier:04X}")
-        };
-        let base = if mode.is_deferred() {
-            format!("Mem[{base}]")
-        } else {
-            base
-        };
-        let sum = if mode.uses_index() {
-            format!("{base} + X {:04X}", cpu.x)
-        } else {
-            base
-        };
-        let value = match instruction.operation.width() {
-            _ if instruction.operation.stores() => String::new(),
-            Width::Byte => format!(", which holds {:02X}", memory.byte(address)),
-            Width::Word => format!(", which holds {:04X}", memory.word(address)),
-        };
-        match mode {
-            Mode::Immediate => format!("{specifier:04X} itself"),
-            Mode::Direct => format!("at {sum}{value}"),
-            _ => format!("at {sum} = {:04X}{value}", address.0),
-        }
-    });
-    Some(Next {
-        text: session.image().instruction_at(memory, cpu.pc),
-        summary: help::summary(instruction, &session.image().setup.mnemonics).into(),
-        opcode_bits: bits[..8 - mode_bits].into(),
-        mode_bits: bits[8 - mode_bits..].into(),
-        specifier_bits: operand
-            .as_ref()
-            .map(|_| format!("{:08b} {:08b}", specifier >> 8, specifier & 0xFF)),
-        mode: operand.as_ref().map(|_| help::mode(mode).name.into()),
-        operand,
-    })
+    let bits_of_mode = help::bit_pattern(instruction).matches('a').count();
+    let (opcode_bits, mode_bits) = bits.split_at(bits.len() - bits_of_mode);
+
+    let mut next = Next {
+        text: image.instruction_at(&state.memory, pc),
+        summary: help::summary(instruction, &image.setup.mnemonics).into(),
+        opcode_bits: opcode_bits.into(),
+        mode_bits: mode_bits.into(),
+        specifier_bits: None,
+        mode: None,
+        operand: None,
+    };
+    if !instruction.is_unary() {
+        let specifier = state.memory.word(pc + 1);
+        let [high, low] = specifier.to_be_bytes();
+        next.specifier_bits = Some(format!("{high:08b} {low:08b}"));
+        next.mode = Some(help::mode(mode).name.into());
+        next.operand = Some(describe(instruction, Operand { mode, specifier }, state));
+    }
+    Some(next)
+}
+
+/// Where the operand is, and what it holds unless it is about to be overwritten.
+fn describe(instruction: &Instruction, operand: Operand, state: &State) -> String {
+    if operand.mode == Mode::Immediate {
+        return format!("{:04X} itself", operand.specifier);
+    }
+
+    let address = operand.address_in(&state.cpu, &state.memory);
+    let contents = match instruction.operation.width() {
+        _ if instruction.operation.stores() => String::new(),
+        Width::Byte => format!(", which holds {:02X}", state.memory.byte(address)),
+        Width::Word => format!(", which holds {:04X}", state.memory.word(address)),
+    };
+
+    if operand.mode == Mode::Direct {
+        return format!("at {:04X}{contents}", address.0);
+    }
+    let sum = address_sum(operand, &state.cpu);
+    format!("at {sum} = {:04X}{contents}", address.0)
+}
+
+fn address_sum(Operand { mode, specifier }: Operand, cpu: &Registers) -> String {
+    let mut sum = format!("{specifier:04X}");
+    if mode.uses_stack() {
+        let offset = specifier as i16;
+        let sign = if offset < 0 { '−' } else { '+' };
+        sum = format!("SP {:04X} {sign} {}", cpu.sp.0, offset.unsigned_abs());
+    }
+    if mode.is_deferred() {
+        sum = format!("Mem[{sum}]");
+    }
+    if mode.uses_index() {
+        sum = format!("{sum} + X {:04X}", cpu.x);
+    }
+    sum
 }

@@ -4,20 +4,20 @@ use serde::Serialize;
 
 use crate::asm::{Dot, Head};
 use crate::ide::help;
-use crate::isa::{INSTRUCTIONS, Mode};
+use crate::isa::{INSTRUCTIONS, Instruction, MemoryMap, Mode};
 use crate::lint::Kind;
 use crate::text::quote_bytes;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Help {
-    tables: Vec<Table>,
+    tables: Vec<HelpTable>,
     lessons: Vec<Lesson>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Table {
+pub struct HelpTable {
     title: &'static str,
     note: &'static str,
     /// The first `codes` columns are in the machine's own notation.
@@ -37,127 +37,142 @@ pub struct Lesson {
     right: String,
 }
 
-fn table<const N: usize>(
-    title: &'static str,
-    note: &'static str,
-    codes: u8,
-    headings: [&'static str; N],
-    rows: impl Iterator<Item = [String; N]>,
-) -> Table {
-    Table {
-        title,
-        note,
-        codes,
-        headings: headings.into(),
-        rows: rows.map(Vec::from).collect(),
-    }
-}
-
-fn lesson((kind, name): (Kind, &'static str)) -> Lesson {
-    let (prose, programs) = kind.lesson().split_once("\n\nWrong:").unwrap_or_default();
-    let (summary, explanation) = prose.split_once("\n\n").unwrap_or_default();
-    let program = |index: usize| {
-        programs
-            .split("```")
-            .nth(index)
-            .and_then(|block| block.strip_prefix("pep\n"))
-            .unwrap_or_default()
-            .into()
-    };
-    Lesson {
-        kind: name,
-        summary: summary.into(),
-        explanation: explanation.replace('\n', " "),
-        wrong: program(1),
-        right: program(3),
-    }
-}
-
 pub fn all() -> Help {
-    let instructions = INSTRUCTIONS.iter().map(|it| {
-        [
+    Help {
+        tables: vec![
+            instructions(),
+            modes(),
+            dot_commands(),
+            ports(),
+            trace_tags(),
+            ascii(),
+        ],
+        lessons: Kind::ALL.into_iter().map(lesson).collect(),
+    }
+}
+
+fn instructions() -> HelpTable {
+    let row = |it: &Instruction| {
+        let opcodes = it.modes.iter().map(|mode| it.encode(mode));
+        vec![
             it.mnemonic.into(),
             format!("{:02X}", it.opcode),
             help::bit_pattern(it),
             it.modes.to_string().replace(',', ""),
             it.flags.to_string(),
             it.summary.into(),
-            it.modes
-                .iter()
-                .map(|mode| format!("0x{:02X} ", it.encode(mode)))
-                .collect(),
+            opcodes.map(|opcode| format!("0x{opcode:02X} ")).collect(),
         ]
-    });
-    let modes = Mode::ALL.into_iter().map(|mode| {
-        let help::ModeHelp {
-            name,
-            operand,
-            typical_use,
-        } = help::mode(mode);
-        [
+    };
+
+    HelpTable {
+        title: "Instructions",
+        note: "The mode fills in the bits marked a.",
+        codes: 5,
+        headings: vec!["Mnemonic", "Opcode", "Bits", "Modes", "Flags", "Effect", ""],
+        rows: INSTRUCTIONS.iter().map(row).collect(),
+    }
+}
+
+fn modes() -> HelpTable {
+    let row = |mode: Mode| {
+        let help = help::mode(mode);
+        vec![
             mode.to_string(),
             format!("{:03b}", mode as u8),
-            operand.into(),
-            name.into(),
-            typical_use.into(),
+            help.operand.into(),
+            help.name.into(),
+            help.typical_use.into(),
+            format!(",{mode}"),
         ]
-    });
-    let dots = Dot::ALL.into_iter().map(|dot| {
-        [
-            dot.name().into(),
-            help::dot(dot).0.into(),
-            Head::Dot(dot).accepted().into(),
-        ]
-    });
-    let ascii = (0..128_u8).map(|code| {
-        [
+    };
+
+    HelpTable {
+        title: "Modes",
+        note: "S is the number in the instruction, and [a] is the word at address a.",
+        codes: 3,
+        headings: vec!["Mode", "Bits", "The operand is", "Name", "Typical use", ""],
+        rows: Mode::ALL.map(row).into(),
+    }
+}
+
+fn dot_commands() -> HelpTable {
+    let row = |dot: Dot| {
+        let (gives, _example) = help::dot(dot);
+        let takes = Head::Dot(dot).accepted();
+        vec![dot.name().into(), gives.into(), takes.into()]
+    };
+
+    HelpTable {
+        title: "Dot commands",
+        note: "They tell the assembler what to put in memory.",
+        codes: 1,
+        headings: vec!["Command", "Gives", "Takes"],
+        rows: Dot::ALL.map(row).into(),
+    }
+}
+
+fn ports() -> HelpTable {
+    let map = MemoryMap::STANDARD;
+    let input = "The input port. `LDBA charIn,d` reads the next character.";
+    let output = "The output port. `STBA charOut,d` prints a character.";
+
+    HelpTable {
+        title: "Ports",
+        note: "Each is one byte, and every program may use its name.",
+        codes: 2,
+        headings: vec!["Symbol", "Address", "Use"],
+        rows: vec![
+            vec!["charIn".into(), map.char_in.to_string(), input.into()],
+            vec!["charOut".into(), map.char_out.to_string(), output.into()],
+        ],
+    }
+}
+
+fn trace_tags() -> HelpTable {
+    let row = |(tag, meaning): (&str, &str)| vec![tag.into(), meaning.into()];
+
+    HelpTable {
+        title: "Trace tags",
+        note: "Tags in comments say what memory holds. They never change the object code.",
+        codes: 1,
+        headings: vec!["Tag", "Means"],
+        rows: help::TAGS.map(row).into(),
+    }
+}
+
+fn ascii() -> HelpTable {
+    let row = |code: u8| {
+        vec![
             quote_bytes(&[code], '\''),
             code.to_string(),
             format!("0x{code:02X}"),
             format!("{code:08b}"),
         ]
-    });
-    let tables = vec![
-        table(
-            "Instructions",
-            "The mode fills in the bits marked a.",
-            5,
-            ["Mnemonic", "Opcode", "Bits", "Modes", "Flags", "Effect", ""],
-            instructions,
-        ),
-        table(
-            "Modes",
-            "S is the number in the instruction, and [a] is the word at address a.",
-            3,
-            ["Mode", "Bits", "The operand is", "Name", "Typical use"],
-            modes,
-        ),
-        table(
-            "Dot commands",
-            "They tell the assembler what to put in memory.",
-            1,
-            ["Command", "Gives", "Takes"],
-            dots,
-        ),
-        table(
-            "Trace tags",
-            "Tags in comments say what memory holds. They never change the object code.",
-            1,
-            ["Tag", "Means"],
-            help::TAGS
-                .into_iter()
-                .map(|(tag, meaning)| [tag.into(), meaning.into()]),
-        ),
-        table(
-            "ASCII",
-            "Each character as it is written in a program.",
-            4,
-            ["Character", "Decimal", "Hex", "Binary"],
-            ascii,
-        ),
-    ];
-    Help {
-        tables,
-        lessons: Kind::ALL.map(lesson).into(),
+    };
+
+    HelpTable {
+        title: "ASCII",
+        note: "Each character as it is written in a program.",
+        codes: 4,
+        headings: vec!["Character", "Decimal", "Hex", "Binary"],
+        rows: (0..128).map(row).collect(),
+    }
+}
+
+/// A lesson is a summary, an explanation, and then two programs in fences: the wrong and the right.
+fn lesson((kind, name): (Kind, &'static str)) -> Lesson {
+    let (prose, programs) = kind.lesson().split_once("\n\nWrong:").unwrap_or_default();
+    let (summary, explanation) = prose.split_once("\n\n").unwrap_or_default();
+    let mut fenced = programs
+        .split("```")
+        .filter_map(|block| block.strip_prefix("pep\n"));
+
+    Lesson {
+        kind: name,
+        summary: summary.into(),
+        explanation: explanation.replace('\n', " "),
+        wrong: fenced.next().unwrap_or_default().into(),
+        right: fenced.next().unwrap_or_default().into(),
     }
 }

@@ -1,18 +1,25 @@
-//! Requests that neither protocol has, and that need no session: files, help, tests and Hanoi.
+//! Requests that neither protocol has, and that need no session: files, settings, help, tests and Hanoi.
 
-mod hanoi;
+mod comparison;
+mod files;
+mod game;
 mod help;
-mod testing;
+mod results;
+mod settings;
+mod specification;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize, Serializer};
+use thiserror::Error;
+
+use super::settings::{FileError, ProgramError, read_source};
 use super::{Files, MachineOptions};
-use crate::asm::object;
-use crate::examples;
-use crate::ide::Document;
-use crate::text::{LARGEST_FILE, NotText, decode_file, with_line_feeds};
+use crate::asm::UnknownDefine;
+use crate::diagnostic::Report;
+use crate::text::{LARGEST_FILE, NotText};
 
+/// A `file` or a `spec` is the name of a file that the host has stored.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "ask", rename_all = "camelCase")]
@@ -20,6 +27,21 @@ pub enum Question {
     /// The text of a file, whose bytes are in base 64.
     Decode {
         bytes: String,
+    },
+    /// What kind of file this is.
+    Describe {
+        name: String,
+        text: String,
+    },
+    /// A specification's text, for when the files that it names have other names.
+    Relink {
+        text: String,
+        renamed: BTreeMap<String, String>,
+    },
+    /// The options that a form comes to.
+    Settings {
+        file: String,
+        form: settings::SettingsForm,
     },
     Build {
         file: String,
@@ -42,10 +64,10 @@ pub enum Question {
         settings: MachineOptions,
         from: u32,
     },
-    /// The game after these moves. Rods count from 0.
+    /// The game after these moves.
     Game {
         discs: u32,
-        moves: Vec<(u8, u8)>,
+        moves: Vec<game::GameMove>,
     },
 }
 
@@ -53,106 +75,92 @@ pub enum Question {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "ask", content = "answer", rename_all = "camelCase")]
 pub enum Answer {
-    Decode(String),
-    Build(Built),
-    Disassemble(Disassembly),
-    Examples(Vec<Example>),
+    Decode(files::Decoded),
+    Describe(files::Description),
+    Relink(String),
+    Settings(settings::SettingsVerdict),
+    Build(files::Built),
+    Disassemble(files::Disassembly),
+    Examples(Vec<files::Example>),
     Help(help::Help),
-    Test(testing::Results),
-    Verify(hanoi::Verified),
-    Game(hanoi::Position),
-    Error(String),
+    Test(results::Results),
+    Verify(comparison::Verified),
+    Game(game::GamePosition),
+    Error(#[cfg_attr(feature = "typescript", ts(type = "string"))] AskError),
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Built {
-    object: String,
-    listing: String,
+/// Why a question has no answer. It crosses as its message.
+#[derive(Debug, Error)]
+pub enum AskError {
+    #[error(transparent)]
+    NotAQuestion(#[from] serde_json::Error),
+    #[error(transparent)]
+    NotBase64(#[from] base64::DecodeError),
+    #[error("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)]
+    TooLarge,
+    #[error("{0}: {help}", help = NotText::HELP)]
+    NotText(NotText),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Program(#[from] ProgramError),
+    #[error(transparent)]
+    Define(#[from] UnknownDefine),
+    /// A program or a specification has errors.
+    #[error("{0}")]
+    Rejected(Report),
+    #[error("it cannot be disassembled")]
+    NoDisassembly,
+    #[error("there are three rods")]
+    NoSuchRod,
+    #[error(transparent)]
+    Puzzle(#[from] crate::hanoi::Error),
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Disassembly {
-    text: String,
-    margins: Vec<super::view::Margin>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Example {
-    name: &'static str,
-    summary: &'static str,
-    text: &'static str,
+impl Serialize for AskError {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 pub(super) fn answer(question: &str, files: &Files) -> String {
-    let answer = serde_json::from_str(question)
-        .map_err(|error| error.to_string())
-        .and_then(|question| reply(question, files));
-    serde_json::to_string(&answer.unwrap_or_else(Answer::Error)).unwrap_or_default()
+    let answer = reply(question, files).unwrap_or_else(Answer::Error);
+    serde_json::to_string(&answer).unwrap_or_default()
 }
 
-fn reply(question: Question, files: &Files) -> Result<Answer, String> {
-    Ok(match question {
-        Question::Decode { bytes } => Answer::Decode(decode(
-            &BASE64_STANDARD
-                .decode(bytes)
-                .map_err(|error| error.to_string())?,
-        )?),
+fn reply(question: &str, stored: &Files) -> Result<Answer, AskError> {
+    Ok(match serde_json::from_str(question)? {
+        Question::Decode { bytes } => Answer::Decode(files::decode(&bytes)?),
+        Question::Describe { name, text } => Answer::Describe(files::describe(&name, &text)),
+        Question::Relink { text, renamed } => {
+            Answer::Relink(specification::relink(&text, &renamed))
+        }
+        Question::Settings { file, form } => {
+            Answer::Settings(settings::judge(stored, &read_source(stored, &file)?, form))
+        }
+
         Question::Build { file, settings } => {
-            let source = super::settings::read_source(files, &file)?;
-            let document = Document::open(&source, &settings.setup_from(files)?)
-                .map_err(|error| error.to_string())?;
-            document
-                .errors()
-                .map_or(Ok(()), |errors| Err(errors.to_string()))?;
-            Answer::Build(Built {
-                object: object::write(&document.program().bytes),
-                listing: document.program().listing(),
-            })
+            Answer::Build(files::build(stored, &file, &settings)?)
         }
         Question::Disassemble { file, settings } => {
-            let (image, _) = settings.load(files, &file)?;
-            let program = image.shown().ok_or("it cannot be disassembled")?;
-            let document =
-                Document::open(&program.source, &image.setup).map_err(|error| error.to_string())?;
-            Answer::Disassemble(Disassembly {
-                text: program.source.text().into(),
-                margins: super::view::Margin::of(&document),
-            })
+            Answer::Disassemble(files::disassemble(stored, &file, &settings)?)
         }
-        Question::Examples => Answer::Examples(
-            examples::ALL
-                .map(|it| Example {
-                    name: it.name,
-                    summary: it.summary,
-                    text: it.text,
-                })
-                .into(),
-        ),
+        Question::Examples => Answer::Examples(files::examples()),
         Question::Help => Answer::Help(help::all()),
+
         Question::Test {
             spec,
             file,
             settings,
-        } => Answer::Test(testing::run(files, &spec, &file, &settings)?),
+        } => Answer::Test(results::of(stored, &spec, &file, &settings)?),
         Question::Verify {
             file,
             settings,
             from,
-        } => Answer::Verify(hanoi::verify(settings.load(files, &file)?.0, from as usize)),
-        Question::Game { discs, moves } => Answer::Game(hanoi::play(discs, &moves)?),
+        } => {
+            let (image, _) = settings.load(stored, &file)?;
+            Answer::Verify(comparison::slice(image, from as usize))
+        }
+        Question::Game { discs, moves } => Answer::Game(game::play(discs, &moves)?),
     })
-}
-
-fn decode(bytes: &[u8]) -> Result<String, String> {
-    match NotText::of(bytes) {
-        _ if bytes.len() as u64 > LARGEST_FILE => Err(format!(
-            "it is larger than the limit of {} MiB",
-            LARGEST_FILE >> 20
-        )),
-        Some(kind) => Err(format!("{kind}: {}", NotText::HELP)),
-        None => Ok(with_line_feeds(&decode_file(bytes).0)),
-    }
 }

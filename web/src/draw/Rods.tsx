@@ -1,37 +1,81 @@
+// The three rods and their discs.
 import type { JSX } from "preact";
 
 interface Props {
 	/** The sizes on each rod, from the bottom up. */
 	rods: number[][];
 	discs: number;
-	/** The rod whose top disc is lifted. */
+	/** In the game, the rod whose top disc is lifted. */
 	held?: number;
+	/** In a run, the disc that is between two rods. */
+	lifted?: number | null;
 }
 
-const [WIDTH, BASE, PITCH] = [360, 124, 120];
+interface Placed {
+	size: number;
+	x: number;
+	y: number;
+}
 
-export function Rods({ rods, discs, held }: Props): JSX.Element {
+const WIDTH = 360;
+const HEIGHT = 144;
+/** Where the rods start and end, from the top. */
+const TIP = 20;
+const BASE = 124;
+
+const centreOf = (rod: number): number => (WIDTH / 3) * (rod + 0.5);
+
+function Rod({ rod }: { rod: number }): JSX.Element {
+	const x = centreOf(rod);
+	const height = BASE - TIP + 1;
+	return (
+		<g>
+			<rect class="stand" x={x - 2} y={TIP} width="4" height={height} rx="2" />
+			<text x={x} y={HEIGHT - 3}>
+				{rod + 1}
+			</text>
+		</g>
+	);
+}
+
+function describe({ rods, lifted }: Props): string {
+	const piles = rods.map(
+		(sizes, rod) => `Rod ${rod + 1}: ${sizes.join(" ") || "empty"}`,
+	);
+	return [...piles, ...(lifted ? [`In the air: ${lifted}`] : [])].join(". ");
+}
+
+export function Rods(props: Props): JSX.Element {
+	const { rods, discs, held, lifted } = props;
 	const thickness = Math.min(17, 100 / discs);
-	const centre = (rod: number) => PITCH * (rod + 0.5);
-	const placed = rods.flatMap((sizes, rod) =>
+
+	const placed: Placed[] = rods.flatMap((sizes, rod) =>
 		sizes.map((size, level) => {
 			const isHeld = rod === held && level === sizes.length - 1;
-			return {
-				size,
-				x: centre(rod),
-				y: isHeld ? 0 : BASE - (level + 1) * thickness,
-			};
+			const y = isHeld ? 0 : BASE - (level + 1) * thickness;
+			return { size, x: centreOf(rod), y };
 		}),
 	);
-	const described = rods
-		.map((sizes, rod) => `Rod ${rod + 1}: ${sizes.join(" ") || "empty"}`)
-		.join(". ");
+	if (lifted) placed.push({ size: lifted, x: WIDTH / 2, y: 0 });
+	// A disc slides only if its element keeps its place among the others.
+	placed.sort((one, other) => one.size - other.size);
+
+	const disc = ({ size, x, y }: Placed) => {
+		const width = 18 + (92 * size) / discs;
+		const style = {
+			transform: `translate(${x}px, ${y}px)`,
+			"--weight": `${45 + (55 * size) / discs}%`,
+		};
+		const box = { x: -width / 2, width, height: thickness - 1 };
+		return <rect key={size} class="disc" style={style} rx="4" {...box} />;
+	};
+
 	return (
 		<svg
 			class="rods"
-			viewBox={`0 0 ${WIDTH} 144`}
+			viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
 			role="img"
-			aria-label={described}
+			aria-label={describe(props)}
 		>
 			<rect
 				class="stand"
@@ -41,41 +85,10 @@ export function Rods({ rods, discs, held }: Props): JSX.Element {
 				height="3"
 				rx="1.5"
 			/>
-			{[0, 1, 2].map((rod) => (
-				<g key={rod}>
-					<rect
-						class="stand"
-						x={centre(rod) - 2}
-						y="20"
-						width="4"
-						height={BASE - 19}
-						rx="2"
-					/>
-					<text x={centre(rod)} y="141">
-						{rod + 1}
-					</text>
-				</g>
+			{rods.map((_, rod) => (
+				<Rod key={rod} rod={rod} />
 			))}
-			{placed
-				.sort((one, other) => one.size - other.size)
-				.map(({ size, x, y }) => {
-					const width = 18 + (92 * size) / discs;
-					const style = {
-						transform: `translate(${x}px, ${y}px)`,
-						"--weight": `${45 + (55 * size) / discs}%`,
-					};
-					return (
-						<rect
-							key={size}
-							class="disc"
-							style={style}
-							x={-width / 2}
-							width={width}
-							height={thickness - 1}
-							rx="4"
-						/>
-					);
-				})}
+			{placed.map(disc)}
 		</svg>
 	);
 }

@@ -6,54 +6,24 @@ import {
 } from "@codemirror/autocomplete";
 import type { Diagnostic } from "@codemirror/lint";
 import type { Extension, Text } from "@codemirror/state";
-import { EditorView, hoverTooltip } from "@codemirror/view";
+import { EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 import type * as lsp from "vscode-languageserver-types";
-import { type Problem, request } from "../state/language";
-import { report, tell } from "../state/notices";
+import type { Findings } from "../state/analysis";
+import type { LanguageServer } from "../state/languageServer";
+import type { Notices } from "../state/notices";
+import { forThePage } from "../state/wording";
 import { changesOf, offsetOf, positionOf, spanOf } from "./positions";
 
-const at = (doc: Text, offset: number) => ({
-	position: positionOf(doc, offset),
-});
-const atCursor = ({ state }: EditorView) =>
-	at(state.doc, state.selection.main.head);
 const SEVERITIES = ["error", "error", "warning", "info", "hint"] as const;
 
 export const severityOf = ({ severity }: lsp.Diagnostic) =>
 	SEVERITIES[severity ?? 1];
 
-const hover = hoverTooltip(async ({ state: { doc } }, offset) => {
-	const found = await request<lsp.Hover>(
-		"textDocument/hover",
-		at(doc, offset),
-	).catch(() => null);
-	if (!found?.range) return null;
-	const { from, to } = spanOf(doc, found.range);
-	const textContent = (found.contents as lsp.MarkupContent).value;
-	const dom = Object.assign(document.createElement("pre"), {
-		className: "hover",
-		textContent,
-	});
-	return { pos: from, end: to, create: () => ({ dom }) };
-});
+export const messageOf = ({ message }: lsp.Diagnostic): string =>
+	forThePage(String(message));
 
-async function complete({
-	state: { doc },
-	pos,
-	explicit,
-}: CompletionContext): Promise<CompletionResult | null> {
-	if (!explicit && !/[\w,.#]/.test(doc.sliceString(pos - 1, pos))) return null;
-	const items = await request<lsp.CompletionItem[]>(
-		"textDocument/completion",
-		at(doc, pos),
-	).catch(() => null);
-	const edit = items?.[0]?.textEdit;
-	if (!items || !edit || !("range" in edit)) return null;
-	return {
-		from: offsetOf(doc, edit.range.start),
-		options: items.map(({ label, detail }) => ({ label, detail })),
-	};
-}
+const cursorOf = ({ state }: EditorView): lsp.Position =>
+	positionOf(state.doc, state.selection.main.head);
 
 export function reveal(view: EditorView, anchor: number, head = anchor): void {
 	view.dispatch({
@@ -62,38 +32,6 @@ export function reveal(view: EditorView, anchor: number, head = anchor): void {
 	});
 	view.focus();
 }
-
-export async function goToDefinition(view: EditorView): Promise<void> {
-	const found = await request<lsp.Location>(
-		"textDocument/definition",
-		atCursor(view),
-	);
-	if (!found) return tell("Put the cursor on a symbol that this file defines.");
-	const { from, to } = spanOf(view.state.doc, found.range);
-	reveal(view, from, to);
-}
-
-async function edit(
-	view: EditorView,
-	method: string,
-	params: object,
-): Promise<void> {
-	const { doc } = view.state;
-	const edits = await request<lsp.TextEdit[] | lsp.WorkspaceEdit>(
-		method,
-		params,
-	);
-	if (view.state.doc === doc) view.dispatch({ changes: changesOf(doc, edits) });
-}
-
-export const format = (view: EditorView): Promise<void> =>
-	edit(view, "textDocument/formatting", {});
-
-export const renameSymbol = (
-	view: EditorView,
-	newName: string,
-): Promise<void> =>
-	edit(view, "textDocument/rename", { ...atCursor(view), newName });
 
 /** `text` is what the fix was made for. */
 export function applyFix(
@@ -107,29 +45,111 @@ export function applyFix(
 	view.focus();
 }
 
-export function underlines(
-	doc: Text,
-	text: string,
-	problems: Problem[],
-): Diagnostic[] {
-	return problems.map(({ diagnostic, fixes }) => ({
+export function underlines(doc: Text, found: Findings): Diagnostic[] {
+	return found.problems.map(({ diagnostic, fixes }) => ({
 		...spanOf(doc, diagnostic.range),
 		severity: severityOf(diagnostic),
-		message: String(diagnostic.message),
+		message: messageOf(diagnostic),
 		actions: fixes.map((fix) => ({
 			name: fix.title,
-			apply: (view) => applyFix(view, text, fix),
+			apply: (view) => applyFix(view, found.file.text, fix),
 		})),
 	}));
 }
 
-export const assistance: Extension = [
-	hover,
-	// Enter must start a new line after `LDWA 5,s`, not turn it into `sf`.
-	autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
-	EditorView.domEventHandlers({
-		click(event, view) {
-			if (event.ctrlKey || event.metaKey) goToDefinition(view).catch(report);
-		},
-	}),
-];
+export class Assistant {
+	constructor(
+		private readonly server: LanguageServer,
+		private readonly notices: Notices,
+	) {}
+
+	extension(): Extension {
+		const onClick = (event: MouseEvent, view: EditorView) => {
+			if (event.ctrlKey || event.metaKey)
+				this.goToDefinition(view).catch(this.notices.report);
+		};
+
+		return [
+			hoverTooltip(({ state }, offset) => this.hover(state.doc, offset)),
+			autocompletion({
+				override: [(context) => this.complete(context)],
+				icons: false,
+				// Enter must start a new line after `LDWA 5,s`, not turn it into `sf`.
+				selectOnOpen: false,
+			}),
+			EditorView.domEventHandlers({ click: onClick }),
+		];
+	}
+
+	async goToDefinition(view: EditorView): Promise<void> {
+		const found = await this.server.request<lsp.Location>(
+			"textDocument/definition",
+			{ position: cursorOf(view) },
+		);
+		if (!found) {
+			this.notices.tell("Put the cursor on a symbol that this file defines.");
+			return;
+		}
+
+		const { from, to } = spanOf(view.state.doc, found.range);
+		reveal(view, from, to);
+	}
+
+	format(view: EditorView): Promise<void> {
+		return this.edit(view, "textDocument/formatting", {});
+	}
+
+	renameSymbol(view: EditorView, newName: string): Promise<void> {
+		const position = cursorOf(view);
+		return this.edit(view, "textDocument/rename", { position, newName });
+	}
+
+	private async edit(
+		view: EditorView,
+		method: string,
+		params: object,
+	): Promise<void> {
+		const { doc } = view.state;
+		const edits = await this.server.request<lsp.TextEdit[] | lsp.WorkspaceEdit>(
+			method,
+			params,
+		);
+		if (view.state.doc === doc)
+			view.dispatch({ changes: changesOf(doc, edits) });
+	}
+
+	private async hover(doc: Text, offset: number): Promise<Tooltip | null> {
+		const position = positionOf(doc, offset);
+		const found = await this.server
+			.request<lsp.Hover>("textDocument/hover", { position })
+			.catch(() => null);
+		if (!found?.range) return null;
+
+		const { from, to } = spanOf(doc, found.range);
+		const dom = document.createElement("pre");
+		dom.className = "hover";
+		dom.textContent = (found.contents as lsp.MarkupContent).value;
+		return { pos: from, end: to, create: () => ({ dom }) };
+	}
+
+	private async complete({
+		state: { doc },
+		pos,
+		explicit,
+	}: CompletionContext): Promise<CompletionResult | null> {
+		const isInWord = /[\w,.#]/.test(doc.sliceString(pos - 1, pos));
+		if (!explicit && !isInWord) return null;
+
+		const position = positionOf(doc, pos);
+		const items = await this.server
+			.request<lsp.CompletionItem[]>("textDocument/completion", { position })
+			.catch(() => null);
+		const edit = items?.[0]?.textEdit;
+		if (!items || !edit || !("range" in edit)) return null;
+
+		return {
+			from: offsetOf(doc, edit.range.start),
+			options: items.map(({ label, detail }) => ({ label, detail })),
+		};
+	}
+}

@@ -2,81 +2,89 @@
 import { indentLess, indentMore } from "@codemirror/commands";
 import {
 	countColumn,
-	EditorSelection,
-	type EditorState,
 	type Extension,
+	StateEffect,
+	StateField,
 } from "@codemirror/state";
-import { type Command, EditorView, type KeyBinding } from "@codemirror/view";
+import { type Command, EditorView, keymap } from "@codemirror/view";
 
 const MNEMONIC = 9;
 const COLUMNS = [MNEMONIC, 17, 29];
+/** How far Tab goes past the last column. */
+const SPARE_TAB = 4;
 
-/** Where the cursor was last put in the mnemonic's column unasked. A Tab or a space typed there from habit does nothing. */
-let placed: Pick<EditorState, "doc" | "selection"> | undefined;
+const setPlaced = StateEffect.define<boolean>();
+
+/** Whether the cursor was just put in the mnemonic's column unasked. A Tab or a space typed there from habit does nothing. */
+const wasPlaced = StateField.define<boolean>({
+	create: () => false,
+	update(placed, { effects, docChanged, selection }) {
+		const told = effects.find((effect) => effect.is(setPlaced));
+		return told?.value ?? (placed && !docChanged && !selection);
+	},
+});
 
 function place(
 	view: EditorView,
-	from: number,
-	to: number,
-	insert: string,
+	changes: { from: number; to: number; insert: string },
 ): boolean {
-	const selection = { anchor: from + insert.length };
 	view.dispatch({
-		changes: { from, to, insert },
-		selection,
+		changes,
+		selection: { anchor: changes.from + changes.insert.length },
+		effects: setPlaced.of(true),
 		scrollIntoView: true,
 		userEvent: "input",
 	});
-	placed = view.state;
 	return true;
 }
 
-function isHabit({ state }: EditorView): boolean {
-	const was = placed;
-	placed = undefined;
-	return was?.doc === state.doc && was.selection.eq(state.selection);
+/** Only the first such key is passed over. */
+function passOverHabit(view: EditorView): boolean {
+	if (!view.state.field(wasPlaced)) return false;
+	view.dispatch({ effects: setPlaced.of(false) });
+	return true;
 }
 
 const toNextLine: Command = (view) => {
 	const { head, empty } = view.state.selection.main;
 	const { from, to, text } = view.state.doc.lineAt(head);
-	if (!empty || head < to || text === "" || text.startsWith(";")) return false;
-	return place(
-		view,
-		text.trim() === "" ? from : to,
-		to,
-		`\n${" ".repeat(MNEMONIC)}`,
-	);
+	const isAtEndOfCode =
+		empty && head === to && text !== "" && !text.startsWith(";");
+	if (!isAtEndOfCode) return false;
+
+	const insert = `\n${" ".repeat(MNEMONIC)}`;
+	return place(view, { from: text.trim() === "" ? from : to, to, insert });
 };
 
 /** A word that turns out to be a label moves to the first column. */
-export const labelsGoLeft: Extension = EditorView.inputHandler.of(
-	(view, at, end, typed) => {
-		const { from, to, text } = view.state.doc.lineAt(at);
-		if (typed === " ") return isHabit(view);
-		const isLabel =
-			typed === ":" && at === to && end === to && /^\s*\w+$/.test(text);
-		return isLabel && place(view, from, to, `${text.trim()}:`.padEnd(MNEMONIC));
-	},
-);
+const labelsGoLeft = EditorView.inputHandler.of((view, at, end, typed) => {
+	if (typed === " ") return passOverHabit(view);
+
+	const { from, to, text } = view.state.doc.lineAt(at);
+	const endsLabel =
+		typed === ":" && at === to && end === to && /^\s*\w+$/.test(text);
+	if (!endsLabel) return false;
+	return place(view, { from, to, insert: `${text.trim()}:`.padEnd(MNEMONIC) });
+});
 
 const toNextColumn: Command = (view) => {
-	if (isHabit(view)) return true;
+	if (passOverHabit(view)) return true;
 	const { state } = view;
-	if (!state.selection.main.empty) return indentMore(view);
-	const { head } = state.selection.main;
+	const { head, empty } = state.selection.main;
+	if (!empty) return indentMore(view);
+
 	const line = state.doc.lineAt(head);
 	const column = countColumn(line.text, state.tabSize, head - line.from);
-	const width = (COLUMNS.find((stop) => stop > column) ?? column + 4) - column;
-	const present =
-		/^ */.exec(line.text.slice(head - line.from))?.[0].length ?? 0;
-	const changes = {
-		from: head,
-		insert: " ".repeat(Math.max(0, width - present)),
-	};
+	const next = COLUMNS.find((stop) => stop > column) ?? column + SPARE_TAB;
+	const width = next - column;
+	const spacesAhead = line.text.slice(head - line.from).search(/[^ ]|$/);
+
 	view.dispatch({
-		changes,
-		selection: EditorSelection.cursor(head + width),
+		changes: {
+			from: head,
+			insert: " ".repeat(Math.max(0, width - spacesAhead)),
+		},
+		selection: { anchor: head + width },
 		userEvent: "input",
 	});
 	return true;
@@ -84,11 +92,13 @@ const toNextColumn: Command = (view) => {
 
 const toPreviousColumn: Command = (view) => {
 	const { head, empty } = view.state.selection.main;
-	const line = view.state.doc.lineAt(head);
 	if (!empty) return indentLess(view);
-	const stop =
-		line.from + (COLUMNS.findLast((stop) => stop < head - line.from) ?? 0);
+
+	const line = view.state.doc.lineAt(head);
+	const column = COLUMNS.findLast((stop) => stop < head - line.from) ?? 0;
+	const stop = line.from + column;
 	const isBlank = view.state.sliceDoc(stop, line.to).trim() === "";
+
 	view.dispatch({
 		changes: isBlank ? { from: stop, to: line.to } : [],
 		selection: { anchor: stop },
@@ -96,7 +106,11 @@ const toPreviousColumn: Command = (view) => {
 	return true;
 };
 
-export const columnKeys: KeyBinding[] = [
-	{ key: "Tab", run: toNextColumn, shift: toPreviousColumn },
-	{ key: "Enter", run: toNextLine },
+export const columns: Extension = [
+	wasPlaced,
+	labelsGoLeft,
+	keymap.of([
+		{ key: "Tab", run: toNextColumn, shift: toPreviousColumn },
+		{ key: "Enter", run: toNextLine },
+	]),
 ];

@@ -12,6 +12,7 @@ import {
 	GutterMarker,
 	gutter,
 	lineNumbers,
+	WidgetType,
 } from "@codemirror/view";
 import type { Margin } from "../../generated/Margin";
 import { hex } from "../draw/numbers";
@@ -49,6 +50,24 @@ class Label extends GutterMarker {
 	}
 }
 
+/** Words after the end of a line, which are no part of the text. */
+class Aside extends WidgetType {
+	constructor(readonly text: string) {
+		super();
+	}
+
+	override eq(other: Aside): boolean {
+		return this.text === other.text;
+	}
+
+	override toDOM(): HTMLElement {
+		return Object.assign(document.createElement("span"), {
+			className: "aside",
+			textContent: this.text,
+		});
+	}
+}
+
 /** A set of marks that follows edits until it is replaced. */
 function layer<T extends Decoration | GutterMarker>() {
 	const set = StateEffect.define<RangeSet<T>>();
@@ -62,6 +81,7 @@ function layer<T extends Decoration | GutterMarker>() {
 
 const colours = layer<Decoration>();
 const present = layer<Decoration>();
+const asides = layer<Decoration>();
 const arrow = layer<GutterMarker>();
 const points = layer<GutterMarker>();
 const listing = layer<GutterMarker>();
@@ -69,12 +89,19 @@ const listing = layer<GutterMarker>();
 const startOf = (doc: Text, line: number): number =>
 	doc.line(Math.min(line, doc.lines)).from;
 
+/** Each token is five numbers, and its place is counted from the token before it. */
 export function showTokens(doc: Text, data: number[]): StateEffect<unknown> {
 	const marks = [];
-	for (let at = 0, line = 1, column = 0; at < data.length; at += 5) {
+	let line = 1;
+	let column = 0;
+
+	for (let at = 0; at < data.length; at += 5) {
 		const [down = 0, right = 0, length = 0, kind = 0] = data.slice(at, at + 4);
-		[line, column] = [line + down, down === 0 ? column + right : right];
-		const [from, mark] = [startOf(doc, line) + column, TOKEN_MARKS[kind]];
+		line += down;
+		column = down === 0 ? column + right : right;
+
+		const from = startOf(doc, line) + column;
+		const mark = TOKEN_MARKS[kind];
 		if (mark && length > 0 && from + length <= doc.length)
 			marks.push(mark.range(from, from + length));
 	}
@@ -99,6 +126,21 @@ export function showPresent(
 			RangeSet.of(starts.map((at) => new Label("▶", "arrow").range(at))),
 		),
 	];
+}
+
+/** Beside each instruction that the run has overwritten, the one that memory holds. */
+export function showRewritten(
+	doc: Text,
+	lines: { line: number; text: string }[],
+): StateEffect<unknown> {
+	const marks = lines.map(({ line, text }) => {
+		const widget = new Aside(`in memory: ${text}`);
+		const { from, text: whole } = doc.lineAt(startOf(doc, line));
+		// Before the comment, which may run out of sight.
+		const code = whole.replace(/\s*;[^'"]*$/, "");
+		return Decoration.widget({ widget, side: 1 }).range(from + code.length);
+	});
+	return asides.set.of(Decoration.set(marks, true));
 }
 
 export function showBreakpoints(
@@ -138,8 +180,12 @@ export function marks(
 		contextmenu: handler(true),
 	};
 	return [
-		[colours, present, arrow, points, listing].map(({ field }) => field),
-		[colours, present].map(({ field }) => EditorView.decorations.from(field)),
+		[colours, present, asides, arrow, points, listing].map(
+			({ field }) => field,
+		),
+		[colours, present, asides].map(({ field }) =>
+			EditorView.decorations.from(field),
+		),
 		gutter({
 			class: "points",
 			markers: ({ state }) => [

@@ -1,133 +1,150 @@
 // Files that come in or go out: opened, dropped, downloaded, or carried by a link.
-import { core } from "./core";
-import { download } from "./download";
-import { add, files, show } from "./files";
-import * as format from "./format";
-import { column } from "./layout";
-import { reasonOf, tell } from "./notices";
+import { type Needs as ArrivalNeeds, type Received, receive } from "./arrivals";
+import {
+	LARGEST_BUNDLE,
+	LARGEST_FILE,
+	nameFault,
+	newFile,
+	read,
+	type SavedFile,
+	tooLarge,
+	type WorkFile,
+} from "./format";
+import type { Layout } from "./layout";
+import { base64, filesIn } from "./links";
+import { stemOf } from "./names";
+import type { Notices } from "./notices";
+import type { Platform } from "./platform";
+import type { Programs } from "./programs";
+import { reasonOf } from "./wording";
 
-const LINK = "#pep9=";
-const tooLarge = (limit: number) =>
-	new Error(`it is larger than the limit of ${limit >> 20} MiB`);
-
-function base64(blob: Blob): Promise<string> {
-	return new Promise((resolve, reject) => {
-		const reader = new FileReader();
-		reader.onload = () =>
-			resolve(String(reader.result).replace(/^data:(.*,)?/, ""));
-		reader.onerror = () => reject(new Error("it cannot be read"));
-		reader.readAsDataURL(blob);
-	});
+interface Needs extends ArrivalNeeds {
+	platform: Platform;
+	programs: Programs;
+	layout: Layout;
+	notices: Notices;
 }
 
-function receive(given: format.WorkFile[]): string {
-	const names = add(given);
-	show(names.find(format.isProgram) ?? names[0] ?? "");
-	column.value = "Source";
-	const renamed = given.flatMap(({ name }, at) =>
-		names[at] === name ? [] : `${name} is here as ${names[at]}.`,
-	);
-	return renamed.length > 0
-		? `Your own files are unchanged: ${renamed.join(" ")}`
-		: "";
+const ENDINGS = { object: ".pepo", listing: ".pepl" };
+
+function remarksOn(received: Received[]): string[] {
+	const renamed = received
+		.filter(({ givenName, file }) => file.name !== givenName)
+		.map(({ givenName, file }) => `${givenName} is here as ${file.name}.`);
+	if (renamed.length === 0) return [];
+
+	const relinked = received
+		.filter(({ wasRelinked }) => wasRelinked)
+		.map(({ file }) => `${file.name} uses the new names.`);
+	return ["Your own files are unchanged:", ...renamed, ...relinked];
 }
 
-async function contentsOf(file: File): Promise<format.WorkFile[]> {
-	const isExport = /\.json$/i.test(file.name);
-	const limit = isExport ? format.LARGEST_BUNDLE : format.LARGEST_FILE;
-	if (file.size > limit) throw tooLarge(limit);
-	const fault = format.nameFault(file.name);
-	if (fault) throw new Error(fault.slice(0, -1));
-	const text = await core.value.ask({
-		ask: "decode",
-		bytes: await base64(file),
-	});
-	return isExport ? format.read(text) : [format.newFile(file.name, text)];
-}
+export class Exchange {
+	constructor(private readonly needs: Needs) {}
 
-export async function openFiles(chosen: File[]): Promise<void> {
-	for (const file of chosen) {
+	/** Sources, object code, specifications and exports. One that is refused does not stop the rest. */
+	async open(chosen: File[]): Promise<void> {
+		const { notices } = this.needs;
+		const given: SavedFile[] = [];
+		for (const file of chosen) {
+			try {
+				given.push(...(await this.contentsOf(file)));
+			} catch (error) {
+				notices.tell(`${file.name} was not opened. ${reasonOf(error)}.`, {
+					topic: `open ${file.name}`,
+					isError: true,
+				});
+			}
+		}
+		await this.bringIn(given).catch(notices.report);
+	}
+
+	/** Puts the files beside the user's own, and shows the first program among them. */
+	async bringIn(given: SavedFile[]): Promise<void> {
+		const remarks = this.showFirst(await receive(this.needs, given));
+		if (remarks.length > 0) this.needs.notices.tell(remarks.join(" "));
+	}
+
+	/** Gives whether it could be opened. */
+	async openLink(fragment: string): Promise<boolean> {
+		const { notices } = this.needs;
 		try {
-			const remark = receive(await contentsOf(file));
-			if (remark) tell(remark);
+			const shared = await filesIn(fragment);
+			const received = await receive(this.needs, shared, shared[0]?.name);
+			const names = shared.map(({ name }) => name).join(", ");
+			const opened = `Opened ${names} from the link.`;
+			notices.tell([opened, ...this.showFirst(received)].join(" "));
+			return true;
 		} catch (error) {
-			tell(`${file.name} was not opened. ${reasonOf(error)}.`, {
-				topic: `open ${file.name}`,
+			notices.tell(`The link was not opened. ${reasonOf(error)}.`, {
+				topic: "link",
 				isError: true,
 			});
+			return false;
 		}
 	}
-}
 
-export async function downloadBuilt(
-	{ name, settings }: format.WorkFile,
-	part: "object" | "listing",
-): Promise<void> {
-	core.value.store(files.value);
-	const built = await core.value.ask({ ask: "build", file: name, settings });
-	download(
-		name.replace(/(\.[^.]*)?$/, part === "object" ? ".pepo" : ".pepl"),
-		built[part],
-	);
-}
-
-export async function linkTo(shared: format.WorkFile[]): Promise<string> {
-	const whole = new Blob([format.write(shared)]);
-	if (whole.size > format.LARGEST_FILE) throw tooLarge(format.LARGEST_FILE);
-	const packed = await base64(
-		await new Response(
-			whole.stream().pipeThrough(new CompressionStream("deflate")),
-		).blob(),
-	);
-	return (
-		location.href.replace(/#.*/, "") +
-		LINK +
-		packed.replaceAll("+", "-").replaceAll("/", "_").replace(/=+$/, "")
-	);
-}
-
-async function unpack(packed: string): Promise<string> {
-	let size = 0;
-	const limit = new TransformStream<Uint8Array, Uint8Array>({
-		transform(chunk, next) {
-			size += chunk.length;
-			if (size > format.LARGEST_FILE) next.error();
-			else next.enqueue(chunk);
-		},
-	});
-	try {
-		const bytes = Uint8Array.from(
-			atob(packed.replaceAll("-", "+").replaceAll("_", "/")),
-			(it) => it.charCodeAt(0),
+	/** The files that a link to `file` needs. A reference solution is never among them. */
+	belongingsOf(file: WorkFile): WorkFile[] {
+		const { files, kinds, programs } = this.needs;
+		const specifications = programs.specificationsOf(file);
+		const used = [file, ...specifications].flatMap((it) =>
+			kinds.namedBy(it, ["support", "data"]),
 		);
-		const stream = new Blob([bytes])
-			.stream()
-			.pipeThrough(new DecompressionStream("deflate"))
-			.pipeThrough(limit);
-		return await new Response(stream).text();
-	} catch {
-		throw size > format.LARGEST_FILE
-			? tooLarge(format.LARGEST_FILE)
-			: new Error("it is damaged or was cut short");
+
+		const names = [file.settings.os, ...used];
+		return files.all.value.filter(
+			(it) => specifications.includes(it) || names.includes(it.name),
+		);
 	}
-}
 
-export async function openLink(): Promise<void> {
-	const { hash } = location;
-	if (hash.length < 2) return;
-	try {
-		const shared = format.read(
-			await unpack(hash.startsWith(LINK) ? hash.slice(LINK.length) : "?"),
-		);
-		tell(
-			`Opened ${shared.map(({ name }) => name).join(", ")} from the link. ${receive(shared)}`,
-		);
-		// A reload must show the reader's edits, not another copy.
-		history.replaceState(null, "", location.href.replace(/#.*/, ""));
-	} catch (error) {
-		tell(`The link was not opened. ${reasonOf(error)}.`, {
-			topic: "link",
-			isError: true,
-		});
+	async downloadBuilt(
+		{ name, settings }: WorkFile,
+		part: keyof typeof ENDINGS,
+	): Promise<void> {
+		const { core, files, platform } = this.needs;
+		const { connection } = core;
+		connection.store(files.all.value);
+
+		const built = await connection.ask({ ask: "build", file: name, settings });
+		platform.download(stemOf(name) + ENDINGS[part], built[part]);
+	}
+
+	private async contentsOf(file: File): Promise<SavedFile[]> {
+		const { core, notices } = this.needs;
+		const isExport = /\.json$/i.test(file.name);
+		const limit = isExport ? LARGEST_BUNDLE : LARGEST_FILE;
+		if (file.size > limit) throw tooLarge(limit);
+		const fault = nameFault(file.name);
+		if (fault) throw new Error(fault.replace(/\.$/, ""));
+
+		const bytes = await base64(file);
+		const decoded = await core.connection.ask({ ask: "decode", bytes });
+		if (isExport) return read(decoded.text).files;
+
+		if (decoded.encoding !== "UTF-8")
+			notices.tell(
+				`${file.name} was in ${decoded.encoding}. Here and in a download it is UTF-8.`,
+				{ topic: `open ${file.name}` },
+			);
+		return [{ ...newFile(file.name, decoded.text), lineEnd: decoded.lineEnd }];
+	}
+
+	/** Gives what there is to say about their names. */
+	private showFirst(received: Received[]): string[] {
+		const { files, kinds, layout } = this.needs;
+		const all = received.map(({ file }) => file);
+		const solutions = all.flatMap((it) => kinds.namedBy(it, ["solution"]));
+		const isOwnProgram = (file: WorkFile) =>
+			kinds.isCode(file) &&
+			!kinds.isSystem(file) &&
+			!solutions.includes(file.name);
+
+		const first = all.find(isOwnProgram) ?? all[0];
+		if (first) {
+			files.show(first);
+			layout.column.value = "Source";
+		}
+		return remarksOn(received);
 	}
 }

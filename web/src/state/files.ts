@@ -1,193 +1,298 @@
-// The user's files. Every change is saved as it is made.
+// The user's files. Every change is saved as it is made, and other tabs' changes are followed.
 import { batch, computed, effect, signal } from "@preact/signals";
-import hanoi from "../../../asm/hanoi.pep";
-import { download } from "./download";
-import { isProgram, newFile, type WorkFile, write } from "./format";
-import { dismiss, reasonOf, tell } from "./notices";
-import * as storage from "./storage";
+import {
+	type FileId,
+	haveSameContents,
+	newFile,
+	type SavedFile,
+	type WorkFile,
+	write,
+} from "./format";
+import { freeName, UNTITLED } from "./names";
+import type { Notices } from "./notices";
+import type { Platform } from "./platform";
+import type { Preferences } from "./preferences";
+import { type Entry, FileStorage, nameOfKey } from "./storage";
+import { reasonOf } from "./wording";
 
-function loadOrSay(name: string): WorkFile | undefined {
-	try {
-		return storage.load(name);
-	} catch (error) {
-		tell(`The saved file ${name} was left alone. ${reasonOf(error)}.`, {
-			topic: `load ${name}`,
-			isError: true,
-		});
-		return undefined;
+/** `crypto.randomUUID` is missing where the page is served over plain http. */
+function newId(): FileId {
+	const words = crypto.getRandomValues(new Uint32Array(3));
+	return Array.from(words, (word) => word.toString(16)).join("-") as FileId;
+}
+
+const isBlank = (file: SavedFile): boolean =>
+	haveSameContents(file, newFile("", ""));
+
+export class Files {
+	/** Never empty. */
+	readonly all = signal<WorkFile[]>([]);
+	/** The file in the editor. */
+	readonly shown = computed(
+		() => this.withId(this.shownId.value) ?? (this.all.value[0] as WorkFile),
+	);
+	/** Whether the user has had anything saved in this visit. */
+	readonly hasSavedWork = signal(false);
+
+	private readonly shownId = signal<FileId | undefined>(undefined);
+	private readonly unsaved = new Set<FileId>();
+	private readonly storage: FileStorage;
+
+	constructor(
+		private readonly platform: Platform,
+		preferences: Preferences,
+		private readonly notices: Notices,
+	) {
+		this.storage = new FileStorage(platform);
+		this.loadAll(preferences.get("order")?.split("/") ?? []);
+		if (this.all.value.length === 0)
+			this.add(newFile(platform.firstFile.name, platform.firstFile.text));
+		this.hasSavedWork.value = false;
+		this.show(this.named(preferences.get("open") ?? "") ?? this.shown.value);
+
+		const order = computed(() => this.all.value.map((it) => it.name).join("/"));
+		const shownName = computed(() => this.shown.value.name);
+		effect(() => preferences.set("order", order.value));
+		effect(() => preferences.set("open", shownName.value));
 	}
-}
 
-export const files = signal(
-	storage.storedNames().flatMap((name) => loadOrSay(name) ?? []),
-);
-const openName = signal("");
-const programName = signal("");
-const unsaved = new Set<string>();
+	withId(id: FileId | undefined): WorkFile | undefined {
+		return this.all.value.find((file) => file.id === id);
+	}
 
-export const fileNamed = (name: string): WorkFile | undefined =>
-	files.value.find((file) => file.name === name);
-/** The file in the editor. */
-export const openFile = computed(
-	() => fileNamed(openName.value) ?? files.value[0] ?? newFile("", ""),
-);
-/** What Run runs: the open file, or the last program while its specification or its system is open. */
-export const program = computed(
-	() =>
-		fileNamed(programName.value) ??
-		files.value.find(({ name }) => isProgram(name)) ??
-		openFile.value,
-);
+	named(name: string): WorkFile | undefined {
+		return this.all.value.find((file) => file.name === name);
+	}
 
-export function show(name: string): void {
-	batch(() => {
-		if (isProgram(name) && name !== program.value.settings.os)
-			programName.value = name;
-		openName.value = name;
-	});
-	storage.prefer("open", name);
-}
+	readonly isTaken = (name: string): boolean =>
+		this.named(name) !== undefined || this.storage.has(name);
 
-export const isTaken = (name: string): boolean =>
-	fileNamed(name) !== undefined || storage.storedNames().includes(name);
+	hasUnsaved(): boolean {
+		return this.unsaved.size > 0;
+	}
 
-function freeName(name: string): string {
-	let free = name;
-	for (let number = 2; isTaken(free); number++)
-		free = name.replace(/(\.[^.]*)?$/, `-${number}$1`);
-	return free;
-}
+	show({ id }: WorkFile): void {
+		this.shownId.value = id;
+	}
 
-export const exportAll = (): void =>
-	download("pep9-files.json", write(files.value));
+	/** Never replaces a file: a name that is taken gets a number. */
+	add(saved: SavedFile, id = newId()): WorkFile {
+		const file = { ...saved, id, name: freeName(saved.name, this.isTaken) };
+		this.put(file);
+		this.save(file);
+		return file;
+	}
 
-function save(file: WorkFile): void {
-	const theirs = storage.wasChangedElsewhere(file.name)
-		? loadOrSay(file.name)
-		: undefined;
-	if (theirs && write([theirs]) !== write([file])) keepBoth(theirs);
-	try {
-		storage.save(file);
-		unsaved.delete(file.name);
-		if (unsaved.size === 0) dismiss("storage");
-	} catch (error) {
-		unsaved.add(file.name);
-		const cause =
-			error instanceof DOMException && error.name === "QuotaExceededError"
-				? "full"
-				: "forbidden";
-		const run = () =>
-			unsaved.size > 1
-				? exportAll()
-				: download(file.name, fileNamed(file.name)?.text ?? file.text);
-		tell(`Your work is not being saved: this browser's storage is ${cause}.`, {
+	change(id: FileId, changes: Partial<SavedFile>): void {
+		batch(() => {
+			this.followMissedRename(id);
+			const old = this.withId(id);
+			if (!old) return;
+
+			const file = { ...old, ...changes };
+			this.put(file);
+			this.save(file, old);
+		});
+	}
+
+	/** The files that refer to it by name follow it. */
+	rename({ id, name }: WorkFile, to: string): void {
+		batch(() => {
+			this.change(id, { name: to });
+			for (const other of this.all.value) {
+				if (other.settings.os === name)
+					this.change(other.id, { settings: { ...other.settings, os: to } });
+				if (other.belongsTo === name) this.change(other.id, { belongsTo: to });
+			}
+		});
+	}
+
+	remove(file: WorkFile): void {
+		this.storage.forget(file.id);
+		this.drop(file);
+		this.offerUndo(file, `${file.name} was deleted.`);
+
+		// There may be room now. The blank file that stands in for the last one is saved here too.
+		for (const other of this.all.value) {
+			if (this.unsaved.has(other.id) || !this.storage.has(other.name))
+				this.save(other);
+		}
+		if (!this.hasUnsaved()) this.notices.dismiss("storage");
+	}
+
+	download({ name, text, lineEnd }: SavedFile): void {
+		this.platform.download(name, text.replaceAll("\n", lineEnd));
+	}
+
+	exportAll(): void {
+		const bundle = write({ files: this.all.value });
+		this.platform.download("pep9-files.json", bundle);
+	}
+
+	/** Another tab has changed this key. With no key, it has cleared them all. */
+	onChangeElsewhere(key: string | null): void {
+		if (key === null) {
+			for (const file of this.all.value) this.save(file);
+			return;
+		}
+
+		const name = nameOfKey(key);
+		if (name === undefined) return;
+		batch(() => {
+			const entry = this.readOrSay(name);
+			const ours = this.named(name);
+			const wasShown = ours === this.shown.value;
+			if (ours && this.unsaved.has(ours.id)) return;
+
+			if (ours && ours.id !== entry?.file.id) this.followAway(ours);
+			if (!entry || this.unsaved.has(entry.file.id)) return;
+			this.put(this.storage.adopt(entry));
+			if (ours && wasShown && !this.withId(ours.id)) this.show(entry.file);
+			this.dropStandIns(entry.file);
+		});
+	}
+
+	private loadAll(order: string[]): void {
+		const stored = this.storage.names();
+		const ordered = order.filter((name) => stored.includes(name));
+
+		for (const name of new Set([...ordered, ...stored])) {
+			const entry = this.readOrSay(name);
+			if (!entry) continue;
+
+			// A rename that was cut short leaves one id under two names. Both are kept.
+			if (this.withId(entry.file.id)) entry.file.id = newId();
+			this.put(this.storage.adopt(entry));
+		}
+	}
+
+	private readOrSay(name: string): Entry | undefined {
+		try {
+			return this.storage.entry(name);
+		} catch (error) {
+			this.notices.tell(
+				`The saved file ${name} was left alone. ${reasonOf(error)}.`,
+				{ topic: `load ${name}`, isError: true },
+			);
+			return undefined;
+		}
+	}
+
+	/** In the place of the file with its id, or else at the end. */
+	private put(file: WorkFile): void {
+		const all = this.all.peek();
+		const index = all.findIndex(({ id }) => id === file.id);
+		this.all.value = index < 0 ? [...all, file] : all.with(index, file);
+	}
+
+	/** The editor always needs a file, so a blank one stands in for the last. */
+	private drop({ id }: WorkFile): void {
+		const rest = this.all.peek().filter((file) => file.id !== id);
+		const standIn = { ...newFile(UNTITLED, ""), id: newId() };
+		this.unsaved.delete(id);
+		this.all.value = rest.length > 0 ? rest : [standIn];
+	}
+
+	/** A blank file that was never saved is not needed once another has come. */
+	private dropStandIns(arrived: WorkFile): void {
+		const isStandIn = (file: WorkFile) =>
+			file.id !== arrived.id &&
+			isBlank(file) &&
+			!this.unsaved.has(file.id) &&
+			!this.storage.knows(file.id);
+		for (const file of this.all.value.filter(isStandIn)) this.drop(file);
+	}
+
+	private offerUndo(file: WorkFile, text: string): void {
+		this.notices.tell(text, {
+			topic: `deleted ${file.id}`,
+			action: { label: "Undo", run: () => this.restore(file) },
+		});
+	}
+
+	private restore(file: WorkFile): void {
+		batch(() => {
+			// Another tab may have brought it back already.
+			const present = this.withId(file.id);
+			if (present && haveSameContents(present, file)) return this.show(present);
+
+			const squatter = this.named(file.name);
+			if (squatter && isBlank(squatter)) {
+				this.storage.forget(squatter.id);
+				this.all.value = this.all.value.filter((it) => it !== squatter);
+			}
+			this.show(this.add(file, present ? newId() : file.id));
+		});
+	}
+
+	/** Storage no longer has `file` under its name: another tab has renamed or deleted it. */
+	private followAway(file: WorkFile): void {
+		const moved = this.storage.find(file.id);
+		if (moved) {
+			this.put(this.storage.adopt(moved));
+			return;
+		}
+
+		if (file === this.shown.value && !isBlank(file))
+			this.offerUndo(file, `${file.name} was deleted in another tab.`);
+		this.storage.forget(file.id);
+		this.drop(file);
+	}
+
+	/** A tab that the browser has put to sleep hears nothing from the others. */
+	private followMissedRename(id: FileId): void {
+		const ours = this.withId(id);
+		if (!ours || this.storage.unchangedName(id) !== undefined) return;
+
+		const name = this.storage.find(id)?.file.name;
+		if (name !== undefined && !this.named(name)) this.put({ ...ours, name });
+	}
+
+	/** `before` is the file as it was until this change. */
+	private save(file: WorkFile, before = file): void {
+		try {
+			this.keepOtherVersion(file, before);
+			this.storage.save(file);
+		} catch (error) {
+			this.unsaved.add(file.id);
+			this.sayUnsaved(file, error);
+			return;
+		}
+
+		this.hasSavedWork.value = true;
+		this.unsaved.delete(file.id);
+		if (!this.hasUnsaved()) this.notices.dismiss("storage");
+	}
+
+	/** Saving must not overwrite what this tab has never seen. */
+	private keepOtherVersion(file: WorkFile, before: WorkFile): void {
+		if (this.storage.unchangedName(file.id) === file.name) return;
+		const theirs = this.storage.entry(file.name)?.file;
+		if (!theirs || isBlank(theirs)) return;
+		if ([file, before].some((ours) => haveSameContents(theirs, ours))) return;
+
+		const copy = this.add(theirs);
+		this.notices.tell(
+			`${theirs.name} was also changed in another tab. That version is kept as ${copy.name}.`,
+			{ isError: true },
+		);
+	}
+
+	private sayUnsaved(file: WorkFile, error: unknown): void {
+		let cause = `the saved ${file.name} cannot be read, and is left alone`;
+		if (error instanceof DOMException) {
+			const state = error.name === "QuotaExceededError" ? "full" : "forbidden";
+			cause = `this browser's storage is ${state}`;
+		}
+
+		const run = () => {
+			if (this.unsaved.size > 1) this.exportAll();
+			else this.download(this.withId([...this.unsaved][0]) ?? file);
+		};
+		this.notices.tell(`Your work is not being saved: ${cause}.`, {
 			topic: "storage",
 			isError: true,
 			action: { label: "Download", run },
 		});
 	}
 }
-
-function keepBoth(theirs: WorkFile): void {
-	const [copy] = add([theirs], false);
-	tell(
-		`${theirs.name} was also changed in another tab. That version is kept as ${copy}.`,
-		{ isError: true },
-	);
-}
-
-/** Never replaces a file: a name that is taken gets a number. Gives the names that they have now. */
-export function add(given: WorkFile[], reusesTwins = true): string[] {
-	const names: string[] = [];
-	const added: WorkFile[] = [];
-	batch(() => {
-		for (const file of given) {
-			const isTwin = (old: WorkFile) =>
-				old.name.replace(/-\d+(\.[^.]*)?$/, "$1") === file.name &&
-				write([{ ...old, name: file.name }]) === write([file]);
-			const twin = reusesTwins ? files.value.find(isTwin) : undefined;
-			const named = { ...file, name: twin?.name ?? freeName(file.name) };
-			names.push(named.name);
-			if (twin) continue;
-			added.push(named);
-			files.value = [...files.value, named];
-		}
-		for (const { name, settings } of added) {
-			const os =
-				names[given.findIndex((file) => file.name === settings.os)] ??
-				settings.os;
-			change(name, { settings: { ...settings, os } });
-		}
-	});
-	return names;
-}
-
-export function create(name: string, text: string): void {
-	show(add([newFile(name, text)], text !== "")[0] ?? name);
-}
-
-export function change(name: string, changes: Partial<WorkFile>): void {
-	const old = fileNamed(name);
-	if (!old) return;
-	const file = { ...old, ...changes };
-	files.value = files.value.map((it) => (it === old ? file : it));
-	save(file);
-}
-
-export function rename(name: string, to: string): void {
-	batch(() => {
-		change(name, { name: to });
-		for (const { name: user, settings } of files.value) {
-			if (settings.os === name)
-				change(user, { settings: { ...settings, os: to } });
-		}
-		unsaved.delete(name);
-		if (!unsaved.has(to)) storage.forget(name);
-		show(to);
-	});
-}
-
-function drop(name: string): void {
-	batch(() => {
-		files.value = files.value.filter((file) => file.name !== name);
-		unsaved.delete(name);
-		if (files.value.length === 0) create("untitled.pep", "");
-	});
-}
-
-export function remove(file: WorkFile): void {
-	storage.forget(file.name);
-	drop(file.name);
-	// There may be room now.
-	for (const waiting of files.value.filter(({ name }) => unsaved.has(name)))
-		save(waiting);
-	const run = () => show(add([file])[0] ?? file.name);
-	tell(`${file.name} was deleted.`, {
-		topic: `deleted ${file.name}`,
-		action: { label: "Undo", run },
-	});
-}
-
-addEventListener("storage", ({ key }) => {
-	const name = storage.nameOfKey(key);
-	if (name === undefined || unsaved.has(name)) return;
-	const file = loadOrSay(name);
-	if (!file) drop(name);
-	else
-		files.value = fileNamed(name)
-			? files.value.map((it) => (it.name === name ? file : it))
-			: [...files.value, file];
-});
-addEventListener(
-	"beforeunload",
-	(event) => unsaved.size > 0 && event.preventDefault(),
-);
-
-const order = computed(() => files.value.map(({ name }) => name).join("/"));
-effect(() => storage.prefer("order", order.value));
-
-if (files.value.length === 0) create("hanoi.pep", hanoi);
-else
-	show(
-		fileNamed(storage.preference("open") ?? "")?.name ?? openFile.value.name,
-	);

@@ -1,64 +1,65 @@
-// Tests and the cross-check. Each has a worker of its own, so that it can be stopped and the editor stays quick.
+// Long work. Each job has a core of its own, so that it can be stopped and the editor stays quick.
 import { signal } from "@preact/signals";
-import type { Results } from "../../generated/Results";
-import type { Verified } from "../../generated/Verified";
 import { Connection } from "../core/connection";
-import { files, program } from "./files";
-import type { WorkFile } from "./format";
-import { reasonOf } from "./notices";
+import type { Files } from "./files";
+import { type Origin, type Standing, standingOf } from "./origins";
+import type { Platform } from "./platform";
+import { reasonOf } from "./wording";
 
 export interface Progress<T> {
-	/** The files as they were when it began. */
-	files: WorkFile[];
-	subject: WorkFile;
+	origin: Origin;
+	isWorking: boolean;
+	/** While it works, the latest of its results. */
 	result?: T;
 	failure?: string;
-	stop?(): void;
 }
 
-function job<T, Given extends unknown[]>(
-	work: (
-		core: Connection,
-		subject: WorkFile,
-		...given: Given
-	) => AsyncIterable<T>,
-) {
-	const progress = signal<Progress<T> | undefined>(undefined);
-	async function start(...given: Given): Promise<void> {
-		if (progress.value?.stop) return;
-		const connection = new Connection();
-		const begun = { files: files.value, subject: program.value };
-		const stop = () => connection.close();
-		progress.value = { ...begun, stop };
-		connection.store(begun.files);
+export interface Outcome<T> extends Progress<T> {
+	standing: Exclude<Standing, "foreign">;
+}
+
+export class Job<T> {
+	private readonly progress = signal<Progress<T> | undefined>(undefined);
+	private connection: Connection | undefined;
+
+	constructor(private readonly needs: { platform: Platform; files: Files }) {}
+
+	/** The only way to a result, so that none is ever shown as another program's. */
+	outcomeFor(now: Origin | undefined): Outcome<T> | undefined {
+		const progress = this.progress.value;
+		if (!progress) return undefined;
+
+		const standing = standingOf(progress.origin, now);
+		return standing === "foreign" ? undefined : { ...progress, standing };
+	}
+
+	/** Takes the place of any that is under way. */
+	async start(
+		origin: Origin,
+		work: (core: Connection) => AsyncIterable<T>,
+	): Promise<void> {
+		this.stop();
+		const connection = new Connection(this.needs.platform.startCore);
+		const publish = (news: Omit<Progress<T>, "origin">) => {
+			if (this.connection === connection)
+				this.progress.value = { origin, ...news };
+		};
+		this.connection = connection;
+		connection.store(this.needs.files.all.value);
+		publish({ isWorking: true });
+
 		try {
-			for await (const result of work(connection, begun.subject, ...given))
-				progress.value = { ...begun, result, stop };
-			progress.value = { ...begun, result: progress.value.result };
+			let result: T | undefined;
+			for await (result of work(connection))
+				publish({ isWorking: true, result });
+			publish({ isWorking: false, result });
 		} catch (error) {
-			progress.value = { ...begun, failure: reasonOf(error) };
+			publish({ isWorking: false, failure: reasonOf(error) });
 		}
-		stop();
+		connection.close();
 	}
-	return { progress, start };
+
+	stop(): void {
+		this.connection?.close();
+	}
 }
-
-export const tests = job<Results, [string]>(async function* (
-	core,
-	{ name: file, settings },
-	spec,
-) {
-	yield await core.ask({ ask: "test", spec, file, settings });
-});
-
-export const comparison = job<Verified, []>(async function* (
-	core,
-	{ name: file, settings },
-) {
-	for (let from = 0; ; ) {
-		const verified = await core.ask({ ask: "verify", file, settings, from });
-		yield verified;
-		if (verified.failure || verified.done === verified.total) return;
-		from = verified.done;
-	}
-});

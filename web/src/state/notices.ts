@@ -1,6 +1,7 @@
 // Messages to the user, one for each topic.
 import { signal } from "@preact/signals";
 import { Closed } from "../core/connection";
+import { reasonOf } from "./wording";
 
 export interface Notice {
 	topic: string;
@@ -11,36 +12,32 @@ export interface Notice {
 
 const SHOWN_MS = 6000;
 
-export const notices = signal<Notice[]>([]);
+export class Notices {
+	readonly all = signal<Notice[]>([]);
 
-export function dismiss(topic: string): void {
-	const kept = notices.peek().filter((notice) => notice.topic !== topic);
-	if (kept.length < notices.peek().length) notices.value = kept;
-}
+	/** Errors and offers stay until they are dismissed. */
+	tell(text: string, more: Partial<Notice> = {}): void {
+		const notice = { topic: "news", text, ...more };
+		this.all.value = [...this.without(notice.topic), notice];
+		if (notice.isError || notice.action) return;
 
-/** Errors and offers stay until they are dismissed. */
-export function tell(text: string, more: Partial<Notice> = {}): void {
-	const notice = { topic: "news", text, ...more };
-	notices.value = [
-		...notices.peek().filter(({ topic }) => topic !== notice.topic),
-		notice,
-	];
-	if (notice.isError || notice.action) return;
-	setTimeout(
-		() => notices.peek().includes(notice) && dismiss(notice.topic),
-		SHOWN_MS,
-	);
-}
+		setTimeout(() => {
+			if (this.all.peek().includes(notice)) this.dismiss(notice.topic);
+		}, SHOWN_MS);
+	}
 
-export function reasonOf(error: unknown): string {
-	const text = error instanceof Error ? error.message : String(error);
-	return text.charAt(0).toUpperCase() + text.slice(1);
-}
+	/** A core that has gone is reported once, by whoever saw it go. */
+	readonly report = (error: unknown): void => {
+		if (error instanceof Closed) return;
+		this.tell(reasonOf(error), { topic: "failure", isError: true });
+	};
 
-export const sentence = (text: unknown): string =>
-	reasonOf(text).replace(/[^.?]$/, "$&.");
+	dismiss(topic: string): void {
+		const kept = this.without(topic);
+		if (kept.length < this.all.peek().length) this.all.value = kept;
+	}
 
-export function report(error: unknown): void {
-	if (!(error instanceof Closed))
-		tell(reasonOf(error), { topic: "failure", isError: true });
+	private without(topic: string): Notice[] {
+		return this.all.peek().filter((notice) => notice.topic !== topic);
+	}
 }

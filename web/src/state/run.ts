@@ -3,265 +3,315 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import type { View } from "../../generated/View";
 import type { Wanted } from "../../generated/Wanted";
-import { breakpoints, setBreakpoint, setBreakpoints } from "./breakpoints";
-import { core, listeners } from "./core";
-import { fileNamed, files, openFile, program, show } from "./files";
-import { isProgram, type WorkFile } from "./format";
-import { problems, showProblemsNow } from "./language";
-import { column, showsMachine } from "./layout";
-import { dismiss, report, sentence, tell } from "./notices";
+import type { Analysis } from "./analysis";
+import type { Breakpoints } from "./breakpoints";
+import type { Core } from "./core";
+import type { Files } from "./files";
+import type { WorkFile } from "./format";
+import type { Layout } from "./layout";
+import type { Notices } from "./notices";
+import {
+	type Origin,
+	type Origins,
+	type Standing,
+	standingOf,
+} from "./origins";
+import type { Programs } from "./programs";
+import { statusWords } from "./wording";
 
-interface Run {
+export interface Needs {
+	core: Core;
+	files: Files;
+	programs: Programs;
+	origins: Origins;
+	breakpoints: Breakpoints;
+	analysis: Analysis;
+	layout: Layout;
+	notices: Notices;
+}
+
+export interface Run {
+	origin: Origin;
 	/** The program, and its system if it has one, as they were. */
 	sources: WorkFile[];
-	trial: Trial | undefined;
 }
 
-/** A failing case, whose input and settings stand in for the program's own until it is put aside. */
-export interface Trial {
-	file: string;
-	title: string;
-	given: Partial<WorkFile> & { input: string };
-}
-
-const FRAME_MS = 33;
-
-export const run = signal<Run | undefined>(undefined);
-export const view = signal<View | undefined>(undefined);
-export const chosenTrial = signal<Trial | undefined>(undefined);
-export const trial = computed(() =>
-	chosenTrial.value?.file === program.value.name
-		? chosenTrial.value
-		: undefined,
-);
-export const watches = signal<string[]>([]);
-export const memoryWindow = signal({ memoryStart: 0, memorySize: 0 });
-
-export const isRunning = computed(() => view.value?.status === "running");
-export const isUnderWay = computed(
-	() => isRunning.value || view.value?.status === "waiting",
-);
-export const isStale = computed(() => {
-	const sources = run.value?.sources ?? [];
-	const hasChanged = (old: WorkFile) =>
-		JSON.stringify(old) !== JSON.stringify(fileNamed(old.name));
-	const isOfAnother =
-		sources[0]?.name !== program.value.name || run.value?.trial !== trial.value;
-	return sources.length > 0 && (isOfAnother || sources.some(hasChanged));
-});
-
-export function look(more: Partial<Wanted> = {}): Promise<View> {
-	const wanted: Wanted = {
-		watches: watches.peek(),
-		...memoryWindow.peek(),
-		towers: true,
-		wholeOutput: false,
-		...more,
-	};
-	return core.peek().debug("pep9/view", wanted);
-}
-
-let latest = 0;
-let viewed: Run | undefined;
-let nextFrame: ReturnType<typeof setTimeout> | undefined;
-
-export async function refresh(): Promise<void> {
-	const ticket = ++latest;
-	clearTimeout(nextFrame);
-	if (!run.peek()) return;
-	const seen = await look().catch(() => undefined);
-	if (ticket !== latest || !seen) return;
-	batch(() => {
-		const before = viewed === run.peek() ? view.peek() : undefined;
-		viewed = run.peek();
-		const hasArrived =
-			seen.status !== "running" &&
-			(before?.step !== seen.step || before.status !== seen.status);
-		const isWorthALook =
-			seen.trouble !== null ||
-			seen.status === "breakpoint" ||
-			seen.status === "writer";
-		view.value = seen;
-		if (!hasArrived) return;
-		if (isWorthALook) showsMachine.value = true;
-		if (isWorthALook || seen.status === "waiting")
-			column.value = isWorthALook ? "Source" : "Terminal";
-		const file = seen.place?.file ?? "";
-		const isLookedAt = showsMachine.peek() && seen.status !== "waiting";
-		if (isLookedAt && file !== openFile.peek().name && fileNamed(file))
-			show(file);
-	});
-	if (seen.status === "running") nextFrame = setTimeout(refresh, FRAME_MS);
-}
-
-/** Shows progress only if the motion is not over within a frame, so that a step draws once. */
-export function follow(): void {
-	clearTimeout(nextFrame);
-	nextFrame = setTimeout(refresh, FRAME_MS);
-}
-
-let onRest: (() => void)[] = [];
-
-/** Call it before the motion starts. */
-export const nextRest = (): Promise<void> =>
-	new Promise((resolve) => onRest.push(resolve));
-
-/** The console's `break` and `delete` show in the gutter. */
-function mirror({
-	reason,
-	breakpoint,
-}: DebugProtocol.BreakpointEvent["body"]): void {
-	const { source, line, condition } = breakpoint as DebugProtocol.Breakpoint & {
-		condition?: string;
-	};
-	const file = source?.path ?? run.peek()?.sources[0]?.name;
-	if (reason === "changed" || !file || !line || isStale.peek()) return;
-	setBreakpoint(file, line, reason === "new" ? condition : undefined);
-}
-
-listeners.event = async (name, body) => {
-	if (name === "breakpoint")
-		mirror(body as DebugProtocol.BreakpointEvent["body"]);
-	if (name === "terminated") forget();
-	if (name === "continued") follow();
-	if (name === "invalidated") refresh();
-	if (name !== "stopped" && name !== "pep9/input") return;
-	const waiting = onRest;
-	onRest = [];
-	await refresh();
-	for (const resolve of waiting) resolve();
+type BreakpointNews = DebugProtocol.BreakpointEvent["body"] & {
+	breakpoint: { condition?: string };
 };
 
-function forget(): void {
-	batch(() => {
-		[run.value, view.value, showsMachine.value] = [undefined, undefined, false];
+/** How often a long motion is drawn. */
+const FRAME_MS = 33;
+const SEVERITY_OF_ERRORS = 1;
+
+export class Debugger {
+	/** A view is never parted from the run that it is of. */
+	private readonly drawn = signal<{ run: Run; view: View } | undefined>(
+		undefined,
+	);
+	/** The run that the core holds. There is none while the next is being launched. */
+	private held: Run | undefined;
+	private launches = 0;
+	private launching: Promise<unknown> = Promise.resolve();
+	private motions = 0;
+	/** Ends the wait between two views of a motion. */
+	private wake: () => void = () => {};
+	/** The core keeps its answer to "who wrote this?" even when an edit has made it untrue. */
+	private hasEditedSinceMotion = false;
+
+	readonly watches = signal<string[]>([]);
+	readonly memoryWindow = signal({ memoryStart: 0, memorySize: 0 });
+
+	readonly current = computed(() => this.drawn.value?.run);
+	readonly view = computed(() => this.drawn.value?.view);
+	readonly status = computed(() => this.view.value?.status);
+	readonly standing = computed<Standing | undefined>(() => {
+		const { programs, origins } = this.needs;
+		const run = this.current.value;
+		const program = programs.current.value;
+		const now = program && origins.ofRun(programs.asRun(program));
+		return run && standingOf(run.origin, now);
 	});
-	latest++;
-	for (const resolve of onRest.splice(0)) resolve();
-}
+	readonly isStale = computed(
+		() => (this.standing.value ?? "current") !== "current",
+	);
+	/** The view, for what must go when its run is stale and not merely be marked. */
+	readonly freshView = computed(() =>
+		this.isStale.value ? undefined : this.view.value,
+	);
 
-async function sendBreakpoints({ sources }: Run): Promise<void> {
-	dismiss("breakpoint");
-	const send = async ({ name }: WorkFile) => {
-		const points = breakpoints.peek().get(name) ?? [];
-		const reply = await core
-			.peek()
-			.debug<DebugProtocol.SetBreakpointsResponse["body"]>("setBreakpoints", {
-				source: { path: name },
-				breakpoints: points,
-			});
-		// One on a line with no instruction has moved to the next that has.
-		const placed = points.map(
-			(point, at) =>
-				[reply.breakpoints[at]?.line ?? point.line, point.condition] as const,
-		);
-		if (points === breakpoints.peek().get(name))
-			setBreakpoints(
-				name,
-				[...new Map(placed)].map(([line, condition]) => ({ line, condition })),
-			);
-		const refused = reply.breakpoints.findIndex(({ verified }) => !verified);
-		if (refused < 0) return;
-		const why = reply.breakpoints[refused]?.message;
-		tell(
-			sentence(
-				`the breakpoint on line ${points[refused]?.line} is not in use: ${why}`,
-			),
-			{
-				topic: "breakpoint",
-				isError: true,
-			},
-		);
-	};
-	await Promise.all(sources.map(send));
-}
+	constructor(private readonly needs: Needs) {
+		const { core, breakpoints, notices } = needs;
+		core.listen({ event: (name, body) => this.onEvent(name, body) });
 
-/** Gives whether it started. */
-export async function launch(stopOnEntry: boolean): Promise<boolean> {
-	const [connection, own] = [core.peek(), program.peek()];
-	const { name, input, inputEnds, checks, settings } = {
-		...own,
-		...trial.peek()?.given,
-	};
-	const system = fileNamed(settings.os);
-	const started = {
-		sources: system ? [own, system] : [own],
-		trial: trial.peek(),
-	};
-	dismiss("failure");
-	connection.store(files.peek());
-	try {
-		if (!isProgram(name))
-			throw new Error("Only a .pep or a .pepo file can be run.");
-		const manner = {
-			stopOnEntry,
-			stopAtEnd: true,
-			quiet: true,
-			echoInput: true,
-		};
-		await Promise.all([
-			connection.debug("initialize", { supportsInvalidatedEvent: true }),
-			connection.debug("launch", {
-				program: name,
-				input,
-				inputEnds,
-				checks,
-				...settings,
-				...manner,
-			}),
-		]);
-		await sendBreakpoints(started);
-		batch(() => {
-			[run.value, showsMachine.value] = [started, stopOnEntry];
-			if (!stopOnEntry) column.value = "Terminal";
+		effect(() => {
+			void core.current.value;
+			untracked(() => this.forget());
 		});
-		await connection.debug("configurationDone");
-		follow();
-		return true;
-	} catch (error) {
-		forget();
-		showProblemsNow();
-		const listed = problems.peek();
-		const isListed =
-			listed?.name === name &&
-			listed.problems.some(({ diagnostic }) => diagnostic.severity === 1);
-		if (isListed)
-			tell(`${name} cannot run until its errors are mended.`, {
-				topic: "failure",
+		effect(() => {
+			void [this.watches.value, this.memoryWindow.value];
+			untracked(() => this.refresh());
+		});
+		// After an edit, the gutter's lines are not those of the run.
+		effect(() => {
+			void breakpoints.byFile.value;
+			const isFresh = this.standing.value === "current";
+			if (!isFresh || !this.held || this.held !== this.current.peek()) return;
+
+			core.connection.store(needs.files.all.peek());
+			breakpoints
+				.send(core.connection, this.held.sources)
+				.catch(notices.report);
+		});
+	}
+
+	/** Waits for a launch that is under way. */
+	async ready(): Promise<void> {
+		await this.launching;
+	}
+
+	/** Gives whether it started. */
+	launch(program: WorkFile, stopOnEntry: boolean): Promise<boolean> {
+		const launch = ++this.launches;
+		const started = this.start(program, stopOnEntry, launch).catch((error) => {
+			if (launch === this.launches) this.explainRefusal(program, error);
+			return false;
+		});
+		this.launching = started;
+		return started;
+	}
+
+	look(more: Partial<Wanted> = {}): Promise<View> {
+		const wanted: Wanted = {
+			watches: this.watches.peek(),
+			...this.memoryWindow.peek(),
+			towers: true,
+			wholeOutput: false,
+			...more,
+		};
+		return this.needs.core.connection.debug("pep9/view", wanted);
+	}
+
+	/** Draws the run as it stands. */
+	async refresh(): Promise<void> {
+		const run = this.held;
+		const view = await this.viewOf(run);
+		if (run && view) this.draw(run, view);
+	}
+
+	/** Draws the run after a value was set by hand. */
+	async refreshAfterEdit(): Promise<void> {
+		this.hasEditedSinceMotion = true;
+		await this.refresh();
+	}
+
+	/**
+	 * Draws the motion that has just begun until it stops or waits for input, and gives that view.
+	 * Gives nothing if another motion or another run takes its place.
+	 */
+	async follow(): Promise<View | undefined> {
+		const run = this.held;
+		const motion = ++this.motions;
+		const began = performance.now();
+
+		while (run) {
+			const hasStopped = new Promise<void>((resolve) => {
+				this.wake = resolve;
 			});
-		else report(error);
-		column.value = "Source";
-		return false;
+			const view = await this.viewOf(run);
+			if (!view || motion !== this.motions) break;
+			if (view.status !== "running") return this.draw(run, view);
+
+			// A motion that is over within a frame is drawn only once.
+			if (performance.now() - began >= FRAME_MS) this.draw(run, view);
+			await Promise.race([hasStopped, sleep(FRAME_MS)]);
+			if (motion !== this.motions) break;
+		}
+		return undefined;
+	}
+
+	/** The file that the run knew by this name, as it is now. */
+	fileOf(name: string): WorkFile | undefined {
+		const source = this.current.value?.sources.find((it) => it.name === name);
+		return this.needs.files.withId(source?.id);
+	}
+
+	private async start(
+		own: WorkFile,
+		stopOnEntry: boolean,
+		launch: number,
+	): Promise<boolean> {
+		const { core, files, programs, origins, breakpoints, layout } = this.needs;
+		const { connection } = core;
+		const program = programs.asRun(own);
+		const { name, input, inputEnds, checks, settings } = program;
+		const system = files.named(settings.os);
+		const sources = system ? [program, system] : [program];
+		const run = { origin: origins.ofRun(program), sources };
+
+		this.held = undefined;
+		connection.store(files.all.value);
+		const manner = { stopAtEnd: true, quiet: true, echoInput: true };
+		const given = { program: name, input, inputEnds, checks, stopOnEntry };
+		await Promise.all([
+			connection.debug("initialize"),
+			connection.debug("launch", { ...given, ...settings, ...manner }),
+		]);
+		if (launch !== this.launches) return false;
+
+		await Promise.all([
+			breakpoints.send(connection, sources),
+			connection.debug("configurationDone"),
+		]);
+		if (launch !== this.launches) return false;
+
+		this.held = run;
+		const view = await this.viewOf(run);
+		if (!view) return false;
+		batch(() => {
+			layout.showsMachine.value = stopOnEntry;
+			if (!stopOnEntry) layout.column.value = "Terminal";
+			this.draw(run, view);
+		});
+		if (view.status === "running") this.follow();
+		return true;
+	}
+
+	private explainRefusal(program: WorkFile, error: unknown): void {
+		const { analysis, layout, notices } = this.needs;
+		this.forget();
+		layout.column.value = "Source";
+
+		analysis.listNow();
+		const found = analysis.findings.value;
+		const areErrorsListed =
+			found?.file.id === program.id &&
+			found.problems.some(
+				(it) => it.diagnostic.severity === SEVERITY_OF_ERRORS,
+			);
+		if (!areErrorsListed) {
+			notices.report(error);
+			return;
+		}
+		notices.tell(`${program.name} cannot run until its errors are mended.`, {
+			topic: "failure",
+		});
+	}
+
+	/** Gives nothing if the core has let go of `run` by the time that it answers. */
+	private async viewOf(run: Run | undefined): Promise<View | undefined> {
+		if (!run) return undefined;
+		const view = await this.look().catch(() => undefined);
+		return run === this.held ? view : undefined;
+	}
+
+	private draw(run: Run, view: View): View {
+		if (this.hasEditedSinceMotion) view.writer = null;
+		const before = this.current.peek() === run ? this.view.peek() : undefined;
+		const hasMoved =
+			before?.step !== view.step || statusWords(before) !== statusWords(view);
+
+		batch(() => {
+			this.drawn.value = { run, view };
+			if (hasMoved && view.status !== "running") this.bringIntoSight(run, view);
+		});
+		return view;
+	}
+
+	private bringIntoSight({ sources }: Run, view: View): void {
+		const { files, layout } = this.needs;
+		// Whoever has gone on to another file may be typing in it.
+		if (!sources.some(({ id }) => id === files.shown.value.id)) return;
+
+		if (view.status === "waiting") {
+			layout.column.value = "Terminal";
+			return;
+		}
+
+		const isWorthALook =
+			view.trouble !== null ||
+			view.status === "breakpoint" ||
+			view.writer?.is === "instruction";
+		if (isWorthALook) {
+			layout.showsMachine.value = true;
+			layout.column.value = "Source";
+		}
+
+		const place = view.trouble?.remarks[0]?.place ?? view.place;
+		const file = place && this.fileOf(place.file);
+		if (file && layout.showsMachine.value) files.show(file);
+	}
+
+	private onEvent(name: string, body: unknown): void {
+		if (name === "breakpoint") this.mirror(body as BreakpointNews);
+		if (name === "terminated" && this.held) this.forget();
+		if (name !== "stopped" && name !== "pep9/input") return;
+
+		this.hasEditedSinceMotion = false;
+		this.wake();
+	}
+
+	/** The console's `break` and `delete` show in the gutter. */
+	private mirror({ reason, breakpoint }: BreakpointNews): void {
+		const { source, line, condition = "" } = breakpoint;
+		// A disassembly has no path.
+		const name = source?.path ?? this.held?.origin.program.name ?? "";
+		const file = this.fileOf(name);
+		if (!file || !line || this.isStale.value) return;
+
+		const { breakpoints } = this.needs;
+		if (reason === "new") breakpoints.set(file.id, { line, condition });
+		if (reason === "removed") breakpoints.remove(file.id, line);
+	}
+
+	private forget(): void {
+		this.held = undefined;
+		batch(() => {
+			this.drawn.value = undefined;
+			this.needs.layout.showsMachine.value = false;
+		});
 	}
 }
 
-/** Where a line of the run is in the text as it is now, unless it is among those that were edited. */
-export function lineNow(file: string, line: number): number | undefined {
-	const [then, now] = [
-		run.value?.sources.find(({ name }) => name === file)?.text,
-		fileNamed(file)?.text,
-	];
-	if (then === undefined || now === undefined) return undefined;
-	if (then === now) return line;
-	const [before, after] = [then.split("\n"), now.split("\n")];
-	const shift = after.length - before.length;
-	if (before.slice(0, line).every((text, at) => text === after[at]))
-		return line;
-	return before.every((text, at) => at < line - 1 || text === after[at + shift])
-		? line + shift
-		: undefined;
-}
-
-effect(() => {
-	void core.value;
-	untracked(forget);
-});
-effect(() => {
-	void [watches.value, memoryWindow.value];
-	untracked(refresh);
-});
-effect(() => {
-	void breakpoints.value;
-	const [current, isFresh] = [run.peek(), !isStale.value];
-	if (current && isFresh) sendBreakpoints(current).catch(report);
-});
+export const sleep = (ms: number): Promise<void> =>
+	new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,81 +1,35 @@
-import { computed } from "@preact/signals";
+// Where each pane stands, and when it is there.
+import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { files } from "../state/files";
-import { isSpecification } from "../state/format";
-import { isHanoi } from "../state/language";
-import { type Column, column, helpTopic, showsMachine } from "../state/layout";
-import { dismiss, notices } from "../state/notices";
-import { isStale, view } from "../state/run";
-import { Dialogs } from "./Dialogs";
-import { Hanoi } from "./Hanoi";
+import type { Column } from "../state/layout";
+import { Dialogs } from "./dialogs/Dialogs";
 import { Header } from "./Header";
-import { Help } from "./Help";
-import { Machine } from "./Machine";
-import { Divider, Tabs } from "./Panes";
-import { prose } from "./prose";
-import { Source } from "./Source";
-import { PreparedInput, Terminal } from "./Terminal";
-import { Tests } from "./Tests";
-import { Timeline, Toolbar } from "./Toolbar";
-
-const hasMachine = computed(
-	() => showsMachine.value && view.value !== undefined,
-);
-const hasTowers = computed(
-	() => isHanoi.value || (!isStale.value && !!view.value?.towers?.moves),
-);
-/** Joined, so that typing in a file does not draw everything again. */
-const specNames = computed(() =>
-	files.value
-		.flatMap(({ name }) => (isSpecification(name) ? name : []))
-		.join("/"),
-);
-
-function Notices(): JSX.Element {
-	return (
-		<div class="notices">
-			{notices.value.map(({ topic, text, isError, action }) => (
-				<div
-					key={topic}
-					class={isError ? "notice failed" : "notice"}
-					role={isError ? "alert" : "status"}
-				>
-					<span>{text.includes("\n") ? text : prose(text)}</span>
-					{action && (
-						<button
-							type="button"
-							class="framed"
-							onClick={() => {
-								action.run();
-								if (!isError) dismiss(topic);
-							}}
-						>
-							{action.label}
-						</button>
-					)}
-					<button
-						type="button"
-						aria-label="Dismiss"
-						onClick={() => dismiss(topic)}
-					>
-						×
-					</button>
-				</div>
-			))}
-		</div>
-	);
-}
-
-const LiveMachine = (): JSX.Element | null =>
-	view.value ? <Machine view={view.value} /> : null;
+import { Help } from "./help/Help";
+import { Notices, StorageWarning } from "./Notices";
+import { usePage } from "./page";
+import { Machine } from "./panes/Machine";
+import { PreparedInput } from "./panes/PreparedInput";
+import { Source } from "./panes/Source";
+import { Terminal } from "./panes/Terminal";
+import { Tests } from "./panes/Tests";
+import { hasTowers, Towers } from "./panes/Towers";
+import { Divider } from "./parts/Divider";
+import { Tabs } from "./parts/Tabs";
+import { Timeline } from "./Timeline";
+import { Toolbar } from "./Toolbar";
 
 function Side(): JSX.Element {
+	const page = usePage();
+	// Computed, so that a key or a step does not draw everything again.
+	const showsTowers = useComputed(() => hasTowers(page)).value;
+	const showsTests = useComputed(() => !!page.tests.specification.value).value;
+
 	return (
 		<div class="column side">
-			{hasTowers.value && <Hanoi />}
-			{hasTowers.value && <Divider name="towers" axis="y" sizes="previous" />}
-			{specNames.value && <Tests specs={specNames.value.split("/")} />}
-			{specNames.value && <Divider name="tests" axis="y" sizes="previous" />}
+			{showsTowers && <Towers />}
+			{showsTowers && <Divider name="towers" axis="y" sizes="previous" />}
+			{showsTests && <Tests />}
+			{showsTests && <Divider name="tests" axis="y" sizes="previous" />}
 			<Terminal />
 			<Divider name="prepared input" axis="y" sizes="next" />
 			<PreparedInput />
@@ -84,13 +38,17 @@ function Side(): JSX.Element {
 }
 
 export function App(): JSX.Element {
-	const columns: Column[] = hasMachine.value
+	const { layout, run } = usePage();
+	const hasMachine = layout.showsMachine.value && !!run.current.value;
+	const columns: Column[] = hasMachine
 		? ["Source", "Machine", "Terminal"]
 		: ["Source", "Terminal"];
-	const chosen = columns.includes(column.value) ? column.value : "Source";
+	const chosen = columns.find((it) => it === layout.column.value) ?? "Source";
 	const choose = (name: Column) => {
-		column.value = name;
+		layout.column.value = name;
 	};
+	const helpTopic = layout.helpTopic.value;
+
 	return (
 		<>
 			<Header />
@@ -98,15 +56,18 @@ export function App(): JSX.Element {
 			<nav class="columns" aria-label="Panes">
 				<Tabs label="Panes" names={columns} chosen={chosen} onChoose={choose} />
 			</nav>
-			<main data-column={chosen} class={isStale.value ? "stale" : ""}>
+
+			<main data-column={chosen} class={run.isStale.value ? "stale" : ""}>
 				<Source />
-				{hasMachine.value && <Divider name="machine" axis="x" sizes="next" />}
-				{hasMachine.value && <LiveMachine />}
+				{hasMachine && <Divider name="machine" axis="x" sizes="next" />}
+				{hasMachine && <Machine />}
 				<Divider name="terminal" axis="x" sizes="next" />
 				<Side />
-				{helpTopic.value !== undefined && <Help topic={helpTopic.value} />}
+				{helpTopic !== undefined && <Help topic={helpTopic} />}
 				<Notices />
 			</main>
+
+			<StorageWarning />
 			<Timeline />
 			<Dialogs />
 		</>

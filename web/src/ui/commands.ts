@@ -1,42 +1,54 @@
 // Every command, once: its name, its key, and what it does.
-import { toggleComment } from "@codemirror/commands";
+import {
+	redo,
+	redoDepth,
+	toggleComment,
+	undo,
+	undoDepth,
+} from "@codemirror/commands";
 import { openSearchPanel } from "@codemirror/search";
-import { format, goToDefinition } from "../editor/assist";
-import { cursorLine, showsListing, source } from "../editor/editor";
-import { toggleBreakpoint } from "../state/breakpoints";
-import { download } from "../state/download";
-import { downloadBuilt, openFiles } from "../state/exchange";
-import { exportAll, openFile, remove } from "../state/files";
-import { isObjectCode, isProgram } from "../state/format";
-import { type Dialog, dialog, helpTopic } from "../state/layout";
-import * as motions from "../state/motions";
-import { report } from "../state/notices";
+import type { Page } from "./page";
 
 export interface Command {
 	name: string;
 	key?: string;
 	/** A path in a square of 16. */
 	icon?: string;
-	isEnabled?(): boolean;
-	isChecked?(): boolean;
-	run(): unknown;
+	/** Whether a field of text keeps the key for itself. */
+	yieldsToFields?: boolean;
+	isEnabled?(page: Page): boolean;
+	/** Its name in the menu, if that depends on the page. */
+	label?(page: Page): string;
+	run(page: Page): unknown;
 }
 
-const opens = (it: Dialog) => () => {
-	dialog.value = it;
-};
-const isCode = (): boolean => isProgram(openFile.value.name);
-const isSource = (): boolean => isCode() && !isObjectCode(openFile.value.name);
-const canStep = (): boolean => motions.canStep.value;
-const canGoBack = (): boolean => motions.canGoBack.value;
+const isCode = ({ files, kinds }: Page): boolean =>
+	kinds.isCode(files.shown.value);
+const isSource = ({ editor }: Page): boolean =>
+	editor.loaded.value?.kind === "source";
+const canStep = ({ motions }: Page): boolean => motions.canStep.value;
+const canGoBack = ({ motions }: Page): boolean => motions.canGoBack.value;
 
-function choose(): void {
-	const picker = Object.assign(document.createElement("input"), {
-		type: "file",
-		multiple: true,
-	});
-	picker.onchange = () => openFiles([...(picker.files ?? [])]);
+function chooseFiles({ exchange }: Page): void {
+	const picker = document.createElement("input");
+	picker.type = "file";
+	picker.multiple = true;
+	picker.onchange = () => exchange.open([...(picker.files ?? [])]);
 	picker.click();
+}
+
+async function openSettings(page: Page): Promise<void> {
+	await page.kinds.settled();
+	const program = page.programs.inHand.value;
+	if (!program.isSure) throw new Error(program.because);
+	page.layout.open({ is: "settings", file: program.value.id });
+}
+
+/** Where there is no program, the file that is shown can still be shared. */
+async function openShare(page: Page): Promise<void> {
+	await page.kinds.settled();
+	const file = page.programs.current.value ?? page.files.shown.value;
+	page.layout.open({ is: "share", file: file.id });
 }
 
 export const RUN: Command[] = [
@@ -44,21 +56,21 @@ export const RUN: Command[] = [
 		name: "Run",
 		key: "F5",
 		icon: "M4 2.5v11l9-5.5z",
-		isEnabled: () => !motions.isBusy.value,
-		run: motions.start,
+		isEnabled: ({ motions }) => motions.canRun.value,
+		run: ({ motions }) => motions.start(),
 	},
 	{
 		name: "Pause",
 		key: "F6",
 		icon: "M5 3v10M11 3v10",
-		isEnabled: () => motions.canPause.value,
-		run: motions.pause,
+		isEnabled: ({ motions }) => motions.canPause.value,
+		run: ({ motions }) => motions.pause(),
 	},
 	{
 		name: "Restart",
 		key: "Ctrl+Shift+F5",
 		icon: "M3 2v4h4M3.3 6A5 5 0 1 1 3 9",
-		run: motions.restart,
+		run: ({ motions }) => motions.restart(),
 	},
 ];
 
@@ -67,155 +79,178 @@ export const FORWARD: Command[] = [
 		name: "Step",
 		key: "F11",
 		icon: "M8 2v7M5 6l3 3 3-3M8 13v.1",
-		run: () => motions.step("stepIn"),
+		isEnabled: canStep,
+		run: ({ motions }) => motions.step("stepIn"),
 	},
 	{
 		name: "Step over",
 		key: "F10",
 		icon: "M2 9a6 6 0 0 1 11-2M14 3v4h-4M8 13v.1",
-		run: () => motions.step("next"),
+		isEnabled: canStep,
+		run: ({ motions }) => motions.step("next"),
 	},
 	{
 		name: "Step out",
 		key: "Shift+F11",
 		icon: "M8 9V2M5 5l3-3 3 3M8 13v.1",
-		run: () => motions.step("stepOut"),
+		isEnabled: canStep,
+		run: ({ motions }) => motions.step("stepOut"),
 	},
-].map((command) => ({ ...command, isEnabled: canStep }));
+];
 
 export const BACKWARD: Command[] = [
 	{
 		name: "Step back",
 		key: "F7",
 		icon: "M13 8H3M7 4L3 8l4 4",
-		run: () => motions.goBack("stepBack"),
+		isEnabled: canGoBack,
+		run: ({ motions }) => motions.goBack("stepBack"),
 	},
 	{
 		name: "Back over",
 		key: "Shift+F7",
 		icon: "M14 9A6 6 0 0 0 3 7M2 3v4h4M8 13v.1",
-		run: () => motions.travel({ to: "backOver" }),
+		isEnabled: canGoBack,
+		run: ({ motions }) => motions.travel({ to: "backOver" }),
 	},
 	{
 		name: "Run back",
 		key: "Ctrl+F7",
 		icon: "M3 3v10M13 3v10L6 8z",
-		run: () => motions.goBack("reverseContinue"),
+		isEnabled: canGoBack,
+		run: ({ motions }) => motions.goBack("reverseContinue"),
 	},
-].map((command) => ({ ...command, isEnabled: canGoBack }));
+];
 
 export const FILE: Command[] = [
-	{ name: "New", run: opens({ is: "new" }) },
-	{ name: "Open or import", key: "Ctrl+O", run: choose },
-	{ name: "Rename file", run: opens({ is: "renameFile" }) },
-	{ name: "Delete", run: () => remove(openFile.value) },
+	{ name: "New", run: ({ layout }) => layout.open({ is: "new" }) },
+	{ name: "Open or import", key: "Ctrl+O", run: chooseFiles },
+	{
+		name: "Rename file",
+		run: ({ layout, files }) =>
+			layout.open({ is: "renameFile", file: files.shown.value.id }),
+	},
+	{ name: "Delete", run: ({ files }) => files.remove(files.shown.value) },
 	{
 		name: "Download source",
 		key: "Ctrl+S",
-		run: () => download(openFile.value.name, openFile.value.text),
+		run: ({ files }) => files.download(files.shown.value),
 	},
 	{
 		name: "Download object code",
 		isEnabled: isSource,
-		run: () => downloadBuilt(openFile.value, "object"),
+		run: ({ exchange, files }) =>
+			exchange.downloadBuilt(files.shown.value, "object"),
 	},
 	{
 		name: "Download listing",
 		isEnabled: isSource,
-		run: () => downloadBuilt(openFile.value, "listing"),
+		run: ({ exchange, files }) =>
+			exchange.downloadBuilt(files.shown.value, "listing"),
 	},
-	{ name: "Export all files", run: exportAll },
+	{ name: "Export all files", run: ({ files }) => files.exportAll() },
 ];
 
+/** Each of these is run with the focus in the editor. */
 export const EDIT: Command[] = [
+	// Left to the browser, these two keys would undo in whichever field was typed in last.
+	{
+		name: "Undo",
+		key: "Ctrl+Z",
+		yieldsToFields: true,
+		isEnabled: ({ editor }) => undoDepth(editor.source.state) > 0,
+		run: ({ editor }) => undo(editor.source),
+	},
+	{
+		name: "Redo",
+		key: "Ctrl+Shift+Z",
+		yieldsToFields: true,
+		isEnabled: ({ editor }) => redoDepth(editor.source.state) > 0,
+		run: ({ editor }) => redo(editor.source),
+	},
 	{
 		name: "Find and replace",
 		key: "Ctrl+F",
-		run: () => openSearchPanel(source),
+		run: ({ editor }) => openSearchPanel(editor.source),
 	},
-	{ name: "Toggle comment", key: "Ctrl+/", run: () => toggleComment(source) },
+	{
+		name: "Toggle comment",
+		key: "Ctrl+/",
+		run: ({ editor }) => toggleComment(editor.source),
+	},
 	{
 		name: "Format",
 		key: "Shift+Alt+F",
 		isEnabled: isSource,
-		run: () => format(source),
+		run: ({ editor }) => editor.assistant.format(editor.source),
 	},
 	{
 		name: "Go to definition",
 		key: "F12",
 		isEnabled: isSource,
-		run: () => goToDefinition(source),
+		run: ({ editor }) => editor.assistant.goToDefinition(editor.source),
 	},
 	{
 		name: "Rename symbol",
 		key: "F2",
 		isEnabled: isSource,
-		run: opens({ is: "renameSymbol" }),
+		run: ({ layout }) => layout.open({ is: "renameSymbol" }),
 	},
 	{
 		name: "Toggle breakpoint",
 		key: "F9",
 		isEnabled: isCode,
-		run: () => toggleBreakpoint(openFile.value.name, cursorLine()),
+		run: ({ breakpoints, files, editor }) =>
+			breakpoints.toggle(files.shown.value.id, editor.cursorLine()),
 	},
 	{
 		name: "Breakpoint condition",
 		key: "Shift+F9",
 		isEnabled: isCode,
-		run: () => opens({ is: "condition", line: cursorLine() })(),
+		run({ layout, files, editor }) {
+			const file = files.shown.value.id;
+			layout.open({ is: "condition", file, line: editor.cursorLine() });
+		},
 	},
 	{
 		name: "Show addresses, bytes, stack depth",
-		isChecked: () => showsListing.value,
-		run() {
+		label: ({ layout }) =>
+			`${layout.showsListing.value ? "Hide" : "Show"} addresses, bytes, stack depth`,
+		run({ layout: { showsListing } }) {
 			showsListing.value = !showsListing.value;
 		},
 	},
 ];
 
 export const GENERAL: Command[] = [
-	{ name: "Share", run: opens({ is: "share" }) },
-	{ name: "Settings", run: opens({ is: "settings" }) },
+	{ name: "Share", run: openShare },
+	{ name: "Settings", run: openSettings },
 	{
 		name: "Help",
 		key: "F1",
-		run() {
-			helpTopic.value = helpTopic.value === undefined ? "" : undefined;
-		},
+		run: ({ layout }) =>
+			layout.turnHelpTo(layout.helpTopic.value === undefined ? "" : undefined),
 	},
 ];
 
-export const KEYED = [
-	...RUN,
-	...FORWARD,
-	...BACKWARD,
-	...FILE,
-	...EDIT,
-	...GENERAL,
-].filter(({ key }) => key);
+export const isEnabled = (page: Page, command: Command): boolean =>
+	command.isEnabled?.(page) ?? true;
 
-export async function perform(command: Command): Promise<void> {
+export async function perform(page: Page, command: Command): Promise<void> {
+	if (!isEnabled(page, command)) return;
 	try {
-		if (command.isEnabled?.() !== false) await command.run();
+		if (EDIT.includes(command)) await focusEditor(page);
+		await command.run(page);
 	} catch (error) {
-		report(error);
+		page.notices.report(error);
 	}
 }
 
-export function onKey(event: KeyboardEvent): void {
-	if (event.defaultPrevented || dialog.value) return;
-	// On a Mac, Alt turns a letter into another character.
-	const name = event.altKey
-		? event.code.replace(/^Key/, "")
-		: (event.key ?? "").toUpperCase();
-	const held = [
-		(event.ctrlKey || event.metaKey) && "Ctrl",
-		event.shiftKey && "Shift",
-		event.altKey && "Alt",
-	];
-	const pressed = [...held, name].filter(Boolean).join("+");
-	const command = KEYED.find(({ key }) => key === pressed);
-	if (!command) return;
-	event.preventDefault();
-	perform(command);
+export async function focusEditor({ layout, editor }: Page): Promise<void> {
+	// On a phone the editor can take the focus only once its column has been drawn.
+	if (editor.source.dom.offsetParent === null) {
+		layout.column.value = "Source";
+		await new Promise(requestAnimationFrame);
+	}
+	if (!editor.disassembly.hasFocus) editor.source.focus();
 }

@@ -38,6 +38,11 @@ pub enum Event {
     NeedsInput {},
     #[serde(rename = "pep9/restarted")]
     Restarted {},
+    /// The console's `restart` or `run`, for a client that carries them out itself.
+    #[serde(rename = "pep9/restartAsked")]
+    RestartAsked {
+        then_continue: bool,
+    },
 }
 
 impl Event {

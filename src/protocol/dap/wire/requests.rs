@@ -164,6 +164,9 @@ pub struct Evaluate {
     pub expression: String,
     pub frame_id: Option<usize>,
     pub context: Option<Context>,
+    /// The page's options may have changed since the launch, so it carries out `restart` itself.
+    #[serde(default)]
+    pub client_restarts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]

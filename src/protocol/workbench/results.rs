@@ -1,0 +1,88 @@
+//! One program against one specification.
+
+use serde::Serialize;
+
+use super::AskError;
+use super::specification::file_name;
+use crate::grade::{self, Recording};
+use crate::protocol::settings::read_source;
+use crate::protocol::{Files, MachineOptions};
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Results {
+    score: f64,
+    most: f64,
+    /// What the assembler and the specification have to say.
+    remarks: String,
+    items: Vec<ItemResult>,
+    /// What a failing case must be debugged under.
+    settings: MachineOptions,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ItemResult {
+    name: String,
+    passed: bool,
+    points: f64,
+    worth: f64,
+    reason: String,
+    explanation: String,
+    /// The input that it failed on, if running the whole program on that shows the failure.
+    input: Option<String>,
+}
+
+pub fn of(
+    files: &Files,
+    spec: &str,
+    file: &str,
+    settings: &MachineOptions,
+) -> Result<Results, AskError> {
+    let read = |path: &str| {
+        let name = file_name(path);
+        files(name)
+            .map(|bytes| (name.into(), bytes))
+            .map_err(|_| format!("open {name} here too: the specification needs it"))
+    };
+    let spec = grade::load(
+        &read_source(files, spec)?,
+        settings.setup_from(files)?,
+        &read,
+    )
+    .map_err(AskError::Rejected)?;
+
+    let recording = Recording {
+        contrasts: true,
+        findings: true,
+        coverage: false,
+    };
+    let graded = grade::grade(&spec, &read_source(files, file)?, recording);
+
+    let items = graded.items(&spec).map(|item| ItemResult {
+        name: item.worth.name.clone(),
+        passed: item.passed(),
+        points: item.points(),
+        worth: item.worth.points,
+        reason: item.reason(),
+        explanation: item.explanation(),
+        input: item
+            .input()
+            .filter(|_| item.case.is_some_and(|case| case.is_plain_run())),
+    });
+
+    let remarks = spec
+        .warnings
+        .iter()
+        .map(|warning| format!("{warning}\n"))
+        .chain([graded.assembler_text()])
+        .collect();
+
+    Ok(Results {
+        score: graded.score(&spec),
+        most: spec.max_score(),
+        remarks,
+        items: items.collect(),
+        settings: MachineOptions::from(&spec.setup),
+    })
+}

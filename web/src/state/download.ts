@@ -1,9 +1,0 @@
-export function download(name: string, text: string): void {
-	const link = document.createElement("a");
-	link.download = name;
-	link.href = URL.createObjectURL(
-		new Blob([text], { type: "application/octet-stream" }),
-	);
-	link.click();
-	setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}

@@ -1,0 +1,112 @@
+// Keeps the language server in step with the file that is shown, the one file that it has open.
+import type { Diagnostic } from "vscode-languageserver-types";
+import type { MachineOptions } from "../../generated/MachineOptions";
+import type { Connection } from "../core/connection";
+import type { Core } from "./core";
+import type { Files } from "./files";
+import type { WorkFile } from "./format";
+import type { Kinds } from "./kinds";
+import type { Notices } from "./notices";
+import type { Programs } from "./programs";
+import { reasonOf } from "./wording";
+
+export interface Needs {
+	core: Core;
+	files: Files;
+	kinds: Kinds;
+	programs: Programs;
+	notices: Notices;
+}
+
+/** What the server was last told. */
+interface Told {
+	connection: Connection;
+	uri: string;
+	text: string;
+	/** The options, and the text of the operating system. */
+	setup: string;
+}
+
+export class LanguageServer {
+	/** The diagnostics of the text that it was last sent. */
+	published: Diagnostic[] = [];
+	private told: Told | undefined;
+	private version = 0;
+
+	constructor(private readonly needs: Needs) {
+		needs.core.listen({
+			notice: (method, params) => this.onNotice(method, params),
+		});
+	}
+
+	/** A request about the shown file as it is now. One that is not code gets no answer. */
+	async request<T>(method: string, params: object = {}): Promise<T | null> {
+		const { core, files, kinds } = this.needs;
+		const file = files.shown.value;
+		const kind = kinds.of(file);
+		if (kind !== "source" && kind !== "object") return null;
+
+		const uri = kind === "object" ? "file:///open.pepo" : "file:///open.pep";
+		this.synchronise(file, uri);
+		return core.connection.language(method, {
+			textDocument: { uri },
+			...params,
+		});
+	}
+
+	/** All beside its text that the answers about `file` depend on. */
+	setupOf(file: WorkFile): string {
+		const options = this.optionsOf(file);
+		return JSON.stringify([options, this.needs.files.named(options.os)?.text]);
+	}
+
+	/** An operating system is read with the trap names of the program that runs under it. */
+	private optionsOf({ name, settings }: WorkFile): MachineOptions {
+		const program = this.needs.programs.current.value?.settings;
+		if (program?.os !== name) return settings;
+		return { ...settings, traps: program.traps };
+	}
+
+	private synchronise(file: WorkFile, uri: string): void {
+		const { connection } = this.needs.core;
+		const told = this.told?.connection === connection ? this.told : undefined;
+		const { text } = file;
+		const setup = this.setupOf(file);
+		this.told = { connection, uri, text, setup };
+
+		if (told?.setup !== setup) {
+			const settings = this.optionsOf(file);
+			connection.store(this.needs.files.all.value);
+			connection.notify("workspace/didChangeConfiguration", { settings });
+		}
+
+		const textDocument = { uri, version: ++this.version };
+		if (told?.uri !== uri) {
+			if (told)
+				connection.notify("textDocument/didClose", {
+					textDocument: { uri: told.uri },
+				});
+			connection.notify("textDocument/didOpen", {
+				textDocument: { ...textDocument, languageId: "pep9", text },
+			});
+		} else if (told.text !== text) {
+			connection.notify("textDocument/didChange", {
+				textDocument,
+				contentChanges: [{ text }],
+			});
+		}
+	}
+
+	private onNotice(method: string, params: unknown): void {
+		if (method === "textDocument/publishDiagnostics") {
+			const news = params as { uri: string; diagnostics: Diagnostic[] };
+			if (news.uri === this.told?.uri) this.published = news.diagnostics;
+		}
+
+		if (method === "window/showMessage") {
+			const { message } = params as { message: string };
+			const text = reasonOf(message.replace(/^pep9 /, ""));
+			this.needs.notices.tell(text, { topic: "settings" });
+		}
+	}
+}
