@@ -9,17 +9,28 @@ fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
         .collect()
 }
 
+/// Each block that follows the words "Save this as `NAME`:", with that name.
+fn files_to_save(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("Save this as `").skip(1).map(|rest| {
+        let (name, rest) = rest.split_once('`').unwrap();
+        (name, blocks(rest, "toml")[0])
+    })
+}
+
 #[test]
 fn each_page_can_be_followed_from_an_empty_folder() {
     let folder = std::path::Path::new(PEP9).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let mut commands = 0;
-    for page in cases("docs", ".md", 12)
+    for page in cases("docs", ".md", 15)
         .into_iter()
         .chain([project("README.md")])
         .map(text)
     {
         let sandbox = Sandbox::new();
+        for (name, content) in files_to_save(&page) {
+            sandbox.write(name, content);
+        }
         for exchange in blocks(&page, "console")
             .concat()
             .split_inclusive('\n')
