@@ -1,209 +1,189 @@
 //! The edits that would mend a problem, where they are clear.
 
 use super::problem::{Kind, Problem};
-use super::{Dot, Head, Program, Statement};
-use crate::diagnostic::{Fix, Span};
-use crate::isa::Mode;
+use super::{Dot, Head, Program};
+use crate::diagnostic::{Fix, Source, Span};
+use crate::isa::{Instruction, Mode};
 use crate::text::{LookAlike, nearest};
 
+/// The columns that the formatter gives a label.
+const LABEL_COLUMNS: usize = 9;
+
+/// The most likely first.
+pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
+    let (source, span) = (&*program.source, problem.span);
+    match problem.kind {
+        Kind::MissingMode(instruction) => {
+            let operand = source.slice(span).split_whitespace().next_back();
+            likely_modes(program, instruction, operand.unwrap_or_default())
+                .map(|mode| add(span, &format!(",{mode}")))
+                .collect()
+        }
+        Kind::IllegalMode(instruction) => {
+            let operand = source.before(span).split_whitespace().next_back();
+            likely_modes(program, instruction, operand.unwrap_or_default())
+                .map(|mode| write(span, format!(",{mode}")))
+                .collect()
+        }
+        _ => only_fix(program, problem).into_iter().collect(),
+    }
+}
+
+fn only_fix(program: &Program, problem: &Problem) -> Option<Fix> {
+    let (source, span) = (&*program.source, problem.span);
+    let text = source.slice(span);
+    match problem.kind {
+        Kind::UnknownMnemonic if lacks_colon(program, problem) => Some(add_colon(source, span)),
+        Kind::UnknownMnemonic | Kind::UnknownDot | Kind::Undefined => {
+            Some(write(span, meant(program, problem)?.into()))
+        }
+        Kind::TrailingText(Head::Instruction(_)) => add_comma(source, span),
+        Kind::TrailingText(Head::Dot(_)) => {
+            Mode::from_letters(text.strip_prefix(',')?.trim())?;
+            Some(write(span, String::new()))
+        }
+        Kind::CommaBeforeOperand(_) => Some(Fix::replace("Remove the comma", span, " ")),
+        Kind::UnclosedString => Some(add(span, "\"")),
+        Kind::BadEscape if text == r"\0" => Some(write(span, r"\x00".into())),
+        Kind::WideCharacter => {
+            let (_, look_alike) = LookAlike::find(text)?;
+            Some(write(span, look_alike.plain.replace('"', "\\\"")))
+        }
+        Kind::LabelAlone => join_to_next_line(program, span),
+        Kind::NoEnd => Some(add_end(program)),
+        _ => None,
+    }
+}
+
+pub fn write(span: Span, text: String) -> Fix {
+    let title = if text.is_empty() {
+        "Remove it".into()
+    } else {
+        format!("Write `{text}`")
+    };
+    Fix::replace(title, span, text)
+}
+
+fn add(after: Span, text: &str) -> Fix {
+    Fix::replace(format!("Add `{text}`"), Span::at(after.end), text)
+}
+
+fn after_on_line(source: &Source, span: Span) -> &str {
+    let line = source.span_of(source.line_at(span));
+    source.slice(Span::at(span.end).to(line))
+}
+
+/// The symbols that a name may be a slip for.
 pub fn known_names(program: &Program) -> impl Iterator<Item = &str> {
-    let strays = program
-        .stray_labels
-        .iter()
-        .map(|&label| program.source.slice(label));
-    program
-        .symbols
-        .keys()
-        .map(String::as_str)
-        .chain(strays)
+    let strays = program.stray_labels.iter();
+    let defined = program.symbols.keys().map(String::as_str);
+    defined
+        .chain(strays.map(|&label| program.source.slice(label)))
         .chain(["charIn", "charOut"])
 }
 
 /// The name that an unknown one is most likely a slip for.
 pub fn meant<'p>(program: &'p Program, problem: &Problem) -> Option<&'p str> {
     let text = program.source.slice(problem.span);
-    let dot = |bare: &str| Dot::named(&format!(".{bare}")).map(Dot::name);
+    let with_dot = |bare: &str| Dot::named(&format!(".{bare}")).map(Dot::name);
+
     match problem.kind {
         Kind::UnknownMnemonic if text.eq_ignore_ascii_case("return") => Some("RET"),
-        Kind::UnknownMnemonic => dot(text).or_else(|| nearest(text, program.mnemonics.names())),
-        Kind::UnknownDot => dot(nearest(&text[1..], Dot::ALL.map(|dot| &dot.name()[1..]))?),
+        Kind::UnknownMnemonic => {
+            with_dot(text).or_else(|| nearest(text, program.mnemonics.names()))
+        }
+        // The dot is left out, so that it does not count as a letter that agrees.
+        Kind::UnknownDot => with_dot(nearest(&text[1..], Dot::ALL.map(|dot| &dot.name()[1..]))?),
         Kind::Undefined => nearest(text, known_names(program)),
         _ => None,
     }
 }
 
-/// Whether an unknown mnemonic has a whole statement after it.
+/// Whether an unknown mnemonic has a whole statement after it, and so is a label.
 pub fn lacks_colon(program: &Program, problem: &Problem) -> bool {
-    let after = &program.source.text()[problem.span.end as usize..];
-    let next_word = after
-        .lines()
-        .next()
-        .and_then(|rest| rest.split_whitespace().next())
-        .unwrap_or_default();
+    let rest = after_on_line(&program.source, problem.span);
+    let next_word = rest.split_whitespace().next().unwrap_or_default();
     next_word.starts_with(['.', ':']) || program.mnemonics.find(next_word).is_some()
 }
 
-pub fn write(span: Span, text: String) -> Fix {
-    Fix::replace(
-        if text.is_empty() {
-            "Remove it".into()
-        } else {
-            format!("Write `{text}`")
-        },
-        span,
-        text,
-    )
-}
-
-pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
-    let (source, span) = (&program.source, problem.span);
-    let (text, end) = (source.slice(span), Span::at(span.end));
-    let line_end = source.span_of(source.line_at(span)).end;
-    let add = |text: &str| Fix::replace(format!("Add `{text}`"), end, text);
-    let fix = match problem.kind {
-        Kind::UnknownMnemonic if lacks_colon(program, problem) => {
-            let rest = source.slice(Span {
-                start: span.end,
-                end: line_end,
-            });
-            let gap = rest
-                .trim_start()
-                .strip_prefix(':')
-                .map_or(0, |after| rest.len() - after.len());
-            Some(write(
-                Span {
-                    end: span.end + gap as u32,
-                    ..span
-                },
-                format!("{text}:"),
-            ))
-        }
-        Kind::UnknownMnemonic | Kind::UnknownDot | Kind::Undefined => {
-            meant(program, problem).map(|name| write(span, name.into()))
-        }
-        Kind::MissingMode(instruction) => {
-            let operand = text.split_whitespace().next_back().unwrap_or_default();
-            let likely = match program.definition(operand) {
-                Some(equate)
-                    if equate.is(Dot::Equate) && program.tags.types.contains_key(operand) =>
-                {
-                    &[Mode::Stack][..]
-                }
-                Some(equate) if equate.is(Dot::Equate) => &[Mode::Immediate, Mode::Stack],
-                None if operand.starts_with("0x") => &[Mode::Immediate, Mode::Direct],
-                None if !operand.starts_with("char") => &[Mode::Immediate, Mode::Stack],
-                _ => &[Mode::Direct],
-            };
-            let legal = likely
-                .iter()
-                .filter(|&&mode| program.mnemonics.modes(instruction).contains(mode));
-            return legal.map(|mode| add(&format!(",{mode}"))).collect();
-        }
-        Kind::IllegalMode(instruction) => {
-            let likely = [Mode::Immediate, Mode::Direct, Mode::Stack].into_iter();
-            let legal = likely.filter(|&mode| program.mnemonics.modes(instruction).contains(mode));
-            return legal.map(|mode| write(span, format!(",{mode}"))).collect();
-        }
-        Kind::TrailingText(Head::Instruction(_)) => {
-            Mode::from_letters(text.trim_start_matches('.')).map(|mode| {
-                let start = source.text()[..span.start as usize].trim_end().len() as u32;
-                write(Span { start, ..span }, format!(",{mode}"))
-            })
-        }
-        Kind::TrailingText(Head::Dot(_)) if text.starts_with(',') => {
-            Mode::from_letters(text[1..].trim()).map(|_| write(span, String::new()))
-        }
-        Kind::CommaBeforeOperand(_) => Some(Fix::replace("Remove the comma", span, " ")),
-        Kind::UnclosedString => Some(add("\"")),
-        Kind::BadEscape if text == "\\0" => Some(write(span, r"\x00".into())),
-        Kind::WideCharacter => {
-            LookAlike::find(text).map(|(_, it)| write(span, it.plain.replace('"', "\\\"")))
-        }
-        Kind::LabelAlone => program
-            .statements_from(source.line_number(span) + 1)
-            .first()
-            .and_then(|next| {
-                let is_bare = source
-                    .slice(Span {
-                        start: span.end + 1,
-                        end: next.span.start,
-                    })
-                    .trim()
-                    .is_empty();
-                let joined = format!("{:9}", format!("{text}:"));
-                is_bare.then(|| {
-                    Fix::replace(
-                        "Join it to the next line",
-                        Span {
-                            end: next.span.start,
-                            ..span
-                        },
-                        joined,
-                    )
-                })
-            }),
-        Kind::NoEnd => {
-            let start = if source.text().is_empty() || source.text().ends_with('\n') {
-                ""
-            } else {
-                "\n"
-            };
-            let end = Span::at(source.text().len() as u32);
-            Some(Fix::replace(
-                "Add `.END`",
-                end,
-                format!("{start}         .END\n"),
-            ))
-        }
-        _ => None,
+/// Mends `main STOP`, and `main : STOP`.
+fn add_colon(source: &Source, label: Span) -> Fix {
+    let rest = after_on_line(source, label);
+    let span = match rest.trim_start().strip_prefix(':') {
+        Some(after_colon) => label.to(Span::at(source.span_of(after_colon).start)),
+        None => label,
     };
-    fix.into_iter().collect()
+    write(span, format!("{}:", source.slice(label)))
 }
 
-/// Edits to a statement that was understood.
-impl Program {
-    /// Writes `statement` anew, and leaves its comment in its column.
-    pub fn rewrite(&self, statement: &Statement, mnemonic: &str, operand: &str) -> Fix {
-        let text = format!("{mnemonic:7} {operand}");
-        let (span, text) = match statement.comment {
-            Some(comment) => {
-                let width = (comment.start - statement.span.start) as usize - 1;
-                (
-                    Span {
-                        end: comment.start,
-                        ..statement.span
-                    },
-                    format!("{text:width$} "),
-                )
-            }
-            None => (statement.span, text.trim_end().into()),
-        };
-        Fix::replace(
-            format!("Write `{}`", format!("{mnemonic} {operand}").trim_end()),
-            span,
-            text,
-        )
+/// Mends `LDWA 1 i`, and `LDWA 1.i`.
+fn add_comma(source: &Source, letters: Span) -> Option<Fix> {
+    let mode = Mode::from_letters(source.slice(letters).trim_start_matches('.'))?;
+    let operand = source.span_of(source.before(letters).trim_end());
+    Some(write(Span::at(operand.end).to(letters), format!(",{mode}")))
+}
+
+/// The modes that suit an operand and that the instruction allows, the most likely first.
+fn likely_modes(
+    program: &Program,
+    instruction: &Instruction,
+    operand: &str,
+) -> impl Iterator<Item = Mode> + use<> {
+    let jumps = instruction.operation.jumps();
+    let is_port = ["charIn", "charOut"].contains(&operand);
+    let likely: &[Mode] = match program.definition(operand) {
+        Some(line) if jumps && line.is_instruction() => &[Mode::Immediate],
+        Some(line) if jumps && line.is(Dot::Addrss) => &[Mode::Indexed],
+        Some(line) if !line.is(Dot::Equate) => &[Mode::Direct],
+        Some(_) if program.tags.types.contains_key(operand) => &[Mode::Stack],
+        None if is_port => &[Mode::Direct],
+        None if operand.starts_with("0x") => &[Mode::Immediate, Mode::Direct],
+        None if operand.starts_with(['\'', '"']) => &[Mode::Immediate],
+        _ => &[Mode::Immediate, Mode::Stack],
+    };
+
+    let allowed = program.mnemonics.modes(instruction);
+    likely
+        .iter()
+        .copied()
+        .filter(move |&it| allowed.contains(it))
+}
+
+/// Gives nothing if a comment or another label lies between the label and the next statement.
+fn join_to_next_line(program: &Program, label: Span) -> Option<Fix> {
+    let source = &program.source;
+    let next = program
+        .statements_from(source.line_number(label) + 1)
+        .first()?;
+    let whole = label.to(Span::at(next.span.start));
+    let name = source.slice(label);
+    if source.slice(whole)[name.len()..].trim() != ":" {
+        return None;
     }
 
-    /// Puts a new instruction in the place of `statement`, which loses its label to it and moves down a line.
-    pub fn insert_before(&self, statement: &Statement, mnemonic: &str, operand: &str) -> Fix {
-        let indent = self.source.column(statement.span) as usize - 1;
-        let text = format!(
-            "{}\n{:indent$}",
-            format!("{mnemonic:7} {operand}").trim_end(),
-            ""
-        );
-        let title = format!("Insert `{}`", format!("{mnemonic} {operand}").trim_end());
-        Fix::replace(title, Span::at(statement.span.start), text)
-    }
+    let joined = if source.indent_to(next.span).contains('\t') {
+        format!("{name}:\t")
+    } else {
+        format!("{:1$} ", format!("{name}:"), LABEL_COLUMNS - 1)
+    };
+    Some(Fix::replace("Join it to the next line", whole, joined))
+}
 
-    pub fn insert_after(&self, statement: &Statement, mnemonic: &str) -> Fix {
-        let indent = self.source.column(statement.span) as usize - 1;
-        let end = Span::at(self.source.span_of(self.source.line(statement.line)).end);
-        Fix::replace(
-            format!("Insert `{mnemonic}`"),
-            end,
-            format!("\n{:indent$}{mnemonic}", ""),
-        )
-    }
+fn add_end(program: &Program) -> Fix {
+    let source = &program.source;
+    let text = source.text();
+    let line_end = if text.is_empty() || text.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    let last_indent = program
+        .statements
+        .last()
+        .map(|it| source.indent_to(it.span));
+    let tabs = last_indent.filter(|indent| indent.contains('\t'));
+    let indent = tabs.unwrap_or_else(|| " ".repeat(LABEL_COLUMNS));
+
+    let end = Span::at(text.len() as u32);
+    Fix::replace("Add `.END`", end, format!("{line_end}{indent}.END\n"))
 }

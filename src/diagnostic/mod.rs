@@ -1,11 +1,15 @@
 //! Errors and warnings as data, and the one place that renders them.
 
+mod fix;
 mod render;
 mod source;
 
 use std::sync::Arc;
 
+pub use fix::{Edit, Fix};
 pub use source::{Source, Span};
+
+use crate::text::visible;
 
 /// A report shows this many diagnostics and counts the rest.
 pub const MOST_SHOWN: usize = 50;
@@ -20,7 +24,11 @@ pub enum Severity {
 
 impl Severity {
     pub fn name(self) -> &'static str {
-        ["error", "warning", "hint"][self as usize]
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Hint => "hint",
+        }
     }
 }
 
@@ -33,11 +41,13 @@ pub struct Label {
 }
 
 impl Label {
+    pub fn line(&self) -> u32 {
+        self.source.line_number(self.span)
+    }
+
+    /// Its line and its column.
     pub fn position(&self) -> (u32, u32) {
-        (
-            self.source.line_number(self.span),
-            self.source.column(self.span),
-        )
+        (self.line(), self.source.column(self.span))
     }
 
     pub fn new(source: &Arc<Source>, span: Span, text: impl Into<String>) -> Self {
@@ -45,31 +55,6 @@ impl Label {
             source: source.clone(),
             span,
             text: text.into(),
-        }
-    }
-}
-
-/// New text for a span of the source that a diagnostic is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edit {
-    pub span: Span,
-    pub text: String,
-}
-
-#[derive(Clone, Debug)]
-pub struct Fix {
-    pub title: String,
-    pub edits: Vec<Edit>,
-}
-
-impl Fix {
-    pub fn replace(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        Self {
-            title: title.into(),
-            edits: vec![Edit {
-                span,
-                text: text.into(),
-            }],
         }
     }
 }
@@ -90,17 +75,20 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
-        let (labels, notes, help, fixes) = Default::default();
         Self {
             severity,
             code: "failure",
             has_lesson: false,
             message: message.into(),
-            labels,
-            notes,
-            help,
-            fixes,
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: Vec::new(),
+            fixes: Vec::new(),
         }
+    }
+
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, message)
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
@@ -114,10 +102,6 @@ impl Diagnostic {
     pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
         self.fixes.extend(fix.into());
         self
-    }
-
-    pub fn error(message: impl Into<String>) -> Self {
-        Self::new(Severity::Error, message)
     }
 
     pub fn at(mut self, source: &Arc<Source>, span: Span, text: impl Into<String>) -> Self {
@@ -140,22 +124,25 @@ impl Diagnostic {
         self.labels.first().map_or((1, 1), Label::position)
     }
 
+    pub fn line(&self) -> u32 {
+        self.labels.first().map_or(1, Label::line)
+    }
+
+    /// The place of the fault, or the start of the file if it has none.
+    pub fn span(&self) -> Span {
+        self.labels.first().map_or(Span::at(0), |label| label.span)
+    }
+
     /// The message and its place, on one line.
     pub fn summary(&self) -> String {
-        let code = if self.has_lesson {
-            format!("{}: ", self.code)
-        } else {
-            String::new()
-        };
-        let place = self
-            .labels
-            .first()
-            .map(|label| format!(" (line {})", label.source.line_number(label.span)));
-        crate::text::visible(&format!(
-            "{code}{}{}",
-            self.message,
-            place.unwrap_or_default()
-        ))
+        let mut summary = self.message.clone();
+        if self.has_lesson {
+            summary = format!("{}: {summary}", self.code);
+        }
+        if let Some(label) = self.labels.first() {
+            summary += &format!(" (line {})", label.line());
+        }
+        visible(&summary)
     }
 }
 

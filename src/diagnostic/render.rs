@@ -22,21 +22,23 @@ struct Excerpt {
 
 impl Excerpt {
     fn of(label: &Label) -> Self {
-        let number = label.source.line_number(label.span);
-        let line = label.source.line(number);
+        let line = label.source.line_at(label.span);
         let line_start = label.source.span_of(line).start;
-        let within =
-            |offset: u32| line.floor_char_boundary(offset.saturating_sub(line_start) as usize);
-        let start = within(label.span.start);
-        let end = within(label.span.end).clamp(start, line.floor_char_boundary(start + CONTEXT));
-        let first = line.floor_char_boundary(start.saturating_sub(CONTEXT));
-        let last = line.floor_char_boundary(end + CONTEXT);
-        let [before, marked, after] =
-            [first..start, start..end, end..last].map(|range| visible_line(&line[range]));
+        let boundary = |offset: usize| line.floor_char_boundary(offset);
+        let on_line = |offset: u32| boundary(offset.saturating_sub(line_start) as usize);
+
+        let start = on_line(label.span.start);
+        let end = on_line(label.span.end).clamp(start, boundary(start + CONTEXT));
+        let first = boundary(start.saturating_sub(CONTEXT));
+        let last = boundary(end + CONTEXT);
+
+        let before = visible_line(&line[first..start]);
+        let marked = visible_line(&line[start..end]);
+        let after = visible_line(&line[end..last]);
         Self {
             mark: before.len()..before.len() + marked.len(),
             text: before + &marked + &after,
-            line: number as usize,
+            line: label.line() as usize,
             column: (first > 0).then(|| line[..start].chars().count() + 1),
         }
     }
@@ -53,51 +55,51 @@ impl Diagnostic {
         if self.has_lesson {
             title = title.id(self.code);
         }
+
         let mut group = Group::with_title(title);
-        for (index, label) in self.labels.iter().enumerate() {
-            let Excerpt {
-                text,
-                mark,
-                line,
-                column,
-            } = Excerpt::of(label);
-            let kind = if index == 0 {
-                AnnotationKind::Primary
-            } else {
-                AnnotationKind::Context
-            };
-            let words = (!label.text.is_empty()).then(|| visible(&label.text));
-            let snippet = Snippet::source(text)
-                .line_start(line)
-                .annotation(kind.span(mark).label(words));
-            let path = label.source.name.as_str();
-            group = match column {
-                None => group.element(snippet.path(path)),
-                Some(column) => group
-                    .element(Origin::path(path).line(line).char_column(column))
-                    .element(snippet),
-            };
+        let mut kind = AnnotationKind::Primary;
+        for label in &self.labels {
+            group = with_label(group, label, kind);
+            kind = AnnotationKind::Context;
         }
-        let notes = self
-            .notes
-            .iter()
-            .map(|note| Level::NOTE.message(visible(note)));
-        let help = self
-            .help
-            .iter()
-            .map(|help| Level::HELP.message(visible(help)));
-        renderer.render(&[group.elements(notes.chain(help))])
+
+        for note in &self.notes {
+            group = group.element(Level::NOTE.message(visible(note)));
+        }
+        for help in &self.help {
+            group = group.element(Level::HELP.message(visible(help)));
+        }
+        renderer.render(&[group])
+    }
+}
+
+fn with_label<'a>(group: Group<'a>, label: &'a Label, kind: AnnotationKind) -> Group<'a> {
+    let excerpt = Excerpt::of(label);
+    let words = (!label.text.is_empty()).then(|| visible(&label.text));
+    let snippet = Snippet::source(excerpt.text)
+        .line_start(excerpt.line)
+        .annotation(kind.span(excerpt.mark).label(words));
+
+    // The renderer would count the column from where the line was cut off.
+    let path = label.source.name.as_str();
+    match excerpt.column {
+        None => group.element(snippet.path(path)),
+        Some(column) => {
+            let origin = Origin::path(path).line(excerpt.line).char_column(column);
+            group.element(origin).element(snippet)
+        }
     }
 }
 
 /// `{}` is plain and `{:#}` has colour.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(&if f.alternate() {
+        let renderer = if f.alternate() {
             Renderer::styled()
         } else {
             Renderer::plain()
-        }))
+        };
+        f.write_str(&self.render(&renderer))
     }
 }
 
@@ -107,12 +109,14 @@ impl fmt::Display for Report {
             f.write_str(if index == 0 { "" } else { "\n\n" })?;
             diagnostic.fmt(f)?;
         }
-        match self.shown.last().map(|last| last.severity) {
-            _ if self.omitted == 0 => Ok(()),
-            Some(Severity::Warning | Severity::Hint) => {
-                write!(f, "\n\n... and {}", count(self.omitted, "more warning"))
-            }
-            _ => write!(f, "\n\n... and {}", count(self.omitted, "more error")),
+        if self.omitted == 0 {
+            return Ok(());
         }
+
+        let noun = match self.shown.last().map(|last| last.severity) {
+            Some(Severity::Warning | Severity::Hint) => "more warning",
+            _ => "more error",
+        };
+        write!(f, "\n\n... and {}", count(self.omitted, noun))
     }
 }

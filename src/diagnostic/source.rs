@@ -71,18 +71,19 @@ impl Source {
         let ends_lines_with_cr = ends_lines_with_cr(&text);
         let mut stray_cr = None;
         if text.contains('\r') {
-            let has_inner_cr = |line: &str| line.trim_matches('\r').contains('\r');
-            stray_cr = text
-                .split('\n')
-                .position(has_inner_cr)
-                .filter(|_| text.contains('\n'))
-                .map(|at| at as u32 + 1);
+            stray_cr = line_with_stray_cr(&text);
             text = with_line_feeds(&text);
         }
-        let later_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-        let line_starts = std::iter::once(0)
-            .chain(later_starts.filter(|&at| (at as usize) < text.len()))
-            .collect();
+
+        // A last line feed starts no line.
+        let mut line_starts = vec![0];
+        let after_line_feeds = text.match_indices('\n').map(|(at, _)| at + 1);
+        line_starts.extend(
+            after_line_feeds
+                .filter(|&at| at < text.len())
+                .map(|at| at as u32),
+        );
+
         Arc::new(Self {
             name: visible_line(name),
             text,
@@ -129,14 +130,29 @@ impl Source {
 
     /// The character that `span` starts at on its line, counting from 1.
     pub fn column(&self, span: Span) -> u32 {
-        let start = self.span_of(self.line_at(span)).start;
-        self.slice(Span {
-            start,
-            end: span.start,
-        })
-        .chars()
-        .count() as u32
-            + 1
+        self.before(span).chars().count() as u32 + 1
+    }
+
+    /// What is on the line before `span`.
+    pub fn before(&self, span: Span) -> &str {
+        let line = self.span_of(self.line_at(span));
+        self.slice(line.to(Span::at(span.start)))
+    }
+
+    /// The white space that puts a new line's text where `span` is on its line: tabs, if that line
+    /// has them.
+    pub fn indent_to(&self, span: Span) -> String {
+        let before = self.before(span);
+        if !before.contains('\t') {
+            return " ".repeat(before.chars().count());
+        }
+
+        // A label stands within the first tab.
+        let after_label = before.rsplit(':').next().unwrap_or(before);
+        if after_label.contains('\t') {
+            return after_label.into();
+        }
+        before.replace(|it| it != '\t', " ")
     }
 
     /// A line without its line feed. One that does not exist is empty.
@@ -154,4 +170,14 @@ impl Source {
     pub fn line_at(&self, span: Span) -> &str {
         self.line(self.line_number(span))
     }
+}
+
+/// In a file whose lines end in LF, the first line that has a CR inside it.
+fn line_with_stray_cr(text: &str) -> Option<u32> {
+    if !text.contains('\n') {
+        return None;
+    }
+    let has_inner_cr = |line: &str| line.trim_matches('\r').contains('\r');
+    let index = text.split('\n').position(has_inner_cr)?;
+    Some(index as u32 + 1)
 }

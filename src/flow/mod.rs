@@ -25,7 +25,6 @@
 //! An editor asks for all of them at each key, so the work of each grows in step with the program.
 //! That is the reason for the bounds at the top of the files.
 
-mod advice;
 pub mod cells;
 pub mod contents;
 mod data;
@@ -41,13 +40,13 @@ mod usage;
 pub mod values;
 mod worklist;
 
-pub use advice::{misplaced_number, mode_advice};
 pub use data::{Cells, Data, Object};
 pub use depth::Depths;
 #[cfg(test)]
 pub use depth::Trust;
 pub use frames::{Frames, NamedCell};
 pub use graph::Graph;
+pub use instruction::signed;
 pub use liveness::Liveness;
 pub use meaning::Meaning;
 pub use routines::{MAIN, Routines};

@@ -39,6 +39,17 @@ impl Document {
         })
     }
 
+    /// Another text, read with the same options.
+    pub(super) fn reopened(&self, source: &Arc<Source>) -> Option<Self> {
+        let assembly = asm::assemble(source, &self.options).ok()?;
+        Some(Self {
+            flow: Flow::of(&assembly.program, self.map),
+            assembly,
+            map: self.map,
+            options: self.options.clone(),
+        })
+    }
+
     pub fn program(&self) -> &Program {
         &self.assembly.program
     }

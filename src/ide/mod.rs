@@ -8,8 +8,10 @@ mod navigation;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub use completion::Offered;
 pub use document::{Document, marks};
 pub use navigation::RenameError;
 pub use structure::SymbolKind;
+pub use trial::Trial;

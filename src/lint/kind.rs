@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 /// The manual's page is the text of the lessons.
 const LESSONS: &str = include_str!("../../docs/mistakes.md");
 
+/// A kind has a name in [`Kind::ALL`], and a lesson under that name in `docs/mistakes.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     UnbalancedStack,
@@ -49,7 +50,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// In the order of the variants.
+    /// Each kind with its name, in the order of the variants.
     pub const ALL: [(Self, &str); 35] = [
         (Self::UnbalancedStack, "unbalanced-stack"),
         (Self::ReturnAddressOverwritten, "return-address-overwritten"),
@@ -96,7 +97,8 @@ impl Kind {
     }
 
     pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
+        let (_, name) = Self::ALL[self as usize];
+        name
     }
 
     /// Markdown: a summary line, an explanation, then a wrong and a right program.

@@ -2,18 +2,21 @@
 
 mod asm;
 mod check;
+mod checker;
 mod choosing;
 mod class;
 mod dap;
 mod debug;
 mod feedback;
 mod files;
+mod fixes;
 mod flow;
 mod grade;
 mod gradebook;
 mod hanoi;
 mod keys;
 mod lint;
+mod lint_cases;
 mod lsp;
 #[cfg(unix)]
 mod manual;
@@ -25,7 +28,6 @@ mod rubric;
 mod run;
 mod sandbox;
 mod saved;
-mod slips;
 mod system;
 mod term;
 #[cfg(unix)]

@@ -2,8 +2,8 @@
 
 use super::{Site, Words};
 use crate::asm::Dot;
-use crate::flow;
 use crate::isa::{Address, Mode};
+use crate::lint;
 
 pub fn null_pointer(overwrites_code: bool) -> Words {
     let verb = if overwrites_code {
@@ -92,17 +92,16 @@ fn mode_advice(site: &Site) -> String {
     let Some((model, statement)) = site.model() else {
         return String::new();
     };
-    let (_, advice) = flow::mode_advice(model.program, &model.flow.usage, statement);
-    advice
+    lint::mode_advice(model.program, model.flow, statement).help
 }
 
 /// For a hex address that misses the data that it was counted for.
 fn miscounted_address(site: &Site) -> Option<Words> {
     let (model, statement) = site.model()?;
-    let (message, help, data) = flow::misplaced_number(model.program, &model.flow.data, statement)?;
+    let misplaced = lint::misplaced_number(model.program, model.flow, statement)?;
 
-    let words = Words::saying(message)
-        .related(site.label(data, "the data"))
-        .help(help);
+    let words = Words::saying(misplaced.message)
+        .related(site.label(misplaced.data, "the data"))
+        .help(misplaced.help);
     Some(words)
 }

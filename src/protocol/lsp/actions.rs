@@ -7,34 +7,38 @@ use super::buffer::Buffer;
 use super::wire::{CodeAction, InRange, Reply, read};
 use super::{Answer, diagnostics};
 use crate::diagnostic::Span;
-use crate::ide::{Document, marks};
+use crate::ide::{Document, Trial, marks};
 
-pub fn actions(buffer: &Buffer, _: &Document, params: &Value) -> Answer {
+pub fn actions(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
     let InRange { range } = read(params)?;
-    Ok(Reply::Actions(fixes(buffer, range)))
+    Ok(Reply::Actions(fixes(buffer, document, range)))
 }
 
 /// Those that mend a diagnostic on the lines of the range, or that change one of those lines.
-fn fixes(buffer: &Buffer, wanted: Range) -> Vec<CodeAction> {
+fn fixes(buffer: &Buffer, document: &Document, wanted: Range) -> Vec<CodeAction> {
     let is_near = |span: Span| {
         let range = buffer.range(span);
         range.start.line <= wanted.end.line && wanted.start.line <= range.end.line
     };
 
+    let mut trial = Trial::of(document);
     let mut actions = Vec::new();
     for diagnostic in &buffer.diagnostics {
         let mark = marks(diagnostic).first();
         let is_marked = mark.is_some_and(|label| is_near(label.span));
-        for (rank, fix) in diagnostic.fixes.iter().enumerate() {
-            if is_marked || fix.edits.iter().any(|edit| is_near(edit.span)) {
-                actions.push(CodeAction {
-                    title: fix.title.clone(),
-                    kind: CodeActionKind::QUICKFIX,
-                    diagnostics: vec![diagnostics::shown(buffer, diagnostic)],
-                    edit: buffer.workspace_edit(&fix.edits),
-                    is_preferred: rank == 0,
-                });
-            }
+        let near = diagnostic
+            .fixes
+            .iter()
+            .filter(|fix| is_marked || fix.edits.iter().any(|edit| is_near(edit.span)));
+
+        for (rank, fix) in near.filter(|fix| trial.passes(diagnostic, fix)).enumerate() {
+            actions.push(CodeAction {
+                title: fix.title.clone(),
+                kind: CodeActionKind::QUICKFIX,
+                diagnostics: vec![diagnostics::shown(buffer, diagnostic)],
+                edit: buffer.workspace_edit(&fix.edits),
+                is_preferred: rank == 0,
+            });
         }
     }
     actions

@@ -180,20 +180,10 @@ impl Buffer {
         }
     }
 
-    /// That of the first line.
-    fn line_end(&self) -> &'static str {
-        match self.text.find(['\n', '\r']).map(|end| &self.text[end..]) {
-            Some(rest) if rest.starts_with("\r\n") => "\r\n",
-            Some(rest) if rest.starts_with('\r') => "\r",
-            _ => "\n",
-        }
-    }
-
     pub fn edits(&self, edits: &[Edit]) -> Vec<TextEdit> {
-        let line_end = self.line_end();
         let convert = |edit: &Edit| TextEdit {
             range: self.range(edit.span),
-            new_text: edit.text.replace('\n', line_end),
+            new_text: edit.text_for(&self.text),
         };
         edits.iter().map(convert).collect()
     }
