@@ -149,14 +149,15 @@ impl<'e> Examiner<'e> {
             } else {
                 matcher.complaint()
             };
-            let contrast = if self.recording.contrasts && is_shown {
-                matcher.contrast(&output)
+            let (contrast, outputs) = if self.recording.contrasts && is_shown {
+                (matcher.contrast(&output), matcher.beside(&output))
             } else {
-                String::new()
+                (String::new(), None)
             };
             flaws.push(Flaw::WrongOutput {
                 complaint,
                 contrast,
+                outputs,
             });
         }
 

@@ -7,6 +7,9 @@ use regex_lite::{Regex, RegexBuilder};
 
 use super::diff;
 use super::spec_file::Matching;
+use super::verdict::Outputs;
+
+const LONGEST_KEPT_OUTPUT: usize = 1 << 14;
 
 /// How a case compares output.
 #[derive(Clone, Copy)]
@@ -119,6 +122,18 @@ impl Matcher {
             Matching::Contains => "the output does not contain the expected text",
             Matching::Regex => "the output does not match the pattern",
         }
+    }
+
+    /// Both texts, if they should be alike and are short enough to keep for a whole class.
+    pub fn beside(&self, output: &str) -> Option<Outputs> {
+        let should_be_alike = matches!(self.matching, Matching::Exact | Matching::Words);
+        if !should_be_alike || output.len().max(self.expected.len()) > LONGEST_KEPT_OUTPUT {
+            return None;
+        }
+        Some(Outputs {
+            expected: self.expected.to_string(),
+            printed: output.into(),
+        })
     }
 
     /// How `output` falls short, for a person to read.

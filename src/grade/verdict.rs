@@ -53,8 +53,15 @@ pub enum Flaw {
     WrongOutput {
         complaint: &'static str,
         contrast: String,
+        outputs: Option<Outputs>,
     },
     WrongValue(String),
+}
+
+/// For a face that draws a diff of its own. These are not yet safe to show.
+pub struct Outputs {
+    pub expected: String,
+    pub printed: String,
 }
 
 /// A case or a check, with its verdict.
@@ -149,6 +156,13 @@ impl<'i> Item<'i> {
     pub fn points(&self) -> f64 {
         self.verdict
             .map_or(0.0, |verdict| verdict.share * self.worth.points)
+    }
+
+    pub fn outputs(&self) -> Option<&'i Outputs> {
+        self.failure()?.flaws.iter().find_map(|flaw| match flaw {
+            Flaw::WrongOutput { outputs, .. } => outputs.as_ref(),
+            _ => None,
+        })
     }
 
     /// The input that it failed on.

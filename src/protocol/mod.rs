@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 pub use crate::image::MachineOptions;
 pub use dap::{DebugAdapter, Travel};
-pub use lsp::{Farewell, LanguageServer};
+pub use lsp::{Farewell, LanguageServer, Suite, SuiteRequest};
 pub use settings::{FileError, Files};
 
 /// All of them, for a host that has no file system and hands over each file instead.

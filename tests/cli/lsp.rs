@@ -347,3 +347,60 @@ fn a_files_language_is_the_one_that_the_commands_take_it_for() {
         assert_eq!(found == json!([]), is_sound, "{name}: {found}");
     }
 }
+
+fn suite(sandbox: &Sandbox, spec: &str, run: bool) -> Value {
+    let params = json!({ "spec": sandbox.path(spec), "settings": {}, "run": run });
+    Editor::start(sandbox, Value::Null).request("pep9/suite", params)["result"].take()
+}
+
+#[test]
+fn a_specifications_cases_are_listed_and_judged() {
+    let sandbox = Sandbox::with("DECI n,d / DECO n,d / STOP / n: .BLOCK 2");
+    sandbox.write("t/a/in.txt", "1");
+    sandbox.write("t/b/in.txt", "2");
+    sandbox.write(
+        "t/p.toml",
+        "program = '..\\p.pep'\n\
+         [[case]]\nname = 'one'\ninput-file = 'a/in.txt'\noutput = '1'\n\
+         [[case]]\nname = 'two'\ninput-file = 'b/in.txt'\noutput = '4'\n\
+         [[check]]\nname = 'small'\nmax-bytes = 99\n",
+    );
+
+    let listed = suite(&sandbox, "t/p.toml", false)["cases"].take();
+    assert_eq!(each(&listed, "/name"), ["one", "two", "small"]);
+    assert_eq!(each(&listed, "/line"), [2, 6, 10]);
+    assert_eq!(
+        each(&listed, "/input"),
+        [json!("1"), json!("2"), Value::Null]
+    );
+    assert_eq!(listed[0]["verdict"], Value::Null);
+
+    let judged = suite(&sandbox, "t/p.toml", true);
+    assert_eq!(
+        each(&judged["cases"], "/verdict/passed"),
+        [true, false, true]
+    );
+    let outputs = json!({ "expected": "4", "printed": "2" });
+    assert_eq!(judged["cases"][1]["verdict"]["outputs"], outputs);
+    assert_eq!(judged["files"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_broken_specification_says_why_and_another_tools_toml_says_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("other.toml", "[package]\nname = 'x'\n");
+    let other = suite(&sandbox, "other.toml", true);
+    assert_eq!(
+        (&other["problem"], &other["cases"]),
+        (&Value::Null, &json!([]))
+    );
+
+    for (text, words) in [
+        ("[[case]]\noutput = ", "bad.toml:2"),
+        ("[[case]]\noutput-file = 'gone.txt'", "gone.txt"),
+        ("[[case]]\noutput = '1'", "no `program`"),
+    ] {
+        sandbox.write("bad.toml", text);
+        assert_has(&suite(&sandbox, "bad.toml", true)["problem"], words);
+    }
+}

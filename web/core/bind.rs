@@ -1,6 +1,6 @@
 //! `bind WASM FOLDER` writes the JavaScript glue and the TypeScript types of all that crosses.
 
-use pep9::protocol::{Travel, desk, view, workbench};
+use pep9::protocol::{Suite, SuiteRequest, Travel, desk, view, workbench};
 use ts_rs::{Config, TS};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -17,6 +17,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .generate(folder)?;
     let config = Config::new().with_out_dir(folder);
     let exports = [
+        Suite::export_all,
+        SuiteRequest::export_all,
         Travel::export_all,
         desk::DeskRequest::export_all,
         desk::DeskReply::export_all,

@@ -1,56 +1,106 @@
 // Passes the debugger's messages to and from the core, but gives the program's output to a terminal.
-import * as vscode from "vscode";
-import { absolute, Core, nameOf, settings } from "./core";
+import {
+	type DebugAdapter,
+	type DebugConfiguration,
+	type DebugProtocolMessage,
+	type DebugSession,
+	debug,
+	EventEmitter,
+	window,
+} from "vscode";
+import { Core } from "./core";
+import type { Entry, Inputs } from "./input";
+import {
+	type FirstMistake,
+	type Launch,
+	showError,
+	showMistake,
+} from "./launch";
+import { oneSpelling } from "./paths";
 import { ProgramTerminal } from "./terminal";
 
-interface Launch {
-	program?: string;
-	os?: string;
-	inputFile?: string;
-}
 interface Request {
-	command?: string;
-	arguments?: Launch & { arguments?: Launch; source?: { path?: string } };
+	command: string;
+	arguments?: { arguments?: Launch; source?: { path?: string } };
 }
 
-export const configurations: vscode.DebugConfigurationProvider = {
-	resolveDebugConfiguration(_, given) {
-		const open = vscode.window.activeTextEditor?.document;
-		const program =
-			given.program ??
-			(open?.languageId.startsWith("pep9") ? nameOf(open.uri) : undefined);
-		if (!program) throw new Error("Open a .pep or a .pepo file first.");
-		const defaults = {
-			type: "pep9",
-			request: "launch",
-			name: "Pep/9",
-			internalConsoleOptions: "neverOpen",
-		};
-		return { ...defaults, ...settings(), ...given, program };
-	},
-	resolveDebugConfigurationWithSubstitutedVariables(_, given) {
-		for (const key of ["program", "os", "inputFile"])
-			given[key] &&= absolute(given[key]);
-		return given;
-	},
-};
+/** A response or an event, with the fields that are read here. */
+interface Message {
+	command?: string;
+	success?: boolean;
+	message?: string;
+	event?: string;
+	body?: {
+		category?: string;
+		output?: string;
+		error?: { showUser: boolean };
+		firstMistake?: FirstMistake;
+	};
+}
 
-export class Adapter implements vscode.DebugAdapter {
-	private readonly sent =
-		new vscode.EventEmitter<vscode.DebugProtocolMessage>();
+/** For these the core reads the program, or looks whether it has been edited. */
+const READS_FILES = new Set([
+	"launch",
+	"restart",
+	"setBreakpoints",
+	"stackTrace",
+	"evaluate",
+	"continue",
+	"next",
+	"stepIn",
+	"stepOut",
+	"stepBack",
+	"reverseContinue",
+]);
+
+/** After these events and responses, the picture of memory is out of date. */
+const CHANGES_MEMORY = new Set([
+	"stopped",
+	"invalidated",
+	"pep9/input",
+	"pep9/restarted",
+	"setVariable",
+	"setExpression",
+	"writeMemory",
+]);
+
+/** Shows why a program did not start, and changes the response to suit. */
+function explainFailure(response: Message): void {
+	const { command, body, message = "" } = response;
+	// VS Code would show the whole report in a dialog that leads nowhere.
+	if (body?.firstMistake && body.error) {
+		body.error.showUser = false;
+		showMistake(body.firstMistake);
+	} else if (command === "restart") showError(message);
+
+	// After a restart that fails, VS Code stops listening. It would miss the
+	// `terminated` that follows, and keep a dead session.
+	if (command === "restart") response.success = true;
+}
+
+export class Adapter implements DebugAdapter {
+	private readonly sent = new EventEmitter<DebugProtocolMessage>();
 	readonly onDidSendMessage = this.sent.event;
 	private readonly core: Core;
+	private launch: Launch;
 	private terminal: ProgramTerminal | undefined;
 	private queue = Promise.resolve();
+	/** Input that the program has not asked for yet, and the notice that goes before it. */
+	private ready: Entry[] = [];
+	private readyNotice = "";
+	/** What this run has been given. */
+	private given: Entry[] = [];
 
 	constructor(
-		private readonly session: vscode.DebugSession,
-		private readonly onChange: () => void,
+		private readonly session: DebugSession,
+		private readonly inputs: Inputs,
+		private readonly onMemoryChange: () => void,
 	) {
+		this.launch = session.configuration as DebugConfiguration & Launch;
 		this.core = new Core(
-			(text) => this.receive(text),
+			(text) => this.receive(JSON.parse(text)),
 			(why) => {
-				vscode.window.showErrorMessage(why);
+				window.showErrorMessage(why);
 				this.sent.fire({ type: "event", seq: 0, event: "terminated" });
 			},
 		);
@@ -58,55 +108,88 @@ export class Adapter implements vscode.DebugAdapter {
 
 	handleMessage(request: Request): void {
 		// Reading files takes a while, and later requests must not overtake.
-		this.queue = this.queue.then(async () => {
-			if (request.command === "launch" || request.command === "restart") {
-				const { program, os, inputFile }: Launch = {
-					...this.session.configuration,
-					...request.arguments?.arguments,
-				};
-				await this.core.store(program, os, inputFile);
-			}
-			// Lines are of the text as it is now, which may be newer than the one that runs.
-			if (request.command === "setBreakpoints")
-				await this.core.store(request.arguments?.source?.path);
-			this.core.send({ to: "debug", text: JSON.stringify(request) });
-		});
+		this.queue = this.queue.then(() => this.pass(request));
+	}
+
+	private async pass(request: Request): Promise<void> {
+		const { command } = request;
+		if (command === "restart")
+			this.launch = request.arguments?.arguments ?? this.launch;
+		if (command === "launch" || command === "restart") {
+			await this.core.store(this.launch.inputFile);
+			await this.rewindInput().catch((why) =>
+				window.showErrorMessage(`The prepared input is not used. ${why}`),
+			);
+		}
+
+		const source = request.arguments?.source;
+		if (source?.path) source.path = oneSpelling(source.path);
+		if (READS_FILES.has(command))
+			await this.core.store(this.launch.program, this.launch.os, source?.path);
+		this.core.send({ to: "debug", text: JSON.stringify(request) });
+	}
+
+	private async rewindInput(): Promise<void> {
+		this.given = [];
+		this.ready = [];
+		const { program, readyInput } = this.launch;
+		const ready = readyInput ?? (await this.inputs.prepared(program));
+		if (!ready) return;
+
+		this.ready = ready.entries.toReversed();
+		this.readyNotice = `[The input is ${ready.origin}.]\n`;
+	}
+
+	private give(entry: Entry): void {
+		this.given.push(entry);
+		this.inputs.remember(this.launch.program, this.given);
+		this.session.customRequest("pep9/input", { text: entry });
+	}
+
+	/** What is ready is shown as if it were typed, and after it the user is asked. */
+	private supplyInput(): void {
+		const entry = this.ready.pop();
+		if (entry === undefined) {
+			this.openTerminal().focus();
+			return;
+		}
+		this.openTerminal().write(entry ?? "");
+		this.give(entry);
 	}
 
 	private openTerminal(): ProgramTerminal {
 		this.terminal ??= new ProgramTerminal({
-			type: (text) => this.session.customRequest("pep9/input", { text }),
-			interrupt: () => vscode.debug.stopDebugging(this.session),
+			type: (entry) => this.give(entry),
+			interrupt: () => debug.stopDebugging(this.session),
 		});
 		return this.terminal;
 	}
 
-	private receive(text: string): void {
-		const message = JSON.parse(text);
+	private announceRun(heading: string): void {
+		const notice = this.ready.length > 0 ? this.readyNotice : "";
+		this.openTerminal().write(heading + notice);
+	}
+
+	private receive(message: Message): void {
 		const { event, command, body, success } = message;
-		if (event === "output" && body.category === "stdout") {
-			this.openTerminal().write(body.output);
+		if (event === "output" && body?.category === "stdout") {
+			this.openTerminal().write(body.output ?? "");
 			return;
 		}
-		if (command === "launch" && success) this.openTerminal();
-		if (event === "pep9/input") this.openTerminal().focus();
-		if (event === "pep9/restarted")
-			this.openTerminal().write("\n[Restarted.]\n");
-		// The fault is explained there.
-		if (event === "exited" && body.exitCode !== 0)
-			vscode.commands.executeCommand("workbench.debug.action.focusRepl");
-		this.sent.fire(message);
-		if (
-			[
-				"stopped",
-				"invalidated",
-				"setVariable",
-				"setExpression",
-				"writeMemory",
-			].includes(event ?? command)
-		) {
-			this.onChange();
+		if (event === "output" && body?.category === "stderr") {
+			this.openTerminal().writeApart(body.output ?? "");
+			return;
 		}
+
+		if (command === "launch" && success) this.announceRun("");
+		if (event === "pep9/restarted") this.announceRun("\n[Restarted.]\n");
+		if (event === "pep9/input") this.supplyInput();
+		if (success === false && (command === "launch" || command === "restart"))
+			explainFailure(message);
+
+		this.sent.fire(message);
+		if (CHANGES_MEMORY.has(event ?? command ?? "") && !this.launch.noDebug)
+			this.onMemoryChange();
 	}
 
 	dispose(): void {

@@ -1,42 +1,45 @@
-import { debug, Uri, window, workspace } from "vscode";
-import { ask, nameOf, settings } from "./core";
+import { commands, type Disposable, Uri, window, workspace } from "vscode";
+import { ask, machineOptions } from "./core";
+import { nameOf } from "./files";
+import { autoFix } from "./fix";
+import type { Inputs } from "./input";
+import { shownProgram, start } from "./launch";
+import type { Testing } from "./testing";
+
+/** Object code may have been typed by hand, so what differs is not replaced unasked. */
+async function mayWrite(target: Uri, bytes: Buffer): Promise<boolean> {
+	const old = await workspace.fs
+		.readFile(target)
+		.then(undefined, () => undefined);
+	if (!old || bytes.equals(old)) return true;
+
+	const question = `Replace ${workspace.asRelativePath(target)}?`;
+	const answer = window.showWarningMessage(
+		question,
+		{ modal: true },
+		"Replace",
+	);
+	return (await answer) !== undefined;
+}
 
 async function write(
 	part: "object" | "listing",
-	extension: string,
+	ending: string,
 ): Promise<void> {
 	const source = window.activeTextEditor?.document;
 	if (!source || source.isUntitled)
 		throw new Error("Save the program first, so that its output has a place.");
-	const [file, given] = [nameOf(source.uri), settings()];
-	const built = await ask(
-		{ ask: "build", file, settings: given },
-		file,
-		given.os,
-	);
-	const target = source.uri.with({
-		path: source.uri.path.replace(/(\.pep)?$/i, extension),
-	});
-	const [name, bytes] = [
-		workspace.asRelativePath(target),
-		Buffer.from(built[part]),
-	];
-	const old = await workspace.fs
-		.readFile(target)
-		.then(undefined, () => undefined);
-	// Object code may have been typed by hand.
-	if (
-		old &&
-		!bytes.equals(old) &&
-		!(await window.showWarningMessage(
-			`Replace ${name}?`,
-			{ modal: true },
-			"Replace",
-		))
-	)
-		return;
+
+	const file = nameOf(source.uri);
+	const settings = machineOptions();
+	const built = await ask({ ask: "build", file, settings }, file, settings.os);
+
+	const path = source.uri.path.replace(/(\.pep)?$/i, ending);
+	const target = source.uri.with({ path });
+	const bytes = Buffer.from(built[part]);
+	if (!(await mayWrite(target, bytes))) return;
 	await workspace.fs.writeFile(target, bytes);
-	window.showInformationMessage(`Wrote ${name}.`);
+	window.showInformationMessage(`Wrote ${workspace.asRelativePath(target)}.`);
 }
 
 async function openExample(): Promise<void> {
@@ -45,33 +48,45 @@ async function openExample(): Promise<void> {
 		examples.map((it) => ({ ...it, label: it.name, description: it.summary })),
 	);
 	if (!chosen) return;
-	await window.showTextDocument(
-		await workspace.openTextDocument({
-			language: "pep9",
-			content: chosen.text,
-		}),
-	);
+
+	const content = chosen.text;
+	const opened = workspace.openTextDocument({ language: "pep9", content });
+	await window.showTextDocument(await opened);
 }
 
-function launch(noDebug: boolean, file: unknown): Thenable<boolean> {
-	const program = file instanceof Uri ? nameOf(file) : undefined;
-	const configuration = {
-		type: "pep9",
-		request: "launch",
-		name: "Pep/9",
-		program,
-		stopOnEntry: !noDebug,
+export function registerCommands(
+	inputs: Inputs,
+	testing: Testing,
+): Disposable[] {
+	function runAgain(program: string): Promise<boolean> {
+		const readyInput = inputs.same(program);
+		if (!readyInput)
+			throw new Error("No run of this program has been given input yet.");
+		return start({ program, noDebug: true, readyInput });
+	}
+
+	const aboutAFile: Record<string, (file: string) => unknown> = {
+		"pep9.run": (program) =>
+			testing.isSpecification(program)
+				? testing.runFor(program)
+				: start({ program, noDebug: true }),
+		"pep9.debug": (program) => start({ program, stopOnEntry: true }),
+		"pep9.runAgain": runAgain,
+		"pep9.prepareInput": (program) => inputs.prepare(program),
+		"pep9.test": (file) => testing.runFor(file),
 	};
-	return debug.startDebugging(undefined, configuration, {
-		noDebug,
-		suppressSaveBeforeStart: true,
-	});
-}
+	// A button above an editor names its file; the command palette does not.
+	const fileFor = (given: unknown) =>
+		given instanceof Uri ? nameOf(given) : shownProgram();
 
-export const COMMANDS: Record<string, (file?: unknown) => unknown> = {
-	"pep9.run": (file) => launch(true, file),
-	"pep9.debug": (file) => launch(false, file),
-	"pep9.writeObject": () => write("object", ".pepo"),
-	"pep9.writeListing": () => write("listing", ".pepl"),
-	"pep9.openExample": openExample,
-};
+	const { registerCommand } = commands;
+	return [
+		...Object.entries(aboutAFile).map(([name, run]) =>
+			registerCommand(name, (given: unknown) => run(fileFor(given))),
+		),
+		registerCommand("pep9.autoFix", autoFix),
+		registerCommand("pep9.writeObject", () => write("object", ".pepo")),
+		registerCommand("pep9.writeListing", () => write("listing", ".pepl")),
+		registerCommand("pep9.openExample", openExample),
+	];
+}

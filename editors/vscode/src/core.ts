@@ -1,8 +1,8 @@
-// The core in a thread of its own, and the files and settings that it needs.
+// The core in a thread of its own, and the settings that it needs.
 import { readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { Uri, window, workspace } from "vscode";
+import { workspace } from "vscode";
 import type { MachineOptions } from "../../../web/generated/MachineOptions";
 import type { Question } from "../../../web/generated/Question";
 import type {
@@ -10,6 +10,8 @@ import type {
 	FromWorker,
 	ToWorker,
 } from "../../../web/src/core/host";
+import { absolute, bytesOf } from "./files";
+import { oneSpelling } from "./paths";
 
 const compiled = new WebAssembly.Module(
 	readFileSync(join(__dirname, "core.wasm")),
@@ -34,21 +36,12 @@ export class Core {
 		this.worker.postMessage(message);
 	}
 
-	/** Hands over files as they stand in the editor, or else on disk. The core names one that is missing. */
+	/** Hands over files as they are now. The core names one that is missing. */
 	async store(...names: (string | undefined)[]): Promise<void> {
-		for (const name of names.flatMap((it) => it || [])) {
-			const open = workspace.textDocuments.find(
-				(it) => (it.isDirty || it.isUntitled) && nameOf(it.uri) === name,
-			);
-			const read = async () =>
-				open
-					? Buffer.from(open.getText())
-					: await workspace.fs.readFile(Uri.file(name));
-			this.send({
-				to: "store",
-				name,
-				bytes: await read().catch(() => undefined),
-			});
+		for (const name of names) {
+			if (!name) continue;
+			const bytes = await bytesOf(name);
+			this.send({ to: "store", name: oneSpelling(name), bytes });
 		}
 	}
 
@@ -57,34 +50,17 @@ export class Core {
 	}
 }
 
-export const nameOf = (uri: Uri): string =>
-	uri.scheme === "untitled" ? uri.toString() : uri.fsPath;
-
-/** A relative path starts from the workspace folder, or else from the open file's. */
-export function absolute(path: string): string {
-	const open = window.activeTextEditor?.document.uri;
-	const folder =
-		(open && workspace.getWorkspaceFolder(open)) ??
-		workspace.workspaceFolders?.[0];
-	if (path === "" || path.startsWith("untitled:")) return path;
-	return resolve(folder?.uri.fsPath ?? dirname(open?.fsPath ?? "."), path);
-}
-
-export function settings(): MachineOptions & { checks: boolean } {
+export function machineOptions(): MachineOptions {
 	const given = workspace.getConfiguration("pep9");
-	const [quirks, checks] = [
-		given.get("quirks", false),
-		given.get("checks", true),
-	];
 	return {
 		os: absolute(given.get("os", "")),
 		traps: given.get("traps", []),
 		defines: [],
-		quirks,
-		checks,
+		quirks: given.get("quirks", false),
 	};
 }
 
+/** Asks a core of its own, which is given `files` first. */
 export function ask<Q extends Question>(
 	question: Q,
 	...files: string[]

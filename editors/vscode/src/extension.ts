@@ -1,32 +1,39 @@
 import {
-	commands,
 	DebugAdapterInlineImplementation,
+	type DebugSession,
 	debug,
 	type ExtensionContext,
 	window,
 } from "vscode";
-import { Adapter, configurations } from "./adapter";
-import { COMMANDS } from "./commands";
+import { Adapter } from "./adapter";
+import { registerCommands } from "./commands";
+import { Inputs } from "./input";
 import { startLanguage } from "./language";
+import { configurations } from "./launch";
 import { PictureView } from "./picture";
+import { Testing } from "./testing";
 
 export function activate({ subscriptions }: ExtensionContext): void {
 	const picture = new PictureView();
+	const inputs = new Inputs();
+	const testing = new Testing();
+
+	const createDebugAdapterDescriptor = (session: DebugSession) =>
+		new DebugAdapterInlineImplementation(
+			new Adapter(session, inputs, () => picture.refresh()),
+		);
+
 	subscriptions.push(
 		startLanguage(),
+		testing.start(),
 		window.registerWebviewViewProvider("pep9.picture", picture),
 		debug.onDidTerminateDebugSession(
 			({ type }) => type === "pep9" && picture.clear(),
 		),
 		debug.registerDebugConfigurationProvider("pep9", configurations),
 		debug.registerDebugAdapterDescriptorFactory("pep9", {
-			createDebugAdapterDescriptor: (session) =>
-				new DebugAdapterInlineImplementation(
-					new Adapter(session, () => picture.refresh()),
-				),
+			createDebugAdapterDescriptor,
 		}),
-		...Object.entries(COMMANDS).map(([name, run]) =>
-			commands.registerCommand(name, run),
-		),
+		...registerCommands(inputs, testing),
 	);
 }

@@ -7,10 +7,11 @@ import {
 	PortMessageReader,
 	PortMessageWriter,
 } from "vscode-languageclient/node";
-import { Core, nameOf, settings } from "./core";
+import { Core, machineOptions } from "./core";
+import { nameOf } from "./files";
 
 const languageSettings = () => ({
-	...settings(),
+	...machineOptions(),
 	allow: workspace.getConfiguration("pep9").get("allow", []),
 });
 
@@ -31,7 +32,7 @@ export function startLanguage(): Disposable {
 		);
 		core?.dispose();
 		core = started;
-		await started.store(settings().os);
+		await started.store(machineOptions().os);
 		return {
 			reader: new PortMessageReader(port1),
 			writer: new PortMessageWriter(port1),
@@ -39,7 +40,7 @@ export function startLanguage(): Disposable {
 	}
 
 	async function configure(): Promise<void> {
-		await core?.store(settings().os);
+		await core?.store(machineOptions().os);
 		await client.sendNotification("workspace/didChangeConfiguration", {
 			settings: languageSettings(),
 		});
@@ -59,7 +60,7 @@ export function startLanguage(): Disposable {
 			(event) => event.affectsConfiguration("pep9") && configure(),
 		),
 		workspace.onDidSaveTextDocument(
-			({ uri }) => nameOf(uri) === settings().os && configure(),
+			({ uri }) => nameOf(uri) === machineOptions().os && configure(),
 		),
 		{ dispose: () => core?.dispose() },
 	);

@@ -47,6 +47,8 @@ export class PictureView implements WebviewViewProvider {
 		const seen: View | undefined = await session
 			.customRequest("pep9/view", {})
 			.then(undefined, () => undefined);
-		if (seen) this.view?.webview.postMessage(seen.picture);
+		// The run may have ended while it was asked.
+		const isCurrent = debug.activeDebugSession === session;
+		if (seen && isCurrent) this.view?.webview.postMessage(seen.picture);
 	}
 }

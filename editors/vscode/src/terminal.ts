@@ -5,6 +5,7 @@ import {
 	type Terminal,
 	window,
 } from "vscode";
+import type { Entry } from "./input";
 
 const FLUSH_MS = 30;
 /** More than this between two flushes would scroll out of the terminal at once. */
@@ -13,8 +14,7 @@ const MOST_PENDING = 1 << 16;
 const CHARACTERS_PER_MS = 50;
 
 export interface Keyboard {
-	/** With no text, the input ends. */
-	type(text?: string): void;
+	type(entry: Entry): void;
 	interrupt(): void;
 }
 
@@ -27,6 +27,7 @@ export class ProgramTerminal implements Pseudoterminal {
 	private pending = "";
 	private line: string[] = [];
 	private isOpen = false;
+	private isInMidLine = false;
 	private timer: NodeJS.Timeout | undefined;
 
 	constructor(private keyboard: Keyboard | undefined) {
@@ -58,7 +59,13 @@ export class ProgramTerminal implements Pseudoterminal {
 		this.keyboard = undefined;
 	}
 
+	/** For words that are not the program's. They start on a line of their own. */
+	writeApart(text: string): void {
+		this.write(this.isInMidLine ? `\n${text}` : text);
+	}
+
 	write(text: string): void {
+		if (text !== "") this.isInMidLine = !text.endsWith("\n");
 		this.pending += text;
 		if (this.pending.length > MOST_PENDING) {
 			this.pending = `\n[Output is left out here.]\n${this.pending.slice(-MOST_PENDING / 2)}`;
@@ -83,7 +90,7 @@ export class ProgramTerminal implements Pseudoterminal {
 
 	private endInput(): void {
 		if (this.line.length > 0) this.keyboard?.type(this.line.splice(0).join(""));
-		this.keyboard?.type();
+		this.keyboard?.type(null);
 	}
 
 	handleInput(keys: string): void {

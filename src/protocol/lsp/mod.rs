@@ -6,6 +6,7 @@ mod configuration;
 mod diagnostics;
 mod error;
 mod features;
+mod suite;
 mod tokens;
 mod uri;
 mod wire;
@@ -20,6 +21,7 @@ use crate::image::Setup;
 use crate::lint::Kind;
 use buffer::{Buffer, Opened};
 use error::ServerError;
+pub use suite::{Suite, SuiteRequest};
 use uri::path_of;
 use wire::{
     About, DidChange, DidChangeConfiguration, Incoming, Initialize, Named, Notification,
@@ -124,6 +126,9 @@ impl LanguageServer {
             (Phase::Serving, "shutdown") => {
                 self.phase = Phase::ShutDown;
                 Ok(Reply::Null)
+            }
+            (Phase::Serving, "pep9/suite") => {
+                Ok(Reply::Suite(suite::answer(&read(params)?, &self.files)))
             }
             (Phase::Serving, _) => self.answer_about_file(method, params),
         }

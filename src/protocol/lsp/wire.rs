@@ -11,6 +11,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use super::Suite;
 use super::error::ServerError;
 use crate::protocol::to_json;
 use crate::protocol::view::Margins;
@@ -143,6 +144,7 @@ pub enum Reply {
     Hints(Vec<InlayHint>),
     Tokens(SemanticTokens),
     Margins(Margins),
+    Suite(Suite),
 }
 
 #[derive(Serialize)]

@@ -1,0 +1,6 @@
+// Names of files. Nothing here needs VS Code, so that it can be tested alone.
+
+/** The core compares names as text, and on Windows VS Code writes a drive's letter in either case. */
+export function oneSpelling(name: string): string {
+	return name.replace(/^[A-Z](?=:[\\/])/, (drive) => drive.toLowerCase());
+}
