@@ -11,15 +11,15 @@ permissions:
 
 jobs:
   page-extension-linux:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 24
       - run: rustup default stable && rustup update stable
       - run: .ci/release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: page-extension-linux
           path: dist/
@@ -37,13 +37,13 @@ jobs:
         shell: bash
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup default stable && rustup update stable
       - run: cargo build --locked --release --target "$(rustc --print host-tuple)"
         env:
           RUSTFLAGS: ${{ matrix.flags }}
       - run: .ci/pack target/*/release/${{ matrix.binary }} ${{ matrix.platform }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           path: dist/
