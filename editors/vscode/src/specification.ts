@@ -33,10 +33,9 @@ export async function pickFile(
 function messagesFor(verdict: CaseVerdict, item: TestItem): TestMessage[] {
 	const { reason, explanation, outputs } = verdict;
 	const messages = [new TestMessage(`${reason}\n${explanation}`)];
+	// VS Code opens the last message first.
 	if (outputs)
-		messages.unshift(
-			TestMessage.diff(reason, outputs.expected, outputs.printed),
-		);
+		messages.push(TestMessage.diff(reason, outputs.expected, outputs.printed));
 
 	for (const message of messages)
 		if (item.uri && item.range)

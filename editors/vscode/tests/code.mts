@@ -92,11 +92,17 @@ export class Code {
 			writeWithFolders(join(work, name), text);
 
 		const server = startServer(home, work);
+		// Hooks do not run if the window never opens, and the server must not outlive that.
+		const stopServer = () =>
+			process.kill(-(server.pid ?? Number.NaN), "SIGKILL");
+		process.once("exit", stopServer);
+
 		const address = await addressOf(server);
 		const browser = await launchBrowser();
 		after(async () => {
 			await browser.close();
-			process.kill(-(server.pid ?? Number.NaN), "SIGKILL");
+			process.off("exit", stopServer);
+			stopServer();
 			rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 		});
 

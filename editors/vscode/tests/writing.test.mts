@@ -52,7 +52,9 @@ test("Auto Fix is not lost when the cursor moves while it is on its way", async 
 	for (const slip of slips) {
 		await page.keyboard.press("Shift+Alt+Period");
 		await page.keyboard.press("End");
-		const line = page.locator(".view-line").filter({ hasText: ` ${slip},d` });
+		const line = page
+			.locator(".view-line")
+			.filter({ hasText: `DECO ${slip},` });
 		await line.waitFor({ state: "detached" });
 		await page.keyboard.press("ArrowDown");
 	}
