@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use super::choose::{Choice, Chooser, ProgramDoubt};
 use super::lms::Label;
-use super::{Certainty, ClassError, Student, feedback, sheet};
+use super::sheet::notes;
+use super::{Certainty, ClassError, Marks, Student, feedback, sheet};
 use crate::diagnostic::Source;
-use crate::grade::{self, Graded, Recording, Spec, Worth, rounded};
+use crate::grade::{self, Cause, Graded, Recording, Rejection, Spec, Worth, rounded};
 use crate::text::Language;
 
 pub struct Assignment {
     pub spec: Spec,
-    chooser: Chooser,
+    /// For each part.
+    choosers: Vec<Chooser>,
     /// The maximum that scores are scaled to.
     pub(super) out_of: Option<f64>,
 }
@@ -20,17 +22,24 @@ pub struct Assignment {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
     Scores,
-    /// Diffs too, and a second run under the checks.
+    /// Diffs too, and a second run of each failed case under the checks.
     Feedback,
 }
 
-/// What is kept of one program's verdicts.
+/// What is kept of one student's verdicts.
 pub struct Work {
+    /// With several parts, their files with `; ` between them.
     pub file: String,
+    /// Of the text of what was graded.
+    pub digest: String,
     pub(super) label: Label,
     /// For each case and check.
     pub items: Vec<ItemScore>,
+    /// For each manual mark, whether there is a program to give it for.
+    pub can_be_marked: Vec<bool>,
     pub remarks: Vec<String>,
+    /// One for each program that failed.
+    pub causes: Vec<Cause>,
     /// For the student. It is empty without [`Detail::Feedback`].
     pub account: String,
 }
@@ -43,22 +52,19 @@ pub struct ItemScore {
 
 pub type Examined = Certainty<Work, ProgramDoubt>;
 
-/// A student's program, with its verdicts.
-pub struct Judged {
-    choice: Choice,
+/// One part of a student's work, with its verdicts.
+pub struct Judged<'s> {
+    pub spec: &'s Spec,
+    /// Nothing for a part that was not handed in.
+    choice: Option<Choice>,
     pub graded: Graded,
-}
-
-impl Judged {
-    pub fn source(&self) -> &Arc<Source> {
-        &self.choice.source
-    }
+    cause: Option<Cause>,
 }
 
 impl Assignment {
     pub fn new(spec: Spec, out_of: Option<f64>) -> Result<Self, ClassError> {
         let assignment = Self {
-            chooser: Chooser::new(&spec)?,
+            choosers: Chooser::for_each(spec.programs())?,
             spec,
             out_of,
         };
@@ -76,13 +82,20 @@ impl Assignment {
         }
     }
 
-    /// The cases, then the checks.
-    pub fn items(&self) -> impl Iterator<Item = &Worth> {
-        self.spec.worths()
+    /// The specification of each program that a student hands in.
+    pub fn parts(&self) -> &[Spec] {
+        self.spec.programs()
     }
 
+    /// Each part's cases, then its checks.
+    pub fn items(&self) -> impl Iterator<Item = &Worth> {
+        self.parts().iter().flat_map(Spec::worths)
+    }
+
+    /// Those of the parts, then those of the whole.
     pub fn manuals(&self) -> impl Iterator<Item = &Worth> {
-        self.spec.manuals.iter()
+        let of_parts = self.spec.parts.iter().flat_map(|part| &part.manuals);
+        of_parts.chain(&self.spec.manuals)
     }
 
     /// With the manual marks, and without bonuses.
@@ -103,59 +116,203 @@ impl Assignment {
         }
     }
 
-    /// Picks the student's program, and runs nothing.
-    pub fn program_of(&self, student: &Student) -> Option<Arc<Source>> {
-        let choice = self.chooser.choose(&self.spec, student);
+    /// Picks the student's program for one part, and runs nothing.
+    pub fn program_of(&self, part: usize, student: &Student, marks: &Marks) -> Option<Arc<Source>> {
+        let choice = self.choose(part, student, marks);
         choice.sure().map(|it| it.source.clone())
     }
 
-    /// Picks the student's program, and runs every case.
-    pub fn judge(&self, student: &Student, detail: Detail) -> Certainty<Judged, ProgramDoubt> {
-        let choice = match self.chooser.choose(&self.spec, student) {
-            Certainty::Sure(choice) => choice,
+    /// The names that `use` can take.
+    pub fn files_of(&self, student: &Student) -> Vec<String> {
+        self.choosers[0].files_of(&self.parts()[0], student)
+    }
+
+    fn choose(
+        &self,
+        part: usize,
+        student: &Student,
+        marks: &Marks,
+    ) -> Certainty<Choice, ProgramDoubt> {
+        let spec = &self.parts()[part];
+        match self.named_under_use(part, &marks.use_file) {
+            Ok(named) => self.choosers[part].choose(spec, student, named),
+            Err(why) => Certainty::InDoubt(why),
+        }
+    }
+
+    /// With several parts, `use` is a list such as `sum2.pep; sort: mine.pep`.
+    /// A name alone is for the part whose `file` it fits.
+    fn named_under_use<'u>(
+        &self,
+        part: usize,
+        cell: &'u str,
+    ) -> Result<Option<&'u str>, ProgramDoubt> {
+        if self.spec.parts.is_empty() {
+            return Ok(Some(cell).filter(|cell| !cell.is_empty()));
+        }
+
+        let mut named = None;
+        for entry in cell.split(';').map(str::trim).filter(|it| !it.is_empty()) {
+            let (meant, file) = match entry.split_once(':') {
+                Some((name, file)) => {
+                    let mut parts = self.parts().iter();
+                    (
+                        parts.position(|it| it.part.as_deref() == Some(name.trim())),
+                        file.trim(),
+                    )
+                }
+                None => (
+                    self.choosers.iter().position(|it| it.asks_for(entry)),
+                    entry,
+                ),
+            };
+            if meant.ok_or_else(|| ProgramDoubt::UseOfNoPart(entry.into()))? == part {
+                named = Some(file);
+            }
+        }
+        Ok(named)
+    }
+
+    /// Picks the student's program for each part, and runs every case. Of
+    /// `marks`, only `use` matters.
+    pub fn judge(
+        &self,
+        student: &Student,
+        marks: &Marks,
+        detail: Detail,
+    ) -> Certainty<Vec<Judged<'_>>, ProgramDoubt> {
+        let mut parts = Vec::new();
+        let mut first_missing = None;
+        for (index, spec) in self.parts().iter().enumerate() {
+            let judged = match self.choose(index, student, marks) {
+                Certainty::Sure(choice) => Judged::of(spec, choice, detail),
+                Certainty::InDoubt(ProgramDoubt::NotHandedIn(why)) => {
+                    let judged = Judged::missing(spec);
+                    first_missing.get_or_insert(*why);
+                    Ok(judged)
+                }
+                Certainty::InDoubt(why) => Err(why),
+            };
+            match judged {
+                Ok(judged) => parts.push(judged),
+                Err(why) => return Certainty::InDoubt(why),
+            }
+        }
+
+        match first_missing {
+            Some(why) if parts.iter().all(|it| it.choice.is_none()) => Certainty::InDoubt(why),
+            _ => Certainty::Sure(parts),
+        }
+    }
+
+    pub fn examine(&self, student: &Student, marks: &Marks, detail: Detail) -> Examined {
+        let parts = match self.judge(student, marks, detail) {
+            Certainty::Sure(parts) => parts,
             Certainty::InDoubt(why) => return Certainty::InDoubt(why),
         };
+        let choices: Vec<&Choice> = parts.iter().filter_map(|it| it.choice.as_ref()).collect();
+        let files: Vec<&str> = choices.iter().map(|it| it.source.name.as_str()).collect();
+        let texts: Vec<&str> = choices.iter().map(|it| it.source.text()).collect();
+
+        let mut work = Work {
+            file: files.join("; "),
+            digest: grade::digest(texts.join("\0").as_bytes()),
+            label: choices[0].label.clone(),
+            items: Vec::new(),
+            can_be_marked: Vec::new(),
+            remarks: Vec::new(),
+            causes: Vec::new(),
+            account: String::new(),
+        };
+        for part in parts {
+            work.add(part, detail);
+        }
+        work.can_be_marked.resize(self.manuals().count(), true);
+        Certainty::Sure(work)
+    }
+}
+
+impl Work {
+    fn add(&mut self, part: Judged, detail: Detail) {
+        let (spec, graded) = (part.spec, &part.graded);
+        self.items.extend(graded.items(spec).map(|item| ItemScore {
+            points: item.points(),
+            passed: item.passed(),
+        }));
+        self.can_be_marked
+            .extend(spec.manuals.iter().map(|_| part.choice.is_some()));
+        self.remarks
+            .extend(part.remarks().iter().map(|it| spec.in_part(it)));
+        if detail == Detail::Feedback {
+            self.account += &feedback::account(spec, graded);
+        }
+
+        self.causes.extend(part.cause.map(|cause| Cause {
+            kind: spec.in_part(&cause.kind),
+            ..cause
+        }));
+    }
+}
+
+impl<'s> Judged<'s> {
+    fn of(spec: &'s Spec, choice: Choice, detail: Detail) -> Result<Self, ProgramDoubt> {
         let recording = Recording {
             contrasts: detail == Detail::Feedback,
             findings: detail == Detail::Feedback,
             coverage: false,
         };
-        let graded = grade::grade(&self.spec, &choice.source, recording);
+        let (graded, cause) = grade::grade_with_cause(spec, &choice.source, recording);
+        if let Some(why) = doubt_after_running(spec, &choice, &graded) {
+            return Err(why);
+        }
 
-        match doubt_after_running(&self.spec, &choice, &graded) {
-            Some(why) => Certainty::InDoubt(why),
-            None => Certainty::Sure(Judged { choice, graded }),
+        Ok(Self {
+            spec,
+            choice: Some(choice),
+            graded,
+            cause,
+        })
+    }
+
+    fn missing(spec: &'s Spec) -> Self {
+        let file = spec.file.as_deref().unwrap_or_default();
+        let why = format!("{}: there is no {file}", notes::NOT_HANDED_IN);
+        Self {
+            spec,
+            choice: None,
+            graded: Graded::rejected("", Rejection::because(&why)),
+            cause: Some(Cause {
+                kind: notes::NOT_HANDED_IN.into(),
+                example: String::new(),
+            }),
         }
     }
 
-    pub fn examine(&self, student: &Student, detail: Detail) -> Examined {
-        let Judged { choice, graded } = match self.judge(student, detail) {
-            Certainty::Sure(judged) => judged,
-            Certainty::InDoubt(why) => return Certainty::InDoubt(why),
-        };
+    /// Nothing for a part that was not handed in.
+    pub fn source(&self) -> Option<&Arc<Source>> {
+        self.choice.as_ref().map(|choice| &choice.source)
+    }
 
-        let mut remarks = choice.remarks;
-        if let Some(rejection) = &graded.rejection {
-            remarks.push(rejection.reason.clone());
-        } else if self.spec.submission.is_none() && choice.source.language() == Language::Object {
-            remarks.push("object code, with no source".into());
+    fn remarks(&self) -> Vec<String> {
+        let mut remarks: Vec<String> = self
+            .choice
+            .iter()
+            .flat_map(|it| it.remarks.clone())
+            .collect();
+        let is_object = self
+            .source()
+            .is_some_and(|it| it.language() == Language::Object);
+        match &self.graded.rejection {
+            Some(rejection) if notes::is_ours(&rejection.reason) => {
+                remarks.push(rejection.reason.clone())
+            }
+            Some(rejection) => remarks.push(format!("{}{}", notes::CANNOT_RUN, rejection.reason)),
+            None if is_object && self.spec.submission.is_none() => {
+                remarks.push(notes::ONLY_OBJECT_CODE.into())
+            }
+            None => {}
         }
-
-        let items = graded.items(&self.spec).map(|item| ItemScore {
-            points: item.points(),
-            passed: item.passed(),
-        });
-        let account = match detail {
-            Detail::Feedback => feedback::account(&self.spec, &graded),
-            Detail::Scores => String::new(),
-        };
-        Certainty::Sure(Work {
-            file: choice.source.name.clone(),
-            label: choice.label,
-            items: items.collect(),
-            remarks,
-            account,
-        })
+        remarks
     }
 }
 

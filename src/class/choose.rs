@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use glob::Pattern;
+use glob::{MatchOptions, Pattern};
 use thiserror::Error;
 
 use super::lms::{Label, OwnerDoubt};
 use super::roster::Student;
-use super::search::{Candidate, Contents, Likelihood, OtherFile, Search, base_name};
+use super::search::{Candidate, Contents, Likelihood, OtherFile, Search, Wish, base_name};
+use super::sheet::notes;
 use super::store::{MOST_BYTES_OF_A_STUDENT, StoreError};
 use super::{Certainty, ClassError};
 use crate::diagnostic::Source;
@@ -41,6 +42,15 @@ pub enum ProgramDoubt {
         program: String,
         rivals: Vec<String>,
     },
+    /// Of one of several parts, when no other file is likely to be it.
+    #[error(transparent)]
+    NotHandedIn(Box<ProgramDoubt>),
+    #[error("`use` names {named}, which is not among {}", listed(.files))]
+    UseOfNoFile { named: String, files: Vec<String> },
+    #[error(
+        "`use` names {0}, which is no part's `file`: put the part's name and a colon before it"
+    )]
+    UseOfNoPart(String),
     #[error("{name}: {kind}")]
     NotText { name: String, kind: NotText },
     #[error("cannot read {name}: {cause}")]
@@ -60,6 +70,8 @@ fn listed(names: &[String]) -> String {
 pub struct Chooser {
     /// The specification's `file`.
     pattern: Option<Pattern>,
+    /// Those of all the parts, this one too.
+    patterns: Vec<Pattern>,
 }
 
 pub struct Choice {
@@ -89,64 +101,210 @@ fn stem(path: &str) -> String {
     stem.to_lowercase()
 }
 
-impl Chooser {
-    pub fn new(spec: &Spec) -> Result<Self, ClassError> {
-        let Some(written) = &spec.file else {
-            return Ok(Self { pattern: None });
-        };
-        let pattern = Pattern::new(written).map_err(|error| ClassError::BadFilePattern {
-            written: written.clone(),
-            cause: error.msg,
-        })?;
-        Ok(Self {
-            pattern: Some(pattern),
-        })
-    }
+/// Also if an editor added `.txt`, or put it in place of our ending.
+fn fits(pattern: &Pattern, path: &str) -> bool {
+    let options = MatchOptions {
+        case_sensitive: false,
+        ..MatchOptions::new()
+    };
 
-    pub fn choose(&self, spec: &Spec, student: &Student) -> Certainty<Choice, ProgramDoubt> {
-        self.try_to_choose(spec, student).into()
-    }
-
-    /// The latest attempt that holds a program counts.
-    fn try_to_choose(&self, spec: &Spec, student: &Student) -> Result<Choice, ProgramDoubt> {
-        let mut uploads = student.attempts.iter().flatten();
-        if let Some(problem) = uploads.find_map(|it| it.owner.label.problem.clone()) {
-            return Err(ProgramDoubt::Owner(problem));
+    let mut forms = Vec::new();
+    for name in [path, base_name(path)].map(str::to_lowercase) {
+        if let Some(stem) = name.strip_suffix(".txt") {
+            forms.push(stem.to_owned());
+            let languages = [Language::Source, Language::Object];
+            forms.extend(languages.map(|it| format!("{stem}.{}", it.ending())));
         }
+        forms.push(name);
+    }
+    forms.iter().any(|name| pattern.matches_with(name, options))
+}
 
-        let has_program = |it: &Search| it.candidates.iter().any(|it| !it.is_last_resort);
+fn pattern_of(spec: &Spec) -> Result<Option<Pattern>, ClassError> {
+    let Some(written) = &spec.file else {
+        return Ok(None);
+    };
+    let pattern = Pattern::new(written).map_err(|error| ClassError::BadFilePattern {
+        written: written.clone(),
+        cause: error.msg,
+    })?;
+    Ok(Some(pattern))
+}
+
+fn other_names(searches: &[Search]) -> Vec<String> {
+    let others = searches.iter().flat_map(|search| &search.others);
+    others.map(|other| other.name.clone()).collect()
+}
+
+impl Chooser {
+    pub fn for_each(parts: &[Spec]) -> Result<Vec<Self>, ClassError> {
+        let each: Vec<_> = parts.iter().map(pattern_of).collect::<Result<_, _>>()?;
+        let patterns: Vec<Pattern> = each.iter().flatten().cloned().collect();
+        let chooser = |pattern| Self {
+            pattern,
+            patterns: patterns.clone(),
+        };
+        Ok(each.into_iter().map(chooser).collect())
+    }
+
+    pub fn asks_for(&self, path: &str) -> bool {
+        self.pattern.as_ref().is_none_or(|it| fits(it, path))
+    }
+
+    /// For a file that goes by any of `names`.
+    pub fn wish_for(&self, names: &[&str]) -> Wish {
+        if names.iter().any(|name| self.asks_for(name)) {
+            Wish::AskedFor
+        } else if names
+            .iter()
+            .any(|name| self.patterns.iter().any(|it| fits(it, name)))
+        {
+            Wish::ForAnotherPart
+        } else {
+            Wish::Unasked
+        }
+    }
+
+    /// Of all attempts, and from within zips.
+    pub fn files_of(&self, spec: &Spec, student: &Student) -> Vec<String> {
+        // No file has the empty name, so each is listed as another.
+        let search = |attempt: &Vec<_>| Search::of(attempt, spec, self, Some("")).ok();
+        let mut names = other_names(
+            &student
+                .attempts
+                .iter()
+                .filter_map(search)
+                .collect::<Vec<_>>(),
+        );
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// `named` is the file that the teacher named under `use`.
+    pub fn choose(
+        &self,
+        spec: &Spec,
+        student: &Student,
+        named: Option<&str>,
+    ) -> Certainty<Choice, ProgramDoubt> {
+        let choice = self
+            .search(spec, student, named)
+            .and_then(|searches| match named {
+                Some(named) => Self::take_named(named, searches),
+                None => self.choose_among(spec, student, searches),
+            });
+        choice.into()
+    }
+
+    /// The attempts from the latest back to the first that holds a program.
+    fn search<'s>(
+        &'s self,
+        spec: &'s Spec,
+        student: &Student,
+        named: Option<&'s str>,
+    ) -> Result<Vec<Search<'s>>, ProgramDoubt> {
         let mut searches = Vec::new();
         for attempt in &student.attempts {
-            searches.push(Search::of(attempt, spec, self.pattern.as_ref())?);
+            let problem = attempt.iter().find_map(|it| it.owner.label.problem.clone());
+            if let Some(problem) = problem.filter(|_| named.is_none()) {
+                return Err(ProgramDoubt::Owner(problem));
+            }
+
+            searches.push(Search::of(attempt, spec, self, named)?);
             if searches.last().is_some_and(has_program) {
                 break;
             }
         }
+        Ok(searches)
+    }
+
+    fn take_named(named: &str, mut searches: Vec<Search>) -> Result<Choice, ProgramDoubt> {
+        let Some(search) = searches.pop_if(|it| has_program(it)) else {
+            let (named, files) = (named.into(), other_names(&searches));
+            return Err(ProgramDoubt::UseOfNoFile { named, files });
+        };
+        let first = &search.candidates[0];
+        if search
+            .candidates
+            .iter()
+            .any(|it| it.source.text() != first.source.text())
+        {
+            let places = search
+                .candidates
+                .iter()
+                .map(|it| format!("{} in {}", it.source.name, it.label.written));
+            return Err(ProgramDoubt::Several(places.collect()));
+        }
+
+        let later = other_names(&searches);
+        let mut remarks = Vec::new();
+        if !later.is_empty() {
+            remarks.push(format!(
+                "{}the later {}, as `use` says",
+                notes::PASSED_OVER,
+                listed(&later)
+            ));
+        }
+        Ok(Choice {
+            source: first.source.clone(),
+            label: first.label.clone(),
+            remarks,
+            others: Vec::new(),
+        })
+    }
+
+    /// The latest attempt that holds a program counts.
+    fn choose_among(
+        &self,
+        spec: &Spec,
+        student: &Student,
+        mut searches: Vec<Search>,
+    ) -> Result<Choice, ProgramDoubt> {
         let with_last_resort = || searches.iter().position(|it| !it.candidates.is_empty());
         let Some(skipped) = searches
             .iter()
             .position(has_program)
             .or_else(with_last_resort)
         else {
-            return Err(self.nothing_usable(spec, student, &searches));
+            let why = self.nothing_usable(spec, student, &searches);
+            let mut others = searches.iter().flat_map(|search| &search.others);
+            if spec.part.is_some() && !others.any(|it| self.may_be_misnamed(it)) {
+                return Err(ProgramDoubt::NotHandedIn(why.into()));
+            }
+            return Err(why);
         };
 
         let mut choice = self.choose_within(searches.remove(skipped))?;
         let attempts = student.attempts.len();
         if skipped > 0 {
             self.weigh_later_attempts(&mut choice, &searches[..skipped])?;
-            let time = choice.label.time.as_deref().unwrap_or_default();
-            let number = attempts - skipped;
-            let remark = format!(
-                "attempt {number} of {attempts} ({time}) is the latest that holds a program"
-            );
+            let time = choice
+                .label
+                .time
+                .as_ref()
+                .map(|it| format!(" ({it})"))
+                .unwrap_or_default();
+            let (start, number) = (notes::EARLIER_ATTEMPT, attempts - skipped);
+            let remark =
+                format!("{start}{number} of {attempts}{time} is the latest that holds a program");
             choice.remarks.insert(0, remark);
-        } else if attempts > 1 {
+        } else if attempts > 1 && !student.has_resubmitted {
             choice
                 .remarks
-                .insert(0, format!("the latest of {attempts} attempts"));
+                .insert(0, format!("{}{attempts} attempts", notes::LATEST));
         }
         Ok(choice)
+    }
+
+    /// A program that no part asks for, or a document with this part's name.
+    fn may_be_misnamed(&self, file: &OtherFile) -> bool {
+        let is_program = Language::named(&file.name) == Some(Language::Source);
+        match file.holds_work() {
+            Likelihood::Likely => true,
+            Likelihood::Possible if self.asks_for(&format!("{}.txt", stem(&file.name))) => true,
+            _ => is_program,
+        }
     }
 
     fn weigh_later_attempts(
@@ -226,7 +384,7 @@ impl Chooser {
         passed_over.extend(search.empty);
         let mut remarks = Vec::new();
         if !passed_over.is_empty() {
-            remarks.push(format!("passed over {}", listed(&passed_over)));
+            remarks.push(format!("{}{}", notes::PASSED_OVER, listed(&passed_over)));
         }
 
         Ok(Choice {
@@ -272,6 +430,10 @@ impl Chooser {
         };
         ProgramDoubt::NoProgram { wanted, files }
     }
+}
+
+fn has_program(search: &Search) -> bool {
+    search.candidates.iter().any(|it| !it.is_last_resort)
 }
 
 /// Takes out those that are `lesser`, unless that would leave none.

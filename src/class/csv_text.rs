@@ -48,7 +48,7 @@ fn guarded(text: &str, is_first_cell: bool) -> String {
     let may_be_split = !is_first_cell || text.contains('"');
 
     let mut guarded = String::new();
-    for piece in text.split_inclusive(|c| may_be_split && matches!(c, ';' | '\t')) {
+    for piece in text.split_inclusive(|c| may_be_split && matches!(c, ';' | '\t' | '\n')) {
         if is_formula(piece) {
             guarded.push('\'');
         }
@@ -59,7 +59,8 @@ fn guarded(text: &str, is_first_cell: bool) -> String {
 
 /// Without the `'` of [`guarded`], which a spreadsheet may keep or drop.
 pub(super) fn unguarded(cell: &str) -> String {
-    let pieces = cell.trim().split_inclusive([';', '\t']);
+    let cell = cell.trim().replace("\r\n", "\n");
+    let pieces = cell.split_inclusive([';', '\t', '\n']);
     let plain = pieces.map(|piece| match piece.strip_prefix('\'') {
         Some(rest) if is_formula(rest) => rest,
         _ => piece,

@@ -64,8 +64,15 @@ pub enum SheetProblem {
         cell: String,
         most: f64,
     },
-    #[error("the `override` is `{}`, but must be a number from 0 to {most}", excerpt(.cell))]
-    BadOverride { cell: String, most: f64 },
+    #[error("the `{title}` is `{}`, but must be a number from {least} to {most}", excerpt(.cell))]
+    BadPoints {
+        title: &'static str,
+        cell: String,
+        least: f64,
+        most: f64,
+    },
+    #[error("this is another class's sheet: most of its students, such as `{}`, are not in this one", excerpt(.0))]
+    OtherClass(String),
     #[error("this is another assignment's sheet: none of its cases, such as `{}`, is in the specification", excerpt(.0))]
     OtherCases(String),
     #[error(
@@ -94,7 +101,7 @@ impl ClassError {
             Self::ZipInZip { .. } => "unzip it, and grade the zip that is inside",
             Self::SheetIsNotText { .. } => "save it from the spreadsheet as CSV",
             Self::WouldLoseMarks { .. } => {
-                "give --csv another name; --marks reads what was typed into this sheet"
+                "give this sheet as --marks too, to carry over what was typed; or give --csv another name"
             }
             Self::InSheet { problem, .. } => return problem.help(),
             _ => return None,

@@ -8,7 +8,8 @@ use zip::write::SimpleFileOptions;
 
 use super::lms::Label;
 use super::results::Row;
-use super::{Assignment, Certainty, Results};
+use super::similar::readable;
+use super::{Assignment, Certainty, Results, comments};
 use crate::grade::{Graded, Spec, Visibility, rounded};
 use crate::text::{visible, visible_line};
 
@@ -33,7 +34,7 @@ pub fn letters(results: &Results) -> Vec<Letter> {
         let label = label_to_answer(row);
         letters.push(Letter {
             file_name: free_name(&label.feedback_prefix, &mut taken),
-            text: visible(&text_of(results.assignment, row)),
+            text: visible(&(text_of(results.assignment, row) + &comment(results.assignment, row))),
             must_go_by_hand: !label.takes_feedback,
         });
     }
@@ -85,7 +86,7 @@ fn free_name(prefix: &str, taken: &mut HashSet<String>) -> String {
 pub(super) fn account(spec: &Spec, graded: &Graded) -> String {
     let mut text = String::new();
     if let Some(rejection) = &graded.rejection {
-        text += &format!("{}\n", rejection.reason);
+        text += &format!("{}\n", spec.in_part(&rejection.reason));
     }
     text += &graded.assembler_text();
 
@@ -129,11 +130,29 @@ fn text_of(assignment: &Assignment, row: &Row) -> String {
     text += &format!("File: {}\n", work.file);
     text += &score_line(assignment, row);
     text += &format!("\n{}", work.account);
-    for (manual, mark) in assignment.manuals().zip(&row.marks.manual) {
-        let mark = mark.map_or("?".into(), |mark| mark.to_string());
+    for (index, manual) in assignment.manuals().enumerate() {
+        let missing = if work.can_be_marked[index] { "?" } else { "0" };
+        let mark = row.marks.manual[index].map_or(missing.into(), |mark| mark.to_string());
         text += &format!("mark  {} ({mark}/{})\n", manual.name, manual.points);
     }
+    if let (Some(points), None) = (row.marks.adjust, row.marks.override_score) {
+        text += &format!("adjusted by {points:+}\n");
+    }
     text
+}
+
+/// A class's programs are not kept, so the one that is commented on is read again.
+fn comment(assignment: &Assignment, row: &Row) -> String {
+    comments::text(&row.marks.comment, || {
+        let parts = assignment.parts().iter().enumerate();
+        let programs = parts.filter_map(|(part, spec)| {
+            Some(readable(
+                spec,
+                &assignment.program_of(part, row.student, row.marks)?,
+            ))
+        });
+        programs.collect()
+    })
 }
 
 fn score_line(assignment: &Assignment, row: &Row) -> String {

@@ -3,7 +3,8 @@
 //! takes these steps gets the same files:
 //!
 //! 1. [`Assignment::new`] takes the specification, and [`Store`] the download.
-//! 2. [`roster::students`] sorts the files by student.
+//! 2. [`roster::students`] sorts the files by student, and
+//!    [`resubmission::add`] joins later downloads to them.
 //! 3. [`sheet::read`] gives the [`Marks`] that the teacher typed.
 //! 4. [`Assignment::examine`] grades one student. It is the only slow step,
 //!    and may be taken in any order or on any thread.
@@ -13,13 +14,16 @@
 //! Whatever could be a guess is a [`Certainty`].
 
 mod assignment;
+pub mod causes;
 mod certainty;
 mod choose;
+mod comments;
 pub mod csv_text;
 mod error;
 pub mod feedback;
 mod gradebook;
 mod lms;
+pub mod resubmission;
 mod results;
 pub mod roster;
 mod search;

@@ -1,7 +1,8 @@
 //! Each student's score and note, from the tests and from what was typed.
 
 use super::assignment::{Examined, Work};
-use super::sheet::{self, Marks};
+use super::gradebook::names::letters;
+use super::sheet::{Marks, notes};
 use super::{Assignment, Student};
 use crate::text::visible_line;
 
@@ -59,9 +60,16 @@ impl Row<'_> {
             return self.marks.override_score;
         }
 
-        let tested: f64 = self.work()?.items.iter().map(|it| it.points).sum();
-        let marked: Option<f64> = self.marks.manual.iter().copied().sum();
-        Some(tested + marked?)
+        let work = self.work()?;
+        let mut points: f64 = work.items.iter().map(|it| it.points).sum();
+        for (mark, &can_be_marked) in self.marks.manual.iter().zip(&work.can_be_marked) {
+            points += if can_be_marked {
+                (*mark)?
+            } else {
+                mark.unwrap_or(0.0)
+            };
+        }
+        Some((points + self.marks.adjust.unwrap_or(0.0)).max(0.0))
     }
 
     /// Scaled.
@@ -71,56 +79,90 @@ impl Row<'_> {
 
     /// One line for the teacher.
     pub fn note(&self) -> String {
-        let mut notes = Vec::new();
+        let mut all = Vec::new();
         if let Some(why) = self.examined.doubt() {
-            notes.push(format!("{}{why}", sheet::NOT_GRADED));
+            all.push(format!("{}{why}", notes::NOT_GRADED));
         }
-        notes.extend(self.student.remarks.iter().cloned());
+        all.extend(self.student.remarks.iter().cloned());
         if let Some(work) = self.work() {
-            notes.extend(work.remarks.iter().cloned());
-            notes.extend(self.missing_marks());
-            notes.extend(self.notes_on_marks_sheet(work));
+            all.extend(work.remarks.iter().cloned());
+            all.extend(self.missing_marks(work));
+            all.extend(self.notes_on_program(work));
         }
-        if self.has_score_typed_over() {
-            notes.push(format!(
-                "{}score is not used: to set one, type it under `override`",
-                sheet::OF_MARKS_SHEET
-            ));
+        all.extend(self.notes_on_marks());
+
+        // Each must come back whole when the cell is split again.
+        let mut all: Vec<String> = all
+            .iter()
+            .map(|it| it.replace(notes::SEPARATOR, ", "))
+            .collect();
+        for own in &self.marks.own_notes {
+            if !all.contains(own) {
+                all.push(own.clone());
+            }
         }
-        visible_line(&notes.join("; "))
+        visible_line(&all.join(notes::SEPARATOR))
     }
 
-    fn missing_marks(&self) -> Option<String> {
-        let marks = self.assignment.manuals().zip(&self.marks.manual);
-        let missing: Vec<&str> = marks
-            .filter(|(_, mark)| mark.is_none())
-            .map(|(manual, _)| manual.name.as_str())
-            .collect();
+    fn missing_marks(&self, work: &Work) -> Option<String> {
+        let mut missing = Vec::new();
+        for (index, manual) in self.assignment.manuals().enumerate() {
+            if self.marks.manual[index].is_none() && work.can_be_marked[index] {
+                missing.push(manual.name.as_str());
+            }
+        }
+
         if missing.is_empty() || self.marks.override_score.is_some() {
             return None;
         }
-        Some(format!("{}{}", sheet::NO_MARK, missing.join(", ")))
+        Some(format!("{}{}", notes::NO_MARK, missing.join(", ")))
     }
 
-    /// Where the sheet that the marks came from disagrees with this run.
-    fn notes_on_marks_sheet(&self, work: &Work) -> Vec<String> {
+    /// Where the sheet that the marks came from tells of another program.
+    fn notes_on_program(&self, work: &Work) -> Vec<String> {
         let shown = &self.marks.shown;
-        let start = sheet::OF_MARKS_SHEET;
-        let mut notes = Vec::new();
-        if !shown.file.is_empty() && shown.file != work.file {
-            notes.push(format!(
+        let start = notes::OF_MARKS_SHEET;
+        let is_other_text = !shown.digest.is_empty() && shown.digest != work.digest;
+        let is_new_program = is_other_text || shown.was_not_graded && shown.digest.is_empty();
+        // Whoever picks the file marks that file.
+        let is_picked = shown.was_not_graded && !self.marks.use_file.is_empty();
+
+        let mut all = Vec::new();
+        if is_new_program && !is_picked && self.marks.has_judgement() {
+            all.push(notes::PROGRAM_CHANGED.into());
+        }
+        if !shown.file.is_empty() && shown.file != work.file && self.marks.has_judgement() {
+            all.push(format!(
                 "{start}file is {}, but {} was graded",
                 shown.file, work.file
             ));
         }
 
         let items = self.assignment.items().zip(&work.items).zip(&shown.items);
-        for ((worth, item), shown) in items {
+        for ((worth, item), shown) in items.filter(|_| !is_new_program) {
             if shown.is_some_and(|shown| (shown - item.points).abs() > TOLERANCE) {
-                notes.push(format!("{start}points for {} are not used", worth.name));
+                all.push(format!("{start}points for {} are not used", worth.name));
             }
         }
-        notes
+        all
+    }
+
+    fn notes_on_marks(&self) -> Vec<String> {
+        let (marks, start) = (self.marks, notes::OF_MARKS_SHEET);
+        let mut all = Vec::new();
+        let [marked, own] = [&marks.shown.name, &self.student.name].map(|it| letters(it));
+        if !marked.is_empty() && !own.is_empty() && marked != own && marks.has_judgement() {
+            all.push(format!("{start}name is {}", marks.shown.name));
+        }
+        if marks.override_score.is_some() && marks.adjust.is_some() {
+            all.push(format!("{start}`adjust` is not used beside an `override`"));
+        }
+        if self.has_score_typed_over() {
+            all.push(format!(
+                "{start}score is not used: to set one, type it under `override`"
+            ));
+        }
+        all
     }
 
     /// Whether the marks sheet has a score that its own points do not add up to.
@@ -134,7 +176,15 @@ impl Row<'_> {
 
         let points = self.marks.shown.items.iter().chain(&self.marks.manual);
         let sum: f64 = points.flatten().sum();
-        let explanations = [Some(sum), Some(self.assignment.scaled(sum)), self.score()];
+        let adjusted = (sum + self.marks.adjust.unwrap_or(0.0)).max(0.0);
+        let scaled = |points| Some(self.assignment.scaled(points));
+        let explanations = [
+            Some(sum),
+            scaled(sum),
+            Some(adjusted),
+            scaled(adjusted),
+            self.score(),
+        ];
         let mut explanations = explanations.into_iter().flatten();
         self.work().is_none() || !explanations.any(|it| (it - shown).abs() <= TOLERANCE)
     }

@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use super::error::ClassError;
 use super::gradebook::names::letters;
 use super::lms::{self, Download, Label, OwnerDoubt, Plain, System};
+use super::sheet::notes;
 use super::store::{EntryKind, Store, StoredFile, is_zip};
 use crate::text::visible_line;
 
@@ -25,6 +26,7 @@ pub struct Student {
     pub(super) attempts: Vec<Vec<Upload>>,
     /// What the teacher should know of whose work this is.
     pub(super) remarks: Vec<String>,
+    pub(super) has_resubmitted: bool,
 }
 
 #[derive(Clone)]
@@ -72,6 +74,7 @@ impl Student {
             label: owner.label,
             attempts: by_time.into_values().rev().collect(),
             remarks: Vec::new(),
+            has_resubmitted: false,
         }
     }
 
@@ -91,6 +94,15 @@ impl Student {
 /// In the order of their ids. The first group of `custom` is the student, in
 /// place of any system's naming.
 pub fn students(store: &Arc<Store>, custom: Option<&Regex>) -> Result<Vec<Student>, ClassError> {
+    students_beside(store, custom, &[])
+}
+
+/// The same, for a download that comes after that of the `known` students.
+pub(super) fn students_beside(
+    store: &Arc<Store>,
+    custom: Option<&Regex>,
+    known: &[Student],
+) -> Result<Vec<Student>, ClassError> {
     let systems = lms::all();
     if let [only] = &store.entries[..]
         && store.is_zip
@@ -103,7 +115,7 @@ pub fn students(store: &Arc<Store>, custom: Option<&Regex>) -> Result<Vec<Studen
         });
     }
 
-    let wrapper = wrapper(store, &systems);
+    let wrapper = wrapper(store, &systems, known);
     let uploads = match custom {
         Some(regex) => uploads_by_pattern(store, &wrapper, regex),
         None => uploads_by_system(store, &wrapper, &systems),
@@ -141,7 +153,7 @@ fn students_with_id(id: &str, uploads: Vec<Upload>) -> Vec<Student> {
         let owner = last_owner(&uploads);
         let own_id = format!("{id} {}", visible_line(&owner.label.name));
         Student {
-            remarks: vec![format!("another name has the id {id} too")],
+            remarks: vec![format!("{}{id} too", notes::SHARED_ID)],
             ..Student::of(own_id.trim().into(), owner, uploads)
         }
     };
@@ -186,11 +198,12 @@ fn top_names(store: &Arc<Store>, wrapper: &str) -> BTreeMap<String, StoredFile> 
 }
 
 /// The folders that hold the whole class, as when a folder is zipped.
-fn wrapper(store: &Arc<Store>, systems: &[System]) -> String {
+fn wrapper(store: &Arc<Store>, systems: &[System], known: &[Student]) -> String {
     let mut wrapper = String::new();
     let mut inside: Vec<String> = top_names(store, "").into_keys().collect();
     for _ in 0..DEEPEST_WRAPPER {
         match &inside[..] {
+            [only] if known.iter().any(|it| it.id == *only) => return wrapper,
             [only] if !is_read_by_any(systems, only) => wrapper = format!("{wrapper}{only}/"),
             _ => break,
         }

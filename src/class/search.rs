@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use glob::{MatchOptions, Pattern};
-
-use super::choose::ProgramDoubt;
+use super::choose::{Chooser, ProgramDoubt};
 use super::lms::{Label, Role};
 use super::roster::Upload;
 use super::store::{EntryKind, MOST_BYTES_OF_A_STUDENT, Store, StoreError, StoredFile, is_zip};
@@ -12,7 +10,7 @@ use crate::asm::resembles_source;
 use crate::diagnostic::Source;
 use crate::grade::{Spec, SubmissionKind};
 use crate::isa::Mnemonics;
-use crate::text::{Language, decode_file, resembles_object};
+use crate::text::{Language, decode_file, resembles_object, visible_line};
 
 /// Other names for source, and archives that we cannot open.
 const WORK_ENDINGS: [&str; 8] = ["asm", "s", "pep9", "rar", "7z", "tar", "gz", "tgz"];
@@ -27,7 +25,7 @@ pub struct Candidate {
     pub language: Language,
     pub label: Label,
     /// A `.txt` that does not assemble may be only a note that quotes some
-    /// code, and an operating system only what the teacher handed out.
+    /// code, and a starter or an operating system only what the teacher handed out.
     pub is_last_resort: bool,
 }
 
@@ -46,6 +44,14 @@ pub enum Contents {
     Known(Likelihood),
 }
 
+/// What the specification's `file` makes of a name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wish {
+    AskedFor,
+    ForAnotherPart,
+    Unasked,
+}
+
 /// Whether a file holds the student's real work.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Likelihood {
@@ -56,7 +62,9 @@ pub enum Likelihood {
 
 pub struct Search<'s> {
     spec: &'s Spec,
-    pattern: Option<&'s Pattern>,
+    chooser: &'s Chooser,
+    /// The file that the teacher named under `use`. No other is a candidate.
+    named: Option<&'s str>,
     bytes_read: u64,
     pub candidates: Vec<Candidate>,
     pub others: Vec<OtherFile>,
@@ -141,11 +149,13 @@ impl<'s> Search<'s> {
     pub fn of(
         attempt: &[Upload],
         spec: &'s Spec,
-        pattern: Option<&'s Pattern>,
+        chooser: &'s Chooser,
+        named: Option<&'s str>,
     ) -> Result<Self, ProgramDoubt> {
         let mut search = Self {
             spec,
-            pattern,
+            chooser,
+            named,
             bytes_read: 0,
             candidates: Vec::new(),
             others: Vec::new(),
@@ -175,14 +185,14 @@ impl<'s> Search<'s> {
             (EntryKind::Unreadable(cause), _) => Err(unreadable(name, cause.clone())),
             _ if is_zip(name) => self.look_inside(name, file, label),
             _ => {
+                let first_name = label.file_before_renaming.as_deref().unwrap_or(name);
                 // A file that is named after its student cannot have the name that is asked for.
-                let is_asked_for = upload.own_path.is_empty()
-                    || self.is_asked_for(name)
-                    || label
-                        .file_before_renaming
-                        .as_ref()
-                        .is_some_and(|it| self.is_asked_for(it));
-                self.consider(name, file, label, is_asked_for)
+                let is_only_program = upload.own_path.is_empty() && self.spec.part.is_none();
+                let wish = match self.chooser.wish_for(&[name, first_name]) {
+                    _ if is_only_program => Wish::AskedFor,
+                    wish => wish,
+                };
+                self.consider(name, file, label, wish)
             }
         }
     }
@@ -207,7 +217,7 @@ impl<'s> Search<'s> {
                     self.pass_over(format!("{name} (a zip in a zip)"), Likelihood::Likely);
                 }
                 EntryKind::File(_) => {
-                    self.consider(&name, &file, label, self.is_asked_for(file.path()))?;
+                    self.consider(&name, &file, label, self.chooser.wish_for(&[file.path()]))?;
                 }
                 _ => self.pass_over(format!("{name} (a link)"), Likelihood::Possible),
             }
@@ -219,68 +229,84 @@ impl<'s> Search<'s> {
         self.others.push(OtherFile::known(name, likelihood));
     }
 
-    /// Whether the specification's `file` fits, also if an editor added `.txt`
-    /// or put it in place of our ending.
-    fn is_asked_for(&self, path: &str) -> bool {
-        let Some(pattern) = self.pattern else {
-            return true;
-        };
-        let options = MatchOptions {
-            case_sensitive: false,
-            ..MatchOptions::new()
-        };
-
-        let mut forms = Vec::new();
-        for name in [path, base_name(path)].map(str::to_lowercase) {
-            if let Some(stem) = name.strip_suffix(".txt") {
-                forms.push(stem.to_owned());
-                let languages = [Language::Source, Language::Object];
-                forms.extend(languages.map(|it| format!("{stem}.{}", it.ending())));
-            }
-            forms.push(name);
-        }
-        forms.iter().any(|name| pattern.matches_with(name, options))
-    }
-
     fn consider(
         &mut self,
         name: &str,
         file: &StoredFile,
         label: &Label,
-        is_asked_for: bool,
+        wish: Wish,
     ) -> Result<(), ProgramDoubt> {
         let other = OtherFile {
             name: name.into(),
             contents: Contents::Unread(file.clone()),
         };
+        if let Some(named) = self.named {
+            return self.take_if_named(named, other, file, label);
+        }
+        if wish == Wish::ForAnotherPart {
+            return Ok(());
+        }
+
         let named = Language::named(name).filter(|&it| it != Language::Specification);
         let has_patterns_ending = self
-            .pattern
-            .is_some_and(|it| ending(it.as_str()) == ending(name));
+            .spec
+            .file
+            .as_ref()
+            .is_some_and(|it| ending(it) == ending(name));
         let may_be_program = named.is_some() || ending(name) == "txt" || has_patterns_ending;
-        if !is_asked_for || !may_be_program {
+        if wish == Wish::Unasked || !may_be_program {
             self.others.push(other);
             return Ok(());
         }
 
         let source = Source::decode(name, &self.read(name, file)?);
-        let Some(language) = self.wanted_language(&source, named) else {
+        match self.wanted_language(&source, named) {
+            None => self.others.push(other),
+            Some(_) if source.text().trim().is_empty() => {
+                self.empty.push(format!("{name} (empty)"))
+            }
+            Some(language) => self.candidates.push(Candidate {
+                is_last_resort: self.is_last_resort(&source),
+                source,
+                language,
+                label: label.clone(),
+            }),
+        }
+        Ok(())
+    }
+
+    fn is_last_resort(&self, source: &Arc<Source>) -> bool {
+        let wants_system = self.spec.submission == Some(SubmissionKind::Os);
+        let is_starter = self
+            .spec
+            .starter
+            .as_ref()
+            .is_some_and(|it| it.text().trim() == source.text().trim());
+        let is_broken_text = Language::named(&source.name).is_none() && !self.spec.can_load(source);
+        is_operating_system(source) != wants_system || is_starter || is_broken_text
+    }
+
+    /// Its whole path in the class tells it from another of the same name.
+    fn take_if_named(
+        &mut self,
+        named: &str,
+        other: OtherFile,
+        file: &StoredFile,
+        label: &Label,
+    ) -> Result<(), ProgramDoubt> {
+        let name = &other.name;
+        let forms = [name, base_name(name), file.path()];
+        if !forms.iter().any(|form| visible_line(form) == named) {
             self.others.push(other);
-            return Ok(());
-        };
-        if source.text().trim().is_empty() {
-            self.empty.push(format!("{name} (empty)"));
             return Ok(());
         }
 
-        let wants_system = self.spec.submission == Some(SubmissionKind::Os);
-        let is_last_resort = is_operating_system(&source) != wants_system
-            || named.is_none() && !self.spec.can_load(&source);
+        let source = Source::decode(name, &self.read(name, file)?);
         self.candidates.push(Candidate {
+            language: source.language(),
             source,
-            language,
             label: label.clone(),
-            is_last_resort,
+            is_last_resort: false,
         });
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! A class's results, as text for the teacher.
 
-use super::Results;
 use super::assignment::Work;
 use super::results::Row;
+use super::{Results, causes};
 use crate::text::count;
 
 /// A longer cell pushes its own line's next column, and not every line's.
@@ -15,9 +15,9 @@ struct Line {
     note: String,
 }
 
-/// A line for each student, then how many passed each case.
+/// A line for each student, how many passed each case, and what went wrong.
 pub fn text(results: &Results) -> String {
-    table(results) + &passes(results)
+    table(results) + &passes(results) + &causes::text(results)
 }
 
 fn table(results: &Results) -> String {

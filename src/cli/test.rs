@@ -207,6 +207,7 @@ fn find_programs(
     spec: &Spec,
     spec_files: &SpecFiles,
 ) -> Outcome<Programs> {
+    spec.check_is_single().map_err(bad_spec)?;
     let Some(first) = paths.first() else {
         let own = spec.own_program(&|name| spec_files.read(name));
         let (name, bytes) = own.map_err(bad_spec)?;

@@ -34,7 +34,7 @@ fn output_limit(trial: &Trial) -> u64 {
 }
 
 /// A run that says nothing of the teacher's files.
-fn try_in_private(
+pub(super) fn try_in_private(
     subject: &mut Subject,
     case: &Case,
     trial: &Trial,

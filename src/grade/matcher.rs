@@ -77,6 +77,10 @@ impl Matcher {
         })
     }
 
+    pub fn expected(&self) -> &str {
+        &self.expected
+    }
+
     pub fn expected_len(&self) -> usize {
         self.expected.len()
     }

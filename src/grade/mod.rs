@@ -1,6 +1,7 @@
 //! Test specifications: reading one, and judging a program by it. Reports are made from its verdicts.
 
 mod call;
+mod cause;
 mod checks;
 mod conduct;
 mod coverage;
@@ -18,12 +19,13 @@ mod submission;
 mod trial;
 mod verdict;
 
+pub use cause::Cause;
 pub use coverage::{Coverage, Gap};
 pub use load::load;
 pub use spec::{Spec, Worth};
 pub use spec_file::{SubmissionKind, Visibility};
-pub use submission::{Recording, grade};
-pub use verdict::{Graded, Item, Rejection, rounded};
+pub use submission::{Recording, grade, grade_with_cause};
+pub use verdict::{Graded, Item, Rejection, digest, rounded};
 
 #[test]
 fn a_case_is_debugged_under_the_traps_of_both_the_specification_and_the_settings() {

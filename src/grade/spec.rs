@@ -22,6 +22,12 @@ pub struct Spec {
     pub submission: Option<SubmissionKind>,
     /// Which of a student's files to take.
     pub file: Option<String>,
+    /// The file that every student began from.
+    pub starter: Option<Arc<Source>>,
+    /// One that has parts has no cases or checks of its own.
+    pub parts: Vec<Spec>,
+    /// Its name, if it is a part of another.
+    pub part: Option<String>,
     /// What seems wrong with it, though it can be used.
     pub warnings: Vec<Diagnostic>,
 }
@@ -69,6 +75,8 @@ pub struct Trial {
     pub input: Vec<u8>,
     /// Any one will do. With none, the output does not matter.
     pub(super) outputs: Vec<Matcher>,
+    /// How much of its output the reference printed before its last read.
+    pub(super) prompt_len: usize,
 }
 
 impl Trial {
@@ -139,6 +147,23 @@ impl Pattern {
 }
 
 impl Spec {
+    /// The specification of each program: its parts, or else itself.
+    pub fn programs(&self) -> &[Spec] {
+        if self.parts.is_empty() {
+            std::slice::from_ref(self)
+        } else {
+            &self.parts
+        }
+    }
+
+    /// `text`, with the name of the part in front if this is one.
+    pub fn in_part(&self, text: &str) -> String {
+        match &self.part {
+            Some(part) => format!("{part}: {text}"),
+            None => text.into(),
+        }
+    }
+
     /// The cases, then the checks.
     pub fn worths(&self) -> impl Iterator<Item = &Worth> {
         self.cases

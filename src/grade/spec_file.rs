@@ -13,6 +13,8 @@ pub type Text = Spanned<String>;
 pub struct SpecFile {
     pub program: Option<Text>,
     pub reference: Option<Text>,
+    pub starter: Option<Text>,
+    pub parts: Option<Spanned<Vec<Text>>>,
     pub max_steps: Option<NonZeroU64>,
     #[serde(rename = "match")]
     pub matching: Option<Matching>,

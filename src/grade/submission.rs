@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::cause::Cause;
 use super::checks::Judge;
 use super::conduct;
 use super::coverage::Tally;
 use super::examiner::Examiner;
+use super::load::problem::SpecProblem;
 use super::spec::{Rule, Spec};
 use super::spec_file::SubmissionKind;
 use super::trial::Subject;
@@ -34,6 +36,12 @@ struct Prepared {
     warnings: Report,
 }
 
+struct Judgement {
+    graded: Graded,
+    /// They can be run again without being assembled again.
+    subjects: Vec<Subject>,
+}
+
 fn cut(mut report: Report) -> Report {
     report.omitted += report.shown.len().saturating_sub(KEPT_DIAGNOSTICS);
     report.shown.truncate(KEPT_DIAGNOSTICS);
@@ -59,8 +67,30 @@ impl From<LoadError> for Rejection {
 
 pub fn grade(spec: &Spec, source: &Arc<Source>, recording: Recording) -> Graded {
     match prepare(spec, source) {
-        Ok(prepared) => judge(spec, &source.name, prepared, recording),
+        Ok(prepared) => judge(spec, &source.name, prepared, recording).graded,
         Err(rejection) => Graded::rejected(&source.name, rejection),
+    }
+}
+
+/// The same, and the cause of its first failure, which may take one more run.
+pub fn grade_with_cause(
+    spec: &Spec,
+    source: &Arc<Source>,
+    recording: Recording,
+) -> (Graded, Option<Cause>) {
+    match prepare(spec, source) {
+        Ok(prepared) => {
+            let Judgement {
+                graded,
+                mut subjects,
+            } = judge(spec, &source.name, prepared, recording);
+            let cause = Cause::of(spec, &graded, &mut subjects, recording.findings);
+            (graded, cause)
+        }
+        Err(rejection) => {
+            let cause = Cause::of_rejection(&rejection);
+            (Graded::rejected(&source.name, rejection), Some(cause))
+        }
     }
 }
 
@@ -72,6 +102,10 @@ impl Spec {
 }
 
 fn prepare(spec: &Spec, source: &Arc<Source>) -> Result<Prepared, Rejection> {
+    if !spec.parts.is_empty() {
+        return Err(Rejection::because(&SpecProblem::HasParts.to_string()));
+    }
+
     let (image, warnings) = match spec.submission {
         None => spec.setup.load(source)?,
         Some(SubmissionKind::Source) if source.language() == Language::Object => {
@@ -119,7 +153,7 @@ fn prepare_system(spec: &Spec, source: &Arc<Source>) -> Result<Prepared, Rejecti
     })
 }
 
-fn judge(spec: &Spec, name: &str, prepared: Prepared, recording: Recording) -> Graded {
+fn judge(spec: &Spec, name: &str, prepared: Prepared, recording: Recording) -> Judgement {
     let Prepared { images, warnings } = prepared;
     let is_system = spec.submission == Some(SubmissionKind::Os);
     let required = spec.require.rules();
@@ -151,7 +185,7 @@ fn judge(spec: &Spec, name: &str, prepared: Prepared, recording: Recording) -> G
 
     let covered = examiner.tally.zip(images[0].program.as_ref());
     let has_failed = verdicts.iter().any(|verdict| verdict.failure.is_some());
-    Graded {
+    let graded = Graded {
         name: name.into(),
         rejection: None,
         warnings: if has_failed {
@@ -161,5 +195,6 @@ fn judge(spec: &Spec, name: &str, prepared: Prepared, recording: Recording) -> G
         },
         verdicts,
         coverage: covered.map(|(tally, program)| tally.coverage(program)),
-    }
+    };
+    Judgement { graded, subjects }
 }

@@ -31,6 +31,8 @@ pub struct Outcome {
     /// Without prompts, if the case ignores them.
     pub output: Vec<u8>,
     pub printed: u64,
+    /// How much was printed before the last read of input.
+    pub prompt_len: usize,
     /// Why it did not come to a proper end.
     pub crash: Option<Diagnostic>,
     pub last_place: LastPlace,
@@ -69,7 +71,7 @@ impl Subject {
             ..Limits::NONE
         };
         let mut run = Run::on_input(self.image.machine(), input, limits);
-        run.machine.input.marks_reads = case.ignores_prompts;
+        run.machine.input.marks_reads = true;
 
         let mut outcome = Outcome::default();
         let looks_inside = case.call.is_some() || !case.expect.is_empty() || !case.scene.is_empty();
@@ -80,9 +82,11 @@ impl Subject {
             outcome.crash = Some(Diagnostic::error(error.to_string()));
         }
 
-        outcome.output = run
-            .take_output()
-            .split_off(run.printed_at_last_read as usize);
+        outcome.output = run.take_output();
+        outcome.prompt_len = run.printed_at_last_read as usize;
+        if case.ignores_prompts {
+            outcome.output.drain(..outcome.prompt_len);
+        }
         outcome.printed = run.printed;
         outcome.last_place = LastPlace::of(&run.machine.state);
         outcome

@@ -1,5 +1,9 @@
 //! What grading finds. All of its text is safe to show.
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+
 use super::coverage::Coverage;
 use super::diff;
 use super::spec::{Case, Spec, Worth};
@@ -13,6 +17,14 @@ const TELLING_WARNINGS: [&str; 3] = ["wide-character", "mixed-line-ends", "reach
 pub fn rounded(points: f64) -> f64 {
     // Adding zero turns -0 into 0.
     (points * 1e6).round() / 1e6 + 0.0
+}
+
+/// A short name for some bytes. Sheets store it, so it never changes. It starts
+/// with a letter, or a spreadsheet could take it for a number.
+pub fn digest(bytes: &[u8]) -> String {
+    let mut hasher = FnvHasher::default();
+    hasher.write(bytes);
+    format!("p{:016x}", hasher.finish())
 }
 
 pub struct Graded {

@@ -187,7 +187,7 @@ fn manual_marks_come_back_from_a_spreadsheet() {
     marked("cy;;1\r\ncy;;2")
         .exits(2)
         .says("m.csv:3: `cy` already has a row");
-    marked("di;;1").exits(2).says("not in the class");
+    marked("cy;;1\r\ndi;;1").exits(2).says("not in the class");
     let ran = marked("'=bo;;0\r\n;;\r\n7;;4,5\r\ncy;;\r\n").exits(0);
     let rows = [
         "007,,,007.pep,8.5,10,1,3,4.5,",

@@ -1,140 +1,21 @@
 //! Reads what was typed into the sheet, however a spreadsheet saved it.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
-use super::{FILE, LAST_TITLES, MAX_SCORE, Marks, NOTE, OVERRIDE, SCORE, STUDENT, Shown};
+use super::layout::{Layout, StudentsById, cell, read_table};
+use super::{ADJUST, Marks, OVERRIDE, OwnCell, notes};
 use crate::class::csv_text::unguarded;
 use crate::class::error::{ClassError, SheetProblem};
+use crate::class::gradebook::names::letters;
 use crate::class::table::{Record, SheetFile, Table, number};
 use crate::class::{Assignment, Results, Student};
+use crate::grade::rounded;
 
 pub struct MarksSheet {
     table: Table,
     /// For each student.
     pub marks: Vec<Marks>,
-}
-
-/// Where each thing stands in one sheet. The teacher may have moved or deleted
-/// columns.
-pub(super) struct Layout {
-    pub student: usize,
-    pub file: Option<usize>,
-    pub score: Option<usize>,
-    pub note: Option<usize>,
-    pub override_score: Option<usize>,
-    pub items: Vec<Option<usize>>,
-    pub manuals: Vec<Option<usize>>,
-}
-
-pub(super) fn read_table(file: SheetFile) -> Result<Table, ClassError> {
-    Table::read(file, |record| record.column_titled(STUDENT).is_some())
-}
-
-/// The columns with this very title, or else with it in any letter case.
-fn columns_titled(header: &Record, title: &str) -> Vec<usize> {
-    let is_exact = |&column: &usize| unguarded(header.cell(column)) == title.trim();
-    let exact: Vec<usize> = header.columns().filter(is_exact).collect();
-    if exact.is_empty() {
-        header.columns_titled(title)
-    } else {
-        exact
-    }
-}
-
-impl Layout {
-    pub fn of(table: &Table, assignment: &Assignment) -> Result<Self, ClassError> {
-        let header = &table.header;
-        let first = |title: &str| columns_titled(header, title).first().copied();
-        let Some(student) = first(STUDENT) else {
-            return Err(table.error(header, SheetProblem::MissingColumn(STUDENT.into())));
-        };
-        let note = columns_titled(header, NOTE).last().copied();
-
-        // A specification may use one of the titles after `note` for its own.
-        let worths = || assignment.items().chain(assignment.manuals());
-        let after_note = |title: &str| {
-            let is_taken = worths().any(|it| it.name.eq_ignore_ascii_case(title));
-            let mut columns = header.columns_titled(title).into_iter();
-            columns.find(|&column| !is_taken || note.is_some_and(|note| column > note))
-        };
-        let ours: Vec<usize> = LAST_TITLES.into_iter().filter_map(after_note).collect();
-
-        let mut manuals = Vec::new();
-        for manual in assignment.manuals() {
-            let mut columns = columns_titled(header, &manual.name);
-            columns.retain(|column| !ours.contains(column));
-            if columns.len() > 1 {
-                let problem = SheetProblem::RepeatedColumn(manual.name.clone());
-                return Err(table.error(header, problem));
-            }
-            manuals.push(columns.first().copied());
-        }
-
-        let max_score = first(MAX_SCORE);
-        let item = |title: &str| {
-            let mut columns = columns_titled(header, title).into_iter();
-            columns.find(|&column| !super::is_reserved(title) || Some(column) > max_score)
-        };
-        Ok(Self {
-            student,
-            file: first(FILE),
-            score: first(SCORE),
-            note,
-            override_score: after_note(OVERRIDE),
-            items: assignment.items().map(|it| item(&it.name)).collect(),
-            manuals,
-        })
-    }
-
-    pub fn shown_in(&self, row: &Record) -> Shown {
-        let points = |column: Option<usize>| number(cell(row, column));
-        Shown {
-            file: unguarded(cell(row, self.file)),
-            score: points(self.score),
-            items: self.items.iter().copied().map(points).collect(),
-        }
-    }
-}
-
-/// Empty if the sheet has no such column.
-pub(super) fn cell(row: &Record, column: Option<usize>) -> &str {
-    column.map_or("", |column| row.cell(column))
-}
-
-/// Finds students by the ids in a sheet.
-pub(super) struct StudentsById {
-    exact: HashMap<String, usize>,
-    /// A spreadsheet drops the zeros in front of a number.
-    without_zeros: HashMap<String, Vec<usize>>,
-}
-
-impl StudentsById {
-    pub fn new<'s>(students: impl Iterator<Item = &'s Student>) -> Self {
-        let mut exact = HashMap::new();
-        let mut without_zeros: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, student) in students.enumerate() {
-            exact.insert(unguarded(&student.id), index);
-            let bare = student.id.trim_start_matches('0');
-            without_zeros.entry(bare.into()).or_default().push(index);
-        }
-        Self {
-            exact,
-            without_zeros,
-        }
-    }
-
-    pub fn find(&self, cell: &str) -> Option<usize> {
-        let id = unguarded(cell);
-        // A `'` in front is how a spreadsheet's user keeps a number as text.
-        let bare = id.trim_start_matches('\'');
-        if let Some(&index) = self.exact.get(&id).or(self.exact.get(bare)) {
-            return Some(index);
-        }
-        match self.without_zeros.get(bare)?[..] {
-            [only] if !bare.is_empty() => Some(only),
-            _ => None,
-        }
-    }
 }
 
 pub fn read(
@@ -147,6 +28,9 @@ pub fn read(
     check_header(&table, &layout, assignment).map_err(|it| table.error(&table.header, it))?;
 
     let by_id = StudentsById::new(students.iter());
+    check_class(&table, &layout, &by_id, students)?;
+    let own_columns = layout.own_columns(&table);
+
     let mut all_marks = vec![Marks::blank(assignment); students.len()];
     let mut lines = HashMap::new();
     for row in &table.rows {
@@ -154,7 +38,13 @@ pub fn read(
         if row.cells.len() > table.header.cells.len() {
             return Err(table.error(row, SheetProblem::TooManyCells));
         }
-        let marks = marks_in(row, &layout, assignment).map_err(|it| table.error(row, it))?;
+        let mut marks = marks_in(row, &layout, assignment).map_err(|it| table.error(row, it))?;
+        marks
+            .own_cells
+            .extend(own_columns.iter().map(|&column| OwnCell {
+                title: unguarded(table.header.cell(column)),
+                text: unguarded(row.cell(column)),
+            }));
 
         let id = row.cell(layout.student);
         let Some(student) = by_id.find(id) else {
@@ -182,13 +72,52 @@ pub fn read(
     })
 }
 
+/// Two classes may use the same ids, so a row's name counts too.
+fn check_class(
+    table: &Table,
+    layout: &Layout,
+    by_id: &StudentsById,
+    students: &[Student],
+) -> Result<(), ClassError> {
+    let mut ours = 0;
+    let mut strangers = Vec::new();
+    let mut renamed = 0;
+    for row in table
+        .rows
+        .iter()
+        .filter(|row| !row.cell(layout.student).is_empty())
+    {
+        let name = letters(cell(row, layout.name));
+        match by_id
+            .find(row.cell(layout.student))
+            .map(|it| letters(&students[it].name))
+        {
+            Some(own) if own == name || own.is_empty() || name.is_empty() => ours += 1,
+            Some(_) => {
+                renamed += 1;
+                strangers.push(row);
+            }
+            None => strangers.push(row),
+        }
+    }
+
+    // A stranger's marks are refused on their own line, and a blank row is harmless.
+    match strangers.first() {
+        Some(row) if ours == 0 || renamed > ours => {
+            let who = format!("{} {}", row.cell(layout.student), cell(row, layout.name));
+            Err(table.error(row, SheetProblem::OtherClass(who.trim().into())))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn check_header(
     table: &Table,
     layout: &Layout,
     assignment: &Assignment,
 ) -> Result<(), SheetProblem> {
     let header = &table.header;
-    if let Some(max_score) = header.column_titled(MAX_SCORE)
+    if let Some(max_score) = layout.max_score
         && let Some(note) = layout.note
         && layout.items.iter().all(Option::is_none)
         && let Some(case) = (max_score + 1..note).find(|&it| !layout.manuals.contains(&Some(it)))
@@ -200,16 +129,24 @@ fn check_header(
     if let Some((manual, _)) = manuals.find(|(_, column)| column.is_none()) {
         return Err(SheetProblem::MissingColumn(manual.name.clone()));
     }
-    if layout.manuals.is_empty() && layout.override_score.is_none() && layout.score.is_none() {
+    let readable = [
+        layout.override_score,
+        layout.adjust,
+        layout.comment,
+        layout.use_file,
+        layout.score,
+    ];
+    if layout.manuals.is_empty() && readable.iter().all(Option::is_none) {
         return Err(SheetProblem::MissingColumn(OVERRIDE.into()));
     }
     Ok(())
 }
 
 /// Nothing for an empty cell. The error is the cell.
-fn points_in(cell: &str, most: f64) -> Result<Option<f64>, String> {
-    match number(cell) {
-        Some(points) if (0.0..=most).contains(&points) => Ok(Some(points)),
+fn points_in(cell: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, String> {
+    // Some spreadsheets write a true minus sign.
+    match number(&unguarded(cell).replace('−', "-")) {
+        Some(points) if range.contains(&points) => Ok(Some(points)),
         _ if cell.is_empty() => Ok(None),
         _ => Err(cell.into()),
     }
@@ -218,7 +155,7 @@ fn points_in(cell: &str, most: f64) -> Result<Option<f64>, String> {
 fn marks_in(row: &Record, layout: &Layout, assignment: &Assignment) -> Result<Marks, SheetProblem> {
     let mut manual = Vec::new();
     for (worth, &column) in assignment.manuals().zip(&layout.manuals) {
-        let mark = points_in(cell(row, column), worth.points);
+        let mark = points_in(cell(row, column), 0.0..=worth.points);
         manual.push(mark.map_err(|cell| SheetProblem::BadMark {
             title: worth.name.clone(),
             cell,
@@ -227,13 +164,27 @@ fn marks_in(row: &Record, layout: &Layout, assignment: &Assignment) -> Result<Ma
     }
 
     let with_bonuses = assignment.items().chain(assignment.manuals());
-    let most = crate::grade::rounded(with_bonuses.map(|it| it.points).sum());
-    let override_score = points_in(cell(row, layout.override_score), most)
-        .map_err(|cell| SheetProblem::BadOverride { cell, most })?;
+    let most = rounded(with_bonuses.map(|it| it.points).sum());
+    let points = |title: &'static str, column: Option<usize>, least: f64| {
+        points_in(cell(row, column), least..=most).map_err(|cell| SheetProblem::BadPoints {
+            title,
+            cell,
+            least,
+            most,
+        })
+    };
+    let note = unguarded(cell(row, layout.note));
+    let own_notes =
+        notes::split(&note).filter(|&it| !notes::is_ours(it) || it == notes::PROGRAM_CHANGED);
 
     Ok(Marks {
         manual,
-        override_score,
+        override_score: points(OVERRIDE, layout.override_score, 0.0)?,
+        adjust: points(ADJUST, layout.adjust, -most)?,
+        comment: unguarded(cell(row, layout.comment)),
+        use_file: unguarded(cell(row, layout.use_file)),
+        own_notes: own_notes.map(String::from).collect(),
+        own_cells: Vec::new(),
         shown: layout.shown_in(row),
     })
 }
@@ -252,7 +203,11 @@ impl MarksSheet {
 
             compared += 1;
             let is_uploaded_again = work.label.file_before_renaming.as_ref() == Some(marked);
-            if *marked != work.file && !is_uploaded_again {
+            let is_explained = is_uploaded_again
+                || row.student.has_resubmitted
+                || !row.marks.use_file.is_empty()
+                || row.marks.shown.digest == work.digest;
+            if *marked != work.file && !is_explained {
                 differing.push(SheetProblem::OtherFiles {
                     marked: marked.clone(),
                     graded: work.file.clone(),

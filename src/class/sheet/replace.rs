@@ -1,12 +1,11 @@
 //! What becomes of an earlier sheet when this run's takes its place.
 
-use super::read::{Layout, StudentsById, cell, read_table};
-use super::{NO_MARK, NOT_GRADED, OF_MARKS_SHEET, Shown};
+use super::changes::change;
+use super::layout::{Layout, StudentsById, cell, read_table};
+use super::notes::{self, NO_MARK, NOT_GRADED};
 use crate::class::csv_text::unguarded;
-use crate::class::results::{Row, TOLERANCE};
 use crate::class::table::{Record, SheetFile, Table, number};
-use crate::class::{Assignment, ClassError, Results};
-use crate::grade::rounded;
+use crate::class::{ClassError, Results};
 use crate::text::{excerpt, visible_line};
 
 /// A line for each student whose points in `earlier` differ from this run's.
@@ -29,7 +28,9 @@ pub fn changes_from(earlier: SheetFile, results: &Results) -> Result<Vec<String>
     for old_row in &old.rows {
         let student = by_id.find(old_row.cell(layout.student));
         let new_row = student.and_then(|index| new.rows.get(index));
-        if let Some(column) = sheets.lost_column(old_row, new_row) {
+        let shown = layout.shown_in(old_row);
+        let is_carried_over = student.is_some_and(|it| results.rows[it].marks.shown == shown);
+        if let Some(column) = sheets.lost_column(old_row, new_row, is_carried_over) {
             return Err(ClassError::WouldLoseMarks {
                 file: old.name().into(),
                 title: old.header.cell(column).into(),
@@ -37,7 +38,6 @@ pub fn changes_from(earlier: SheetFile, results: &Results) -> Result<Vec<String>
             });
         }
 
-        let shown = layout.shown_in(old_row);
         changes.extend(match student {
             Some(index) => change(results.assignment, &shown, &results.rows[index]),
             None => shown.score.map(|score| {
@@ -47,28 +47,6 @@ pub fn changes_from(earlier: SheetFile, results: &Results) -> Result<Vec<String>
         });
     }
     Ok(changes)
-}
-
-fn change(assignment: &Assignment, shown: &Shown, row: &Row) -> Option<String> {
-    let differs = |old: f64, new: Option<f64>| new.is_none_or(|new| (new - old).abs() > TOLERANCE);
-    let or_nothing = |it: Option<f64>| it.map_or("nothing".into(), |it| rounded(it).to_string());
-
-    let mut reasons = Vec::new();
-    for (index, (worth, old)) in assignment.items().zip(&shown.items).enumerate() {
-        let new = row.work().map(|work| work.items[index].points);
-        if let Some(old) = old.filter(|&old| differs(old, new)) {
-            reasons.push(format!("{} from {old} to {}", worth.name, or_nothing(new)));
-        }
-    }
-
-    let mut parts = vec![row.student.title()];
-    if let Some(old) = shown.score.filter(|&old| differs(old, row.score())) {
-        parts.push(format!("from {old} to {}", or_nothing(row.score())));
-    }
-    if !reasons.is_empty() {
-        parts.push(reasons.join(", "));
-    }
-    (parts.len() > 1).then(|| visible_line(&parts.join(": ")))
 }
 
 struct Sheets<'s> {
@@ -100,14 +78,20 @@ impl<'s> Sheets<'s> {
         }
     }
 
-    /// The first cell of `old` that was typed, and that `new` lacks.
-    fn lost_column(&self, old: &Record, new: Option<&Record>) -> Option<usize> {
+    /// The first cell of `old` that was typed, and that `new` lacks. If the
+    /// row is carried over, its score may be older than its marks.
+    fn lost_column(
+        &self,
+        old: &Record,
+        new: Option<&Record>,
+        is_carried_over: bool,
+    ) -> Option<usize> {
         let layout = self.layout;
         let now = |column: usize| new.map_or("", |new| cell(new, self.twins[column]));
         let is_same = |column: usize| {
             let (before, after) = (old.cell(column), now(column));
             unguarded(before) == unguarded(after)
-                || number(before).is_some() && number(before) == number(after)
+                || as_number(before).is_some() && as_number(before) == as_number(after)
         };
         let is_manual = |column: usize| layout.manuals.contains(&Some(column));
         let is_after_note = |column: usize| layout.note.is_some_and(|note| column > note);
@@ -125,16 +109,28 @@ impl<'s> Sheets<'s> {
         let (_, awaited) = old_note.split_once(NO_MARK).unwrap_or_default();
         let is_typed = |column: usize| {
             if Some(column) == layout.note {
-                is_unchanged && has_own_words(old_note, now(column))
+                loses_words(
+                    &unguarded(old_note),
+                    &unguarded(now(column)),
+                    is_unchanged && !is_carried_over,
+                )
+            } else if Some(column) == layout.digest {
+                false
             } else if Some(column) == layout.score {
                 let is_overridden = !cell(old, layout.override_score).is_empty();
                 let was_blank = old_note.starts_with(NOT_GRADED) && !is_overridden;
-                was_blank || is_unchanged && layout.manuals.is_empty()
+                !is_carried_over && (was_blank || is_unchanged && layout.manuals.is_empty())
             } else {
                 let was_manual =
                     self.twins[column].is_none() && awaited.contains(self.old.header.cell(column));
-                let is_override = Some(column) == layout.override_score;
-                is_manual(column) || was_manual || is_override || is_after_note(column)
+                let decisions = [
+                    layout.override_score,
+                    layout.adjust,
+                    layout.comment,
+                    layout.use_file,
+                ];
+                let is_decision = decisions.contains(&Some(column));
+                is_manual(column) || was_manual || is_decision || is_after_note(column)
             }
         };
 
@@ -143,13 +139,13 @@ impl<'s> Sheets<'s> {
     }
 }
 
-/// Whether an old note has a part that we would not have written.
-fn has_own_words(old_note: &str, new_note: &str) -> bool {
-    let is_ours = |part: &str| {
-        new_note.contains(part)
-            || [NO_MARK, OF_MARKS_SHEET]
-                .iter()
-                .any(|it| part.starts_with(it))
-    };
-    !old_note.split("; ").all(is_ours)
+fn as_number(cell: &str) -> Option<f64> {
+    number(&unguarded(cell).replace('−', "-"))
+}
+
+/// Whether an old note has a part that the teacher typed, and the new one lacks.
+/// While nothing else differs, even a note that starts as ours was edited.
+fn loses_words(old_note: &str, new_note: &str, is_unchanged: bool) -> bool {
+    let mut lost = notes::split(old_note).filter(|it| !new_note.contains(&visible_line(it)));
+    lost.any(|it| !notes::is_ours(it) || is_unchanged && !notes::is_passing(it))
 }

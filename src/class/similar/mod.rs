@@ -27,3 +27,4 @@ pub use outline::{Outline, Starter};
 pub use outliner::{Outliner, readable};
 pub use parts::{Lines, MatchingPart};
 pub use ranking::{Likeness, Other, Pair, compare};
+pub use report::sheet_of_parts;

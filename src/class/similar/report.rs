@@ -32,25 +32,41 @@ impl Likeness {
 
     /// The students are those whose outlines were compared.
     pub fn sheet(&self, class: &[Student], earlier: &[Student]) -> Vec<u8> {
-        let mut rows = vec![Vec::from(TITLES.map(SheetCell::text))];
-        for pair in self.pairs() {
-            let other = match pair.other {
-                Other::Classmate(place) => class[place].id.clone(),
-                Other::Earlier(place) => format!("earlier: {}", earlier[place].id),
-            };
-            rows.push(vec![
-                SheetCell::text(&class[pair.student].id),
-                SheetCell::Text(other),
-                SheetCell::Points(Some(pair.share)),
-                ranges(pair.parts.iter().map(|it| it.lines)),
-                ranges(pair.parts.iter().map(|it| it.other_lines)),
-            ]);
-        }
-        csv_text::write(&rows)
+        sheet_of_parts(&[("", self)], class, earlier)
     }
 }
 
-fn ranges(parts: impl Iterator<Item = Lines>) -> SheetCell {
+/// The pairs of several programs in one list. Each comes with the words that
+/// are to stand before its lines.
+pub fn sheet_of_parts(
+    parts: &[(&str, &Likeness)],
+    class: &[Student],
+    earlier: &[Student],
+) -> Vec<u8> {
+    let mut pairs = Vec::new();
+    for &(start, likeness) in parts {
+        pairs.extend(likeness.pairs().iter().map(|pair| (start, pair)));
+    }
+    pairs.sort_by(|(_, one), (_, other)| other.share.total_cmp(&one.share));
+
+    let mut rows = vec![Vec::from(TITLES.map(SheetCell::text))];
+    for (start, pair) in pairs {
+        let other = match pair.other {
+            Other::Classmate(place) => class[place].id.clone(),
+            Other::Earlier(place) => format!("earlier: {}", earlier[place].id),
+        };
+        rows.push(vec![
+            SheetCell::text(&class[pair.student].id),
+            SheetCell::Text(other),
+            SheetCell::Points(Some(pair.share)),
+            ranges(start, pair.parts.iter().map(|it| it.lines)),
+            ranges(start, pair.parts.iter().map(|it| it.other_lines)),
+        ]);
+    }
+    csv_text::write(&rows)
+}
+
+fn ranges(start: &str, parts: impl Iterator<Item = Lines>) -> SheetCell {
     let ranges: Vec<String> = parts.map(|it| it.to_string()).collect();
-    SheetCell::Text(ranges.join(" "))
+    SheetCell::Text(format!("{start}{}", ranges.join(" ")))
 }

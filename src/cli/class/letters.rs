@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::outputs::listing;
 use crate::class::feedback::{self, Letter};
 use crate::class::store::is_zip;
 use crate::cli::output::{Content, Gate, Output};
@@ -42,7 +43,7 @@ impl Destination {
     pub fn prepare(self, letters: Vec<Letter>, gate: &Gate) -> Outcome<Delivery> {
         let by_hand = letters.iter().filter(|it| it.must_go_by_hand);
         let by_hand: Vec<String> = by_hand.map(|it| it.file_name.clone()).collect();
-        let mut report = super::listing(
+        let mut report = listing(
             "feedback to hand back by hand, since the learning system would ignore it",
             &by_hand,
         );
@@ -64,7 +65,7 @@ impl Destination {
             "earlier feedback in {} that this run did not write",
             folder.display()
         );
-        report += &super::listing(&heading, &stale_letters(&folder, &letters));
+        report += &listing(&heading, &stale_letters(&folder, &letters));
 
         let mut files = Vec::new();
         for letter in letters {

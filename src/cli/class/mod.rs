@@ -1,23 +1,26 @@
 //! `pep9 grade`: reads a class and its sheets from disk, has `class` grade it
 //! on every core, and writes what comes out.
 
+mod alike;
 pub mod folder;
 mod letters;
+mod outputs;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use letters::{Delivery, Destination};
+use outputs::Outputs;
 use regex_lite::Regex;
 use thiserror::Error;
 
 use super::marking::{SpecFiles, on_every_core};
 use super::options::MachineFlags;
-use super::output::{self, Content, Gate, Output};
-use super::{Exit, Failure, Outcome, files, interrupt, terminal};
+
+use super::{Failure, Outcome, files, terminal};
 use crate::class::{
-    self, Assignment, ClassError, Detail, Existing, Gradebook, Marks, Results, SheetFile, Student,
-    feedback, roster, sheet, summary,
+    self, Assignment, ClassError, Detail, Existing, Gradebook, Marks, Results, SheetFile, Store,
+    Student, resubmission, roster, sheet,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -34,6 +37,8 @@ pub struct Args {
     spec: PathBuf,
     /// A zip or a folder from Canvas, Moodle, Blackboard or Brightspace, or with a folder or a file for each student
     class: PathBuf,
+    /// Later downloads, in their order: a student's work there replaces the earlier
+    later: Vec<PathBuf>,
     /// For other naming: matches a file's path in the class, and its first group is the student
     #[arg(long, value_name = "REGEX", value_parser = student_pattern)]
     student: Option<Regex>,
@@ -61,6 +66,12 @@ pub struct Args {
     /// Write a report for each student, into a folder or a .zip
     #[arg(long, value_name = "DIR|FILE.zip")]
     feedback: Option<PathBuf>,
+    /// Write the pairs of programs that look alike
+    #[arg(long, value_name = "FILE")]
+    similar: Option<PathBuf>,
+    /// Compare with this earlier class too
+    #[arg(long, value_name = "CLASS", requires = "similar")]
+    earlier: Vec<PathBuf>,
     /// How many students to grade at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -105,7 +116,8 @@ pub fn main(args: &Args) -> Outcome {
     let spec_files = SpecFiles::new(&args.spec);
     let assignment = Assignment::new(spec_files.load(&args.machine)?, args.out_of)?;
     assignment.check_titles()?;
-    let students = read_class(args, &args.class)?;
+    let students = read_class(args)?;
+    let earlier = read_earlier(args)?;
 
     // All that can be refused without grading is refused first.
     let outputs = Outputs::allow(args, &spec_files)?;
@@ -123,33 +135,64 @@ pub fn main(args: &Args) -> Outcome {
         Some(_) => Detail::Feedback,
         None => Detail::Scores,
     };
-    let examined = on_every_core(&students, args.jobs, |it| assignment.examine(it, detail))?;
+    let marked: Vec<_> = students.iter().zip(&marks).collect();
+    let examined = on_every_core(&marked, args.jobs, |(student, marks)| {
+        assignment.examine(student, marks, detail)
+    })?;
     let results = Results::new(&assignment, &students, &examined, &marks);
     if let Some(sheet) = &marks_sheet {
         sheet.check_files(&results)?;
     }
 
-    let existing = match args.keep_existing {
-        true => Existing::Keep,
-        false => Existing::Replace,
+    let existing = if args.keep_existing {
+        Existing::Keep
+    } else {
+        Existing::Replace
     };
-    outputs
-        .prepare(&results, gradebook.as_ref(), existing)?
-        .deliver()
+    let similar = outputs.similar.clone();
+    let mut products = outputs.prepare(&results, gradebook.as_ref(), existing)?;
+    if let Some(output) = similar {
+        let alike = alike::find(&results, &students, &earlier, args.jobs)?;
+        products.summary += &alike.summary;
+        products.sheets.push((output, alike.sheet));
+    }
+    products.deliver()
 }
 
-fn read_class(args: &Args, path: &Path) -> Outcome<Vec<Student>> {
+fn open_download(args: &Args, path: &Path) -> Outcome<Arc<Store>> {
+    // One download may lie in the folder of another.
     let mut teachers_own = vec![&args.spec];
     teachers_own.extend([&args.marks, &args.gradebook].into_iter().flatten());
+    teachers_own.extend(args.later.iter().chain(&args.earlier));
     let store = folder::open(path, &teachers_own)?;
 
-    for output in [&args.csv, &args.filled, &args.feedback]
+    for output in [&args.csv, &args.filled, &args.feedback, &args.similar]
         .into_iter()
         .flatten()
     {
         folder::refuse_inside(path, output)?;
     }
-    Ok(roster::students(&store, args.student.as_ref())?)
+    Ok(store)
+}
+
+fn read_class(args: &Args) -> Outcome<Vec<Student>> {
+    let custom = args.student.as_ref();
+    let mut students = roster::students(&open_download(args, &args.class)?, custom)?;
+    for path in &args.later {
+        resubmission::add(&mut students, &open_download(args, path)?, custom)?;
+    }
+    Ok(students)
+}
+
+fn read_earlier(args: &Args) -> Outcome<Vec<Student>> {
+    let mut students = Vec::new();
+    for path in &args.earlier {
+        students.extend(roster::students(
+            &open_download(args, path)?,
+            args.student.as_ref(),
+        )?);
+    }
+    Ok(students)
 }
 
 fn read_sheet(path: &Path) -> Outcome<SheetFile> {
@@ -157,15 +200,6 @@ fn read_sheet(path: &Path) -> Outcome<SheetFile> {
         name: files::name_of(path),
         bytes: files::read(path)?,
     })
-}
-
-/// What an output holds before it is replaced.
-fn earlier(output: &Output) -> Option<SheetFile> {
-    let path = output.path();
-    if files::is_standard(path) || !path.is_file() {
-        return None;
-    }
-    read_sheet(path).ok()
 }
 
 fn read_gradebook(
@@ -181,129 +215,4 @@ fn read_gradebook(
         terminal::report(&Diagnostic::warning(warning.to_string()).into());
     }
     Ok(Some(gradebook))
-}
-
-/// A heading with lines under it, or nothing if there are none.
-fn listing(heading: &str, lines: &[String]) -> String {
-    if lines.is_empty() {
-        return String::new();
-    }
-    let heading = crate::text::visible_line(heading);
-    format!("{heading}:\n  {}\n", lines.join("\n  "))
-}
-
-/// The files that were asked for, and may be written.
-struct Outputs {
-    gate: Gate,
-    csv: Option<Output>,
-    filled: Option<Output>,
-    feedback: Option<Destination>,
-}
-
-/// All that a run gives, ready to be written.
-struct Products {
-    sheets: Vec<(Output, Vec<u8>)>,
-    feedback: Option<Delivery>,
-    summary: String,
-    is_whole: bool,
-}
-
-impl Outputs {
-    fn allow(args: &Args, spec_files: &SpecFiles) -> Outcome<Self> {
-        let mut inputs = spec_files.paths();
-        inputs.push(args.class.clone());
-        let optional = [&args.marks, &args.gradebook, &args.machine.assembly.os];
-        inputs.extend(optional.into_iter().flatten().cloned());
-
-        let mut gate = Gate::reading(inputs);
-        let csv = gate.allow_any(args.csv.as_ref(), Content::Marks)?;
-        let filled = gate.allow_any(args.filled.as_ref(), Content::Gradebook)?;
-        let feedback = match &args.feedback {
-            Some(path) => Some(Destination::allow(path, &mut gate)?),
-            None => None,
-        };
-        Ok(Self {
-            gate,
-            csv,
-            filled,
-            feedback,
-        })
-    }
-
-    fn prepare(
-        self,
-        results: &Results,
-        gradebook: Option<&Gradebook>,
-        existing: Existing,
-    ) -> Outcome<Products> {
-        let mut products = Products {
-            sheets: Vec::new(),
-            feedback: None,
-            summary: summary::text(results),
-            is_whole: results.is_whole(),
-        };
-
-        if let Some(output) = self.csv {
-            if let Some(earlier) = earlier(&output) {
-                let heading = format!("changed in {}", earlier.name);
-                products.summary += &listing(&heading, &sheet::changes_from(earlier, results)?);
-            }
-            products.sheets.push((output, sheet::write(results)));
-        }
-
-        if let (Some(output), Some(gradebook)) = (self.filled, gradebook) {
-            let filled = gradebook.fill(results, existing)?;
-            products.summary += &filled.report;
-            products.is_whole &= filled.is_whole;
-            if let Some(earlier) = earlier(&output) {
-                let heading = format!("changed in {}", earlier.name);
-                products.summary += &listing(&heading, &gradebook.changes_from(earlier, &filled));
-            }
-            products.sheets.push((output, filled.bytes));
-        }
-
-        if let Some(destination) = self.feedback {
-            let delivery = destination.prepare(feedback::letters(results), &self.gate)?;
-            products.summary += &delivery.report;
-            products.feedback = Some(delivery);
-        }
-        Ok(products)
-    }
-}
-
-impl Products {
-    fn deliver(self) -> Outcome {
-        // From here Ctrl-C waits for the last report, so that none is left old
-        // among the new.
-        let is_interrupted = || self.feedback.is_some() && interrupt::is_told_to_end();
-        if is_interrupted() {
-            return Ok(Exit::Interrupted);
-        }
-        let sheets: Vec<_> = self
-            .sheets
-            .iter()
-            .map(|(output, it)| (output, &it[..]))
-            .collect();
-        output::write_all(&sheets)?;
-        if let Some(feedback) = &self.feedback {
-            feedback.write()?;
-        }
-
-        let is_stdout_taken = sheets.iter().any(|(it, _)| files::is_standard(it.path()));
-        if is_stdout_taken {
-            terminal::tell(self.summary.trim_end());
-        } else if let Err(failure) = terminal::show(&self.summary)
-            && !failure.is_harmless()
-        {
-            return Err(failure);
-        }
-
-        Ok(if is_interrupted() {
-            Exit::Interrupted
-        } else if self.is_whole {
-            Exit::Success
-        } else {
-            Exit::Rejected
-        })
-    }
 }

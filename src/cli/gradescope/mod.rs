@@ -14,7 +14,7 @@ use super::marking::SpecFiles;
 use super::options::MachineFlags;
 use super::output::{Content, Gate, Output};
 use super::{Exit, Failure, Outcome, files, report, terminal};
-use crate::class::{Assignment, Certainty, Detail, Student};
+use crate::class::{Assignment, Certainty, Detail, Marks, Student};
 use crate::grade::{Graded, Rejection, Spec, Visibility, rounded};
 use crate::text::visible_line;
 
@@ -59,7 +59,7 @@ pub fn main(args: &Args) -> Outcome {
 
     let zip = zipped(&members(&args.spec, &spec_files, binary::read(&binary)?)?);
     output.write(&zip.map_err(|error| Failure::writing(output.path(), &error))?)?;
-    advise(&assignment.spec);
+    advise(&assignment);
     Ok(Exit::Success)
 }
 
@@ -84,31 +84,36 @@ fn write_results(assignment: Outcome<Assignment>, submission: &Path, output: &Ou
 
 fn results_of(assignment: &Assignment, submission: &Path) -> Outcome<Vec<u8>> {
     let student = Student::owning(&folder::open(submission, &[])?);
-    let graded = match assignment.judge(&student, Detail::Feedback) {
-        Certainty::Sure(judged) => judged.graded,
-        Certainty::InDoubt(why) => {
-            let advice = format!(
-                "Nothing was graded: {why}. Please submit again, with your program as the only file."
-            );
-            Graded::rejected("", Rejection::because(&advice))
+    let why = match assignment.judge(&student, &Marks::blank(assignment), Detail::Feedback) {
+        Certainty::InDoubt(why) => why,
+        Certainty::Sure(parts) => {
+            let parts: Vec<_> = parts.iter().map(|it| (Some(it.spec), &it.graded)).collect();
+            return Ok(report::gradescope_of_parts(&parts));
         }
     };
+
+    let files = match assignment.parts() {
+        [_] => "your program as the only file",
+        _ => "one file for each program, named as the assignment says",
+    };
+    let advice = format!("Nothing was graded: {why}. Please submit again, with {files}.");
+    let graded = Graded::rejected("", Rejection::because(&advice));
     Ok(report::gradescope(Some(&assignment.spec), &graded))
 }
 
-fn advise(spec: &Spec) {
+fn advise(assignment: &Assignment) {
+    let points = rounded(assignment.parts().iter().map(Spec::max_score).sum());
     terminal::tell(format!(
-        "set the assignment's autograder points to {}",
-        rounded(spec.max_score())
+        "set the assignment's autograder points to {points}"
     ));
-    for manual in &spec.manuals {
+    for manual in assignment.manuals() {
         terminal::tell(format!(
             "add a manually graded question for `{}`, worth {}",
             manual.name, manual.points
         ));
     }
-    if spec
-        .worths()
+    if assignment
+        .items()
         .any(|worth| worth.visibility != Visibility::Visible)
     {
         terminal::tell("students see no total while a test is hidden from them");

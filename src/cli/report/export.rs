@@ -104,8 +104,22 @@ struct GradescopeTest<'s> {
 /// The part that every student sees tells nothing of the hidden cases. Without
 /// a specification there is only that part.
 pub fn gradescope(spec: Option<&Spec>, graded: &Graded) -> Vec<u8> {
-    let items = spec.into_iter().flat_map(|spec| graded.items(spec));
-    let tests = items.map(|item| GradescopeTest {
+    gradescope_of_parts(&[(spec, graded)])
+}
+
+/// The same for an assignment of several programs.
+pub fn gradescope_of_parts(parts: &[(Option<&Spec>, &Graded)]) -> Vec<u8> {
+    let mut items = Vec::new();
+    let mut output = String::new();
+    for &(spec, graded) in parts {
+        items.extend(spec.into_iter().flat_map(|spec| graded.items(spec)));
+        if let Some(rejection) = &graded.rejection {
+            output += &format!("{}\n", rejection.reason);
+        }
+        output += &graded.assembler_text();
+    }
+
+    let tests = items.iter().map(|&item| GradescopeTest {
         max_score: if item.worth.bonus {
             0.0
         } else {
@@ -119,15 +133,11 @@ pub fn gradescope(spec: Option<&Spec>, graded: &Graded) -> Vec<u8> {
         status: if item.passed() { "passed" } else { "failed" },
         visibility: item.worth.visibility,
     });
-    let reason = match &graded.rejection {
-        Some(rejection) => format!("{}\n", rejection.reason),
-        None => String::new(),
-    };
 
     let results = GradescopeResults {
-        output: reason + &graded.assembler_text(),
+        output,
         output_format: PLAIN_TEXT,
-        score: spec.map_or(0.0, |spec| rounded(graded.score(spec))),
+        score: rounded(items.iter().map(Item::points).sum()),
         tests: tests.collect(),
     };
     let json = serde_json::to_string_pretty(&results).expect("it holds only text and numbers");

@@ -3,5 +3,5 @@
 mod export;
 mod summary;
 
-pub use export::{csv, gradescope, junit};
+pub use export::{csv, gradescope, gradescope_of_parts, junit};
 pub use summary::{class_table, coverage, single_report};

@@ -128,6 +128,7 @@ impl Loader<'_> {
         let trials = inputs.into_iter().map(|input| Trial {
             input,
             outputs: outputs.clone(),
+            prompt_len: 0,
         });
 
         let worth = self.worth(WorthKeys {

@@ -3,6 +3,7 @@
 
 mod cases;
 mod checks;
+mod parts;
 pub mod problem;
 mod reference;
 mod streams;
@@ -37,6 +38,8 @@ struct Loader<'l> {
     warnings: Vec<Diagnostic>,
     /// Of the cases, checks and manual marks so far.
     names: HashSet<String>,
+    /// The name of the part that is being read, if it is one.
+    part: Option<String>,
 }
 
 /// The keys that a case, a check and a manual mark have in common.
@@ -51,41 +54,19 @@ struct WorthKeys<'w> {
 
 /// What `given` sets is added to the specification, and wins where both speak.
 pub fn load(source: &Arc<Source>, given: Setup, read: ReadFile) -> Result<Spec, Report> {
-    let mut loader = Loader::new(source, read);
-    let file: SpecFile = toml::from_str(source.text()).map_err(|error| loader.misread(&error))?;
-    if file.cases.is_empty() && file.checks.is_empty() {
-        return Err(loader.error(START, SpecProblem::TestsNothing));
-    }
-
-    // A system that is given from outside is on trial, so the reference does not run on it.
-    let mut setup = loader.setup(&file, given)?;
-    let mut reference_setup = setup.clone();
-    if let Some(path) = &file.os
-        && (file.reference.is_some() || setup.system.is_none())
-    {
-        let own_system = loader.system(path, &setup)?;
-        setup.system.get_or_insert(own_system.clone());
-        reference_setup.system = Some(own_system);
-    }
-
-    let cases = loader.cases(&file, &reference_setup)?;
-    let checks = loader.checks(&file, &setup)?;
-    let manuals = loader.manuals(&file)?;
-    Ok(Spec {
-        source: source.clone(),
-        program: file.program,
-        setup,
-        require: file.require,
-        cases,
-        checks,
-        manuals,
-        submission: file.submission.map(Spanned::into_inner),
-        file: file.file,
-        warnings: loader.warnings,
-    })
+    Loader::new(source, read).spec(given)
 }
 
 impl Spec {
+    /// Refuses a specification that one program cannot be tested by.
+    pub fn check_is_single(&self) -> Result<(), Report> {
+        if self.parts.is_empty() {
+            return Ok(());
+        }
+        let loader = Loader::new(&self.source, &|name| Err(name.into()));
+        Err(loader.error(START, SpecProblem::HasParts))
+    }
+
     /// The name and bytes of what the specification tests when it is given nothing.
     pub fn own_program(&self, read: ReadFile) -> Result<(String, Vec<u8>), Report> {
         let loader = Loader::new(&self.source, read);
@@ -106,7 +87,47 @@ impl<'l> Loader<'l> {
             read,
             warnings: Vec::new(),
             names: HashSet::new(),
+            part: None,
         }
+    }
+
+    fn spec(mut self, given: Setup) -> Result<Spec, Report> {
+        let file: SpecFile =
+            toml::from_str(self.source.text()).map_err(|error| self.misread(&error))?;
+        let parts = match &file.parts {
+            Some(paths) => self.parts(paths, &given)?,
+            None => Vec::new(),
+        };
+        if file.cases.is_empty() && file.checks.is_empty() && parts.is_empty() {
+            return Err(self.error(START, SpecProblem::TestsNothing));
+        }
+
+        // A system that is given from outside is on trial, so the reference does not run on it.
+        let mut setup = self.setup(&file, given)?;
+        let mut reference_setup = setup.clone();
+        if let Some(path) = &file.os
+            && (file.reference.is_some() || setup.system.is_none())
+        {
+            let own_system = self.system(path, &setup)?;
+            setup.system.get_or_insert(own_system.clone());
+            reference_setup.system = Some(own_system);
+        }
+
+        Ok(Spec {
+            source: self.source.clone(),
+            cases: self.cases(&file, &reference_setup)?,
+            checks: self.checks(&file, &setup)?,
+            manuals: self.manuals(&file)?,
+            starter: file.starter.map(|it| self.source_file(&it)).transpose()?,
+            program: file.program,
+            setup,
+            require: file.require,
+            submission: file.submission.map(Spanned::into_inner),
+            file: file.file,
+            parts,
+            part: self.part,
+            warnings: self.warnings,
+        })
     }
 
     fn error(&self, span: Range<usize>, problem: SpecProblem) -> Report {
@@ -218,7 +239,10 @@ impl<'l> Loader<'l> {
         }
 
         let written = keys.name.unwrap_or(&keys.default_name);
-        let name = visible_line(written.get_ref());
+        let mut name = visible_line(written.get_ref());
+        if let Some(part) = &self.part {
+            name = format!("{part}: {name}");
+        }
         if !self.names.insert(name.clone()) {
             return Err(self.error(written.span(), SpecProblem::RepeatedName(name)));
         }

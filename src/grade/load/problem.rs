@@ -20,6 +20,17 @@ pub enum SpecProblem {
     #[error(transparent)]
     Traps(#[from] RenameError),
 
+    #[error("a part cannot have parts of its own")]
+    NestedParts,
+    #[error("only `[[manual]]` may stand beside `parts`: put `{}` in each part", excerpt(.0))]
+    KeyBesideParts(String),
+    #[error("this part has no `file`, so its program cannot be told from the others")]
+    PartWithoutFile,
+    #[error("another part has this one's name, or its `file`")]
+    RepeatedPart,
+    #[error("this specification has parts: test each program by its own, or use `pep9 grade`")]
+    HasParts,
+
     #[error("the operating system is not usable")]
     UnusableSystem,
     #[error("the reference does not assemble")]

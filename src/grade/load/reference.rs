@@ -53,6 +53,7 @@ impl Loader<'_> {
             let outcome = reference.try_out(case, &case.trials[index].input, LARGEST_OUTPUT, None);
             if takes_output {
                 case.trials[index].outputs = vec![self.expected_from(&outcome, case, &span)?];
+                case.trials[index].prompt_len = outcome.prompt_len;
             }
             if first_flaw.is_none() {
                 first_flaw = flaw(reference, outcome, &case.trials[index], file);

@@ -182,7 +182,7 @@ fn graded(download: &Download) -> (Vec<Option<usize>>, String) {
     let students = roster::students(&store, None).unwrap();
     let examined: Vec<_> = students
         .iter()
-        .map(|it| assignment.examine(it, Detail::Scores))
+        .map(|it| assignment.examine(it, &Marks::blank(&assignment), Detail::Scores))
         .collect();
     let marks = vec![Marks::blank(&assignment); students.len()];
     let results = Results::new(&assignment, &students, &examined, &marks);

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::work::Listing;
 use super::{DeskError, Session};
-use crate::class::Student;
 use crate::class::similar::{self, Likeness, MatchingPart, Other, Outliner};
+use crate::class::{Marks, Student};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -45,14 +45,21 @@ impl Session {
         if self.likeness.is_some() {
             return;
         }
-        let outliner = Outliner::new(&self.assignment.spec, None);
-        let outlines = |students: &[Student]| -> Vec<_> {
-            let programs = students.iter().map(|it| self.assignment.program_of(it));
-            programs.map(|it| outliner.outline(it.as_ref())).collect()
+        let spec = &self.assignment.parts()[0];
+        let outliner = Outliner::new(spec, spec.starter.as_ref());
+        let outline = |student, marks| {
+            outliner.outline(self.assignment.program_of(0, student, marks).as_ref())
         };
+        let no_marks = Marks::blank(&self.assignment);
+        let class = self
+            .students
+            .iter()
+            .zip(&self.marks)
+            .map(|(it, marks)| outline(it, marks));
+        let earlier = self.earlier.iter().map(|it| outline(it, &no_marks));
         self.likeness = Some(similar::compare(
-            &outlines(&self.students),
-            &outlines(&self.earlier),
+            &class.collect::<Vec<_>>(),
+            &earlier.collect::<Vec<_>>(),
         ));
     }
 
@@ -82,22 +89,23 @@ impl Session {
     pub fn pair(&self, place: usize) -> Result<PairView, DeskError> {
         let pair = self.likeness.as_ref().and_then(|it| it.pairs().get(place));
         let pair = pair.ok_or(DeskError::NoSuchPlace)?;
-        let other = match pair.other {
-            Other::Classmate(place) => &self.students[place],
-            Other::Earlier(place) => &self.earlier[place],
+        let no_marks = Marks::blank(&self.assignment);
+        let (other, others_marks) = match pair.other {
+            Other::Classmate(place) => (&self.students[place], &self.marks[place]),
+            Other::Earlier(place) => (&self.earlier[place], &no_marks),
         };
 
-        let spec = &self.assignment.spec;
-        let listing = |student: &Student| {
+        let spec = &self.assignment.parts()[0];
+        let listing = |student: &Student, marks: &Marks| {
             let source = self
                 .assignment
-                .program_of(student)
+                .program_of(0, student, marks)
                 .ok_or(DeskError::NoSuchPlace)?;
             Ok::<_, DeskError>(Listing::of(spec, &similar::readable(spec, &source)))
         };
         Ok(PairView {
-            listing: listing(&self.students[pair.student])?,
-            other: listing(other)?,
+            listing: listing(&self.students[pair.student], &self.marks[pair.student])?,
+            other: listing(other, others_marks)?,
             parts: pair.parts.clone(),
         })
     }

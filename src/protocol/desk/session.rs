@@ -140,7 +140,8 @@ impl Session {
 
     pub fn examine(&mut self, count: usize) -> usize {
         for student in self.students[self.examined.len()..].iter().take(count) {
-            let examined = self.assignment.examine(student, Detail::Feedback);
+            let marks = &self.marks[self.examined.len()];
+            let examined = self.assignment.examine(student, marks, Detail::Feedback);
             self.examined.push(examined);
         }
         self.students.len() - self.examined.len()

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DeskError, Session};
 use crate::class::csv_text::{self, SheetCell};
-use crate::class::{Assignment, ClassError, Marks, SheetFile, Student, sheet};
+use crate::class::{Assignment, ClassError, Detail, Marks, SheetFile, Student, sheet};
 
 /// One student's cells, as they were typed. An empty one may be left out.
 #[derive(Deserialize, Serialize)]
@@ -43,6 +43,12 @@ impl Session {
         for (place, student) in self.students.iter().enumerate() {
             if let Some(typed) = by_id.get(student.id.as_str()) {
                 let (marks, faults) = usable(&self.assignment, student, &typed.cells);
+                if marks.use_file != self.marks[place].use_file {
+                    self.likeness = None;
+                    if let Some(examined) = self.examined.get_mut(place) {
+                        *examined = self.assignment.examine(student, &marks, Detail::Feedback);
+                    }
+                }
                 self.marks[place] = marks;
                 self.faults[place] = faults;
             }
@@ -135,6 +141,10 @@ fn cells_of(assignment: &Assignment, marks: &Marks) -> BTreeMap<String, String> 
         cells.insert(manual_cell(&manual.name), points(mark));
     }
     cells.insert("override".into(), points(marks.override_score));
+    cells.insert("adjust".into(), points(marks.adjust));
+    cells.insert("comment".into(), marks.comment.clone());
+    cells.insert("use".into(), marks.use_file.clone());
+    cells.insert("digest".into(), marks.shown.digest.clone());
 
     cells.retain(|_, text| !text.is_empty());
     cells

@@ -88,13 +88,14 @@ impl Session {
     pub fn work(&self, place: usize) -> Result<StudentWork, DeskError> {
         let student = self.students.get(place).ok_or(DeskError::NoSuchPlace)?;
         // Only scores are kept of a whole class, so this one is judged again.
-        let judged = self.assignment.judge(student, Detail::Feedback);
-        let programs = judged
-            .sure()
-            .map(|it| describe(&self.assignment.spec, it.source(), &it.graded));
+        let judged = self
+            .assignment
+            .judge(student, &self.marks[place], Detail::Feedback);
+        let parts = judged.sure().into_iter().flatten();
+        let programs = parts.filter_map(|it| Some(describe(it.spec, it.source()?, &it.graded)));
         Ok(StudentWork {
-            programs: programs.into_iter().collect(),
-            choices: Vec::new(),
+            programs: programs.collect(),
+            choices: self.assignment.files_of(student),
         })
     }
 }

@@ -1,0 +1,46 @@
+//! `--similar`: outlines the programs on every core, and has them compared.
+
+use std::num::NonZeroUsize;
+
+use crate::class::similar::{self, Outliner};
+use crate::class::{Assignment, Marks, Results, Student};
+use crate::cli::Outcome;
+use crate::cli::marking::on_every_core;
+
+pub struct Alike {
+    pub sheet: Vec<u8>,
+    /// A line for each part.
+    pub summary: String,
+}
+
+pub fn find(
+    results: &Results,
+    class: &[Student],
+    earlier: &[Student],
+    jobs: Option<NonZeroUsize>,
+) -> Outcome<Alike> {
+    let assignment: &Assignment = results.assignment;
+    let no_marks = Marks::blank(assignment);
+
+    let mut starts = Vec::new();
+    let mut found = Vec::new();
+    for (part, spec) in assignment.parts().iter().enumerate() {
+        let outliner = Outliner::new(spec, spec.starter.as_ref());
+        let outline =
+            |student, marks| outliner.outline(assignment.program_of(part, student, marks).as_ref());
+        let ours = on_every_core(&results.rows, jobs, |row| outline(row.student, row.marks))?;
+        let theirs = on_every_core(&Vec::from_iter(earlier), jobs, |it| outline(it, &no_marks))?;
+
+        starts.push(spec.in_part(""));
+        found.push(similar::compare(&ours, &theirs));
+    }
+
+    let parts: Vec<_> = starts.iter().map(String::as_str).zip(&found).collect();
+    let lines = parts
+        .iter()
+        .map(|(start, it)| format!("{start}{}\n", it.summary()));
+    Ok(Alike {
+        sheet: similar::sheet_of_parts(&parts, class, earlier),
+        summary: lines.collect(),
+    })
+}
