@@ -44,7 +44,7 @@ impl Selection {
         for &topic in &suspect.topics {
             self.explained.insert(topic, self.kept.len());
         }
-        if suspect.kind != Kind::UnusedResult {
+        if !(suspect.may_be_side_effect && suspect.is_hint()) {
             self.troubled_routines.insert(suspect.routine);
         }
         self.is_control_diverted |= suspect.diverts_control;
@@ -67,13 +67,9 @@ impl Selection {
     }
 
     fn is_fallout(&self, suspect: &Suspect) -> bool {
-        // Almost any mistake leaves a result unused, or a loop with nothing to change.
         let is_side_effect = match suspect.kind {
             Kind::UnreachableCode => self.is_control_diverted,
-            Kind::UnusedResult | Kind::EndlessLoop => {
-                self.troubled_routines.contains(&suspect.routine)
-            }
-            _ => false,
+            _ => suspect.may_be_side_effect && self.troubled_routines.contains(&suspect.routine),
         };
         let is_explained = |topic| self.explained.contains_key(topic);
         is_side_effect || suspect.topics.iter().any(is_explained)

@@ -27,6 +27,8 @@ pub struct Suspect {
     pub topics: Vec<Topic>,
     /// Control goes astray here, so other code may only seem unreachable.
     pub diverts_control: bool,
+    /// Almost any other mistake in its routine could lead to it.
+    pub may_be_side_effect: bool,
     /// The routine that the line is in.
     pub routine: Option<RoutineId>,
     /// The line that defines its operand.
@@ -43,6 +45,7 @@ impl Suspect {
             diagnostic: diagnostic.at(at.source(), at.span(), ""),
             topics: vec![Topic::Line(at.id())],
             diverts_control: false,
+            may_be_side_effect: false,
             routine: at.routine().map(Routine::id),
             symbol: at.definition().map(Line::id),
         }
@@ -130,6 +133,12 @@ impl Suspect {
 
     pub fn covers_frame_of<'f>(self, routine: impl Into<Option<Routine<'f>>>) -> Self {
         self.covers(routine.into().map(|routine| Topic::Frame(routine.id())))
+    }
+
+    /// Holds it back if another mistake is found in its routine, since that could well lead to it.
+    pub fn unless_anything_else_is_wrong(mut self) -> Self {
+        self.may_be_side_effect = true;
+        self
     }
 
     /// Accounts for code that nothing seems to reach.

@@ -1,5 +1,7 @@
 //! `pep9 check`, and the run-time findings that share its cases.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use crate::sandbox::{Sandbox, cases, project, text};
@@ -32,24 +34,59 @@ fn each_students_mistake_gives_one_finding_and_its_twin_none() {
     let mut reports = String::new();
     for fixed in cases("fixtures/flow/static", ".fixed.pep", 28) {
         let wrong = fixed.with_extension("").with_extension("pep");
-        let (sandbox, line) = (Sandbox::copying(&wrong), marked_line(&text(&wrong)));
-        let [finding] = &findings(&sandbox, "")[..] else {
-            panic!("{wrong:?}:\n{}", sandbox.run("check p.pep").err)
-        };
-        assert!(
-            [finding]
-                .into_iter()
-                .chain(finding["related"].as_array().unwrap())
-                .any(|place| place["line"] == line),
-            "{wrong:?}: {finding}"
-        );
+        reports += &one_finding_at_a_mark(&wrong);
         assert_eq!(
             Sandbox::copying(&fixed).run("check p.pep").exits(0).err,
             "",
             "{fixed:?}"
         );
-        reports += &sandbox.run("check p.pep").err;
     }
+    insta::assert_snapshot!(reports);
+}
+
+/// What `pep9 check` says of a program that has one mistake. It must point at a marked line.
+#[track_caller]
+fn one_finding_at_a_mark(path: &Path) -> String {
+    let (sandbox, source) = (Sandbox::copying(path), text(path));
+    let report = sandbox.run("check p.pep").err;
+    let [finding] = &findings(&sandbox, "")[..] else {
+        panic!("{path:?}:\n{report}");
+    };
+
+    let lines: Vec<&str> = source.lines().collect();
+    let is_marked = |place: &Value| {
+        let number = place["line"].as_u64().unwrap() as usize;
+        lines[number - 1].contains(";<-- here")
+    };
+    let related = finding["related"].as_array().unwrap();
+    assert!(
+        is_marked(finding) || related.iter().any(is_marked),
+        "{path:?}:\n{report}"
+    );
+    report
+}
+
+#[test]
+fn mistakes_that_take_a_longer_look_are_found_and_their_twins_draw_nothing() {
+    let mut reports = String::new();
+    for fixed in cases("fixtures/alarms/missed", ".fixed.pep", 8) {
+        reports += &one_finding_at_a_mark(&fixed.with_extension("").with_extension("pep"));
+        assert_eq!(
+            Sandbox::copying(&fixed).run("check p.pep").exits(0).err,
+            "",
+            "{fixed:?}"
+        );
+    }
+    insta::assert_snapshot!(reports);
+}
+
+#[test]
+fn advice_names_what_the_program_really_has() {
+    let programs = cases("fixtures/alarms/untrue", ".pep", 6);
+    let reports: String = programs
+        .iter()
+        .map(|it| one_finding_at_a_mark(it))
+        .collect();
     insta::assert_snapshot!(reports);
 }
 

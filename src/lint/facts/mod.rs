@@ -9,19 +9,23 @@ mod data;
 mod edits;
 mod line;
 mod overview;
+mod pointees;
 mod registers;
 mod routine;
 mod stack;
+mod trail;
 mod variables;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 pub use control::{Crossing, Landing};
 pub use data::Global;
 pub use line::{Line, LineId};
+pub use pointees::Pointee;
 pub use registers::Held;
 pub use routine::{Routine, RoutineId};
 pub use stack::{Access, Conflict};
+pub use trail::Holder;
 pub use variables::WordVariable;
 
 use crate::asm::Program;
@@ -42,6 +46,8 @@ pub struct Facts<'f> {
     /// The instructions that can run, and whose effect is known.
     instructions: Vec<LineId>,
     overview: OnceCell<Overview>,
+    /// What is left of the budget for searches.
+    steps_left: Cell<usize>,
 }
 
 impl<'f> Facts<'f> {
@@ -55,6 +61,7 @@ impl<'f> Facts<'f> {
             contents: Contents::of(program, flow, values),
             instructions: Vec::new(),
             overview: OnceCell::new(),
+            steps_left: Cell::new(trail::budget(program.statements.len())),
         };
 
         let known = facts.reachable().filter(|line| !line.is_opaque());

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Facts, Line, LineId};
 use crate::flow::Meaning;
-use crate::isa::{Address, Mode, Operation, Trap, Width};
+use crate::isa::{Address, Compute, Mode, Operation, Trap, Width};
 
 /// A way of reaching memory by mode `d`.
 #[derive(PartialEq, Eq, Hash)]
@@ -23,6 +23,7 @@ pub(super) struct Overview {
     follows_pointers: bool,
     stores_through_pointers: bool,
     prints: bool,
+    doubles_anything: bool,
     highest_counted_address: Option<Address>,
 }
 
@@ -57,6 +58,7 @@ impl Overview {
         let has_known_place =
             at.global().is_some() || matches!(at.mode(), Mode::Direct | Mode::Stack);
         self.stores_through_pointers |= at.stores() && !has_known_place;
+        self.doubles_anything |= at.doubles() || at.does(Compute::RotateLeft);
         self.prints |= match at.operation() {
             Operation::Trap(trap) => !matches!(trap, Trap::Nothing | Trap::DecimalInput),
             _ => at.prints_character(),
@@ -128,6 +130,10 @@ impl Facts<'_> {
     /// Whether some store goes to a place that is known only when it runs.
     pub fn stores_through_pointers(&self) -> bool {
         self.overview().stores_through_pointers
+    }
+
+    pub fn doubles_anything(&self) -> bool {
+        self.overview().doubles_anything
     }
 
     /// Whether the program has any output.

@@ -2,7 +2,7 @@
 
 use super::Line;
 use crate::flow::values::Parity;
-use crate::isa::{Mode, Operation, Parts, Register};
+use crate::isa::{Compute, Mode, Operation, Parts, Register};
 
 /// What a register holds on every path to an instruction.
 #[derive(Clone, Copy)]
@@ -72,6 +72,20 @@ impl<'f> Line<'f> {
             return None;
         }
         Some(self.held(register))
+    }
+
+    /// Whether it shifts its register left, or adds to it the variable that it holds.
+    pub fn doubles(self) -> bool {
+        if !self.does(Compute::Add) {
+            return self.does(Compute::ShiftLeft);
+        }
+
+        let moves_same_word = |it: Self| {
+            let is_move = it.loads() || it.stores();
+            is_move && it.register() == self.register() && it.has_same_operand(self)
+        };
+        let writer = self.input().and_then(|held| held.writer);
+        writer.is_some_and(moves_same_word) || self.previous().is_some_and(moves_same_word)
     }
 
     /// The registers and flags that its operation reads, leaving out an index and what it calls.

@@ -1,29 +1,102 @@
 //! An index that lies outside its array, and a heap object that is too small.
 
 use super::Lint;
+use super::counting::CountingLoop;
+use crate::asm::Dot;
 use crate::flow::Meaning;
-use crate::isa::{Compute, Condition, Mode, Operation, Parts, Register};
+use crate::isa::{Compute, Mode, Register};
 use crate::lint::Kind;
-use crate::lint::facts::Line;
+use crate::lint::facts::{Access, Holder, Line, Pointee};
 use crate::lint::suspect::Suspect;
 use crate::text::count;
 
 pub const LINTS: &[Lint] = &[
-    Lint::Instruction(index_outside),
+    Lint::Instruction(constant_outside),
+    Lint::Instruction(loop_goes_too_far),
     Lint::Instruction(allocation_too_small),
 ];
 
-/// How long a loop may be, and how far into it the index may be used.
-const LONGEST_LOOP: usize = 48;
-const LONGEST_LEAD_IN: usize = 12;
-/// A loop may start with this many lines that load X, before those that lead up to the element.
-const LONGEST_RELOAD: usize = 2;
-/// A larger step or limit is more likely a negative number or an address.
-const LARGEST_COUNT: u16 = 0x3FFF;
-/// X is doubled at most this often for one element.
-const MOST_DOUBLINGS: usize = 4;
+/// How many callers of one routine are looked at.
+const MOST_CALLERS: usize = 32;
 
-/// X is a constant, or counts up to one, that takes it past the end of the array.
+/// An array, and how an instruction comes by it.
+#[derive(Clone, Copy)]
+struct Array<'f> {
+    /// The instruction that has its name as the operand.
+    named_by: Line<'f>,
+    size: u16,
+}
+
+impl<'f> Array<'f> {
+    /// The array that `at` indexes, if its size is known. A parameter is taken as `call` passes it.
+    fn of(at: Line<'f>, call: Option<Line<'f>>) -> Option<Self> {
+        let size = match (at.mode(), at.meaning()) {
+            (Mode::StackIndexed, Meaning::Local { shape, len }) if shape.are_several() => len,
+            (Mode::Indexed, _) => at.global()?.reach?.len,
+            (Mode::StackDeferredIndexed, _) => {
+                let named_by = only_maker(at, at.pointer_holder()?, call)?;
+                let size = Pointee::of(named_by)?.size()?;
+                return Some(Self { named_by, size });
+            }
+            _ => return None,
+        };
+        Some(Self { named_by: at, size })
+    }
+
+    fn holds(self, index: u32, element: Line) -> bool {
+        index + u32::from(element.width().bytes()) <= u32::from(self.size)
+    }
+}
+
+/// The one line that makes the value of a variable at `at`. For a parameter, on the way through
+/// `call`.
+fn only_maker<'f>(at: Line<'f>, holder: Holder, call: Option<Line<'f>>) -> Option<Line<'f>> {
+    let (Holder::Cell(2..), Some(call)) = (holder, call) else {
+        return at.makers(holder).only_line();
+    };
+
+    let is_stored = |it: Access| it.writes && Holder::Cell(it.end() - 1) == holder;
+    if at.routine()?.parameters().any(is_stored) {
+        return None;
+    }
+    call.makers(holder.shifted(-2 - call.depth()?)).only_line()
+}
+
+/// Each CALL of the routine that `at` is in. The main program has one run, with no CALL.
+fn calls(at: Line<'_>) -> Vec<Option<Line<'_>>> {
+    match at.routine().filter(|it| it.is_called()) {
+        Some(routine) => routine.callers().take(MOST_CALLERS).map(Some).collect(),
+        None => vec![None],
+    }
+}
+
+/// X is a constant that lies past the end of the array.
+///
+/// ```pep
+///       LDWX 6,i       ;the last word is at 4
+///       DECO list,x
+/// list: .BLOCK 6
+/// ```
+///
+/// Quiet if the array's size is not known, and through a pointer, where a constant picks a field.
+fn constant_outside(at: Line) -> Option<Suspect> {
+    if !at.mode().uses_index() || at.mode().is_deferred() {
+        return None;
+    }
+    let x = at.held(Register::X);
+    let (index, array) = (x.constant?.into(), Array::of(at, None)?);
+    if array.holds(index, at) {
+        return None;
+    }
+
+    let suspect = outside(at, array, index)
+        .related(x.writer, "X is set here")
+        .help("X counts bytes from 0, and a word takes 2");
+    Some(suspect)
+}
+
+/// A loop counts up to a limit that takes it past the end of the array. Either may come from the
+/// caller.
 ///
 /// ```pep
 /// next: DECO list,x
@@ -33,154 +106,61 @@ const MOST_DOUBLINGS: usize = 4;
 /// list: .BLOCK 6
 /// ```
 ///
-/// Quiet if the array's size is not known, or the loop has another way out.
-fn index_outside(at: Line) -> Option<Suspect> {
-    if !at.mode().uses_index() {
+/// Quiet if the size or the limit is not known, or the loop has another way out.
+fn loop_goes_too_far(at: Line) -> Option<Suspect> {
+    if !at.mode().uses_index() || at.held(Register::X).constant.is_some() {
         return None;
     }
-    let size = array_size(at)?;
+    let counting = CountingLoop::round(at)?;
 
-    let x = at.held(Register::X);
-    let (last, cause, label) = match x.constant {
-        Some(constant) => (u32::from(constant), x.writer, "X is set here"),
-        None => {
-            let counting = CountingLoop::round(at)?;
-            let last = counting.last_index(counting.test.immediate()?)?;
-            (last, Some(counting.test), "this lets X go so far")
+    calls(at).into_iter().find_map(|call| {
+        let (limit, set_by) = limit(counting.test, call)?;
+        let (last, array) = (counting.last_index(limit)?, Array::of(at, call)?);
+        if array.holds(last, at) {
+            return None;
         }
-    };
-    if last + u32::from(at.width().bytes()) <= u32::from(size) {
-        return None;
+
+        let one_less = counting.last_index_short_of(limit);
+        let is_one_too_many =
+            counting.includes_limit && one_less.is_some_and(|it| array.holds(it, at));
+        let help = match (is_one_too_many, counting.branch.branch_target() > Some(at)) {
+            (true, true) => "an index stops short of the length: leave the loop with BRGE",
+            (true, false) => "an index stops short of the length: go round with BRLT",
+            (false, _) => "check the limit and the size: X counts bytes from 0, and a word takes 2",
+        };
+        let suspect = outside(at, array, last)
+            .related(counting.test, "this lets X go so far")
+            .related(
+                is_one_too_many.then_some(counting.branch),
+                "this includes the limit",
+            )
+            .related(set_by, "the limit comes from here")
+            .help(help);
+        Some(suspect)
+    })
+}
+
+/// What `test` compares with, and the line that gives that value.
+fn limit<'f>(test: Line<'f>, call: Option<Line<'f>>) -> Option<(u16, Line<'f>)> {
+    if let Some(limit) = test.immediate() {
+        return Some((limit, test));
     }
 
-    let (name, size) = (at.operand(), count(size, "byte"));
-    let last = last as i16;
-    let message = format!("with X = {last}, this reaches outside `{name}`, which has only {size}");
-    let suspect = Suspect::warning(at, Kind::OutOfBounds, message)
-        .with_definition(at)
-        .related(cause, label)
-        .help("X counts bytes from 0, and a word takes 2")
+    let maker = only_maker(test, test.operand_holder()?, call)?;
+    let is_constant =
+        maker.is(Dot::Word) || maker.does(Compute::LoadWord) && maker.immediate().is_some();
+    is_constant.then_some((maker.value(), maker))
+}
+
+fn outside(at: Line, array: Array, index: u32) -> Suspect {
+    let (name, size) = (array.named_by.operand(), count(array.size, "byte"));
+    let index = index as i16;
+    let message = format!("with X = {index}, this reaches outside `{name}`, which has only {size}");
+    Suspect::warning(at, Kind::OutOfBounds, message)
+        .with_definition(array.named_by)
+        .related(array.named_by, "its address is passed from here")
         .covers_symbol()
-        .covers_line(x.origin);
-    Some(suspect)
-}
-
-fn array_size(at: Line) -> Option<u16> {
-    match at.meaning() {
-        Meaning::Local { shape, len } if shape.are_several() && at.mode() == Mode::StackIndexed => {
-            Some(len)
-        }
-        _ => Some(at.global()?.reach?.len),
-    }
-}
-
-/// A loop that steps X up by a constant, and has one way out: a comparison of X.
-struct CountingLoop<'f> {
-    test: Line<'f>,
-    /// Whether the element is still used when X equals what it is compared with.
-    includes_limit: bool,
-    step: u32,
-    /// How often X is doubled between the test and the element.
-    doublings: usize,
-}
-
-impl<'f> CountingLoop<'f> {
-    /// The loop round the use of an element.
-    fn round(at: Line<'f>) -> Option<Self> {
-        // Backward from the element, for as long as X is the counter.
-        let keeps_counter =
-            |it: &Line| !it.changes().meets(Parts::whole(Register::X)) || is_doubling(*it);
-        let lead_in: Vec<Line> = at
-            .before()
-            .take(LONGEST_LEAD_IN)
-            .take_while(keeps_counter)
-            .collect();
-        let top = lead_in.last().copied().unwrap_or(at);
-
-        let goes_round = |it: &Line<'f>| {
-            let target = it.targets().next().filter(|_| !it.is_call());
-            target.is_some_and(|to| to.is_just_above(top, LONGEST_RELOAD + 1))
-        };
-        let end = at.downward().take(LONGEST_LOOP).find(goes_round)?;
-        let step = only_step(at, end)?;
-
-        // The test stands before the element and leaves the loop, or else it closes the loop.
-        let guard = lead_in.iter().copied().find(|&it| {
-            it.jumps()
-                && it
-                    .previous()
-                    .is_some_and(|test| is_test(test) && test >= top)
-        });
-        let branch = match guard {
-            Some(guard) => guard,
-            None if end.branch_target() == Some(top) => end,
-            None => return None,
-        };
-        let test = branch.previous().filter(|&it| is_test(it))?;
-        let includes_limit = includes_limit(branch, guard.is_some())?;
-
-        let leaves =
-            |it: Line<'f>| it != branch && !it.is_call() && it.targets().any(|to| to > end);
-        if top.until(end).any(leaves) {
-            return None;
-        }
-
-        let after_test = lead_in.iter().take_while(|&&it| Some(it) != guard);
-        Some(Self {
-            test,
-            includes_limit,
-            step,
-            doublings: after_test.filter(|&&it| is_doubling(it)).count(),
-        })
-    }
-
-    /// The last value that X has at the element.
-    fn last_index(&self, limit: u16) -> Option<u32> {
-        if limit > LARGEST_COUNT {
-            return None;
-        }
-
-        let limit = u32::from(limit);
-        let counter = if self.includes_limit {
-            limit - limit % self.step
-        } else {
-            limit.checked_sub(self.step)?
-        };
-        Some(counter << self.doublings.min(MOST_DOUBLINGS))
-    }
-}
-
-fn is_doubling(at: Line) -> bool {
-    at.does_to(Compute::ShiftLeft, Register::X)
-}
-
-fn is_test(at: Line) -> bool {
-    at.does_to(Compute::CompareWord, Register::X)
-}
-
-/// The constant that is added to X between `at` and `end`, if just one is.
-fn only_step<'f>(at: Line<'f>, end: Line<'f>) -> Option<u32> {
-    let additions = at
-        .until(end)
-        .filter(|it| it.does_to(Compute::Add, Register::X));
-    let mut steps = additions.filter_map(Line::immediate);
-    match (steps.next(), steps.next()) {
-        (Some(step @ 1..=LARGEST_COUNT), None) => Some(step.into()),
-        _ => None,
-    }
-}
-
-/// `branch` either leaves the loop, or goes round it.
-fn includes_limit(branch: Line, leaves: bool) -> Option<bool> {
-    let Operation::Branch(when) = branch.operation() else {
-        return None;
-    };
-    match (leaves, when) {
-        (true, Condition::GreaterOrEqual | Condition::Equal) => Some(false),
-        (false, Condition::Less | Condition::NotEqual) => Some(false),
-        (true, Condition::Greater) | (false, Condition::LessOrEqual) => Some(true),
-        _ => None,
-    }
+        .covers_line(at.held(Register::X).origin)
 }
 
 /// malloc is asked for fewer bytes than the trace tags of its CALL describe.

@@ -41,7 +41,8 @@ fn endless_loop(end: Line) -> Option<Suspect> {
     let message = format!("nothing in this loop changes {subject}, which decides when it ends");
     let suspect = Suspect::warning(end, Kind::EndlessLoop, message)
         .related(at, "tested here")
-        .help("change it inside the loop, and store or load it again before the test");
+        .help("change it inside the loop, and store or load it again before the test")
+        .unless_anything_else_is_wrong();
     Some(suspect)
 }
 

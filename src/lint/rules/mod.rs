@@ -6,24 +6,31 @@ mod balance;
 mod bases;
 mod bounds;
 mod calls;
+mod characters;
 mod code_stores;
 mod constants;
+mod counting;
 mod elements;
 mod executed_data;
 mod frames;
+mod globals;
 mod halves;
+mod high_bytes;
 mod indexes;
+mod jump_tables;
 mod labels;
 mod locals;
 mod loops;
 mod names;
 mod offsets;
 mod overwritten;
+mod paths;
 mod pointer_values;
 mod pointers;
 mod ports;
 mod printing;
 mod registers;
+mod results;
 mod returns;
 mod routine_exits;
 mod strings;
@@ -63,18 +70,23 @@ const FAMILIES: &[&[Lint]] = &[
     pointer_values::LINTS,
     // Strings and arrays.
     printing::LINTS,
+    characters::LINTS,
     strings::LINTS,
     indexes::LINTS,
+    jump_tables::LINTS,
     bounds::LINTS,
     // Values that are missing or lost.
     locals::LINTS,
     arguments::LINTS,
+    results::LINTS,
     overwritten::LINTS,
     registers::LINTS,
+    high_bytes::LINTS,
     bases::LINTS,
     // What any of the above may lead to.
     loops::LINTS,
     unused::LINTS,
+    globals::LINTS,
 ];
 
 /// A lint, by what it is called for.

@@ -1,22 +1,28 @@
-//! STRO of what is not a string, and DECO of what is.
+//! STRO of a number or an address, and DECO of a string.
 
 use super::Lint;
-use crate::asm::Dot;
+use crate::asm::{Dot, Literal};
 use crate::flow::Use;
-use crate::isa::{Extent, Mode, Trap};
+use crate::isa::{Compute, Mode, Trap, Width};
 use crate::lint::Kind;
-use crate::lint::facts::{Global, Line};
+use crate::lint::facts::{Global, Holder, Line, Pointee};
 use crate::lint::suspect::Suspect;
 
 pub const LINTS: &[Lint] = &[
     Lint::Instruction(number_as_text),
     Lint::Instruction(pointer_as_text),
-    Lint::Instruction(character_as_text),
+    Lint::Instruction(word_as_text),
     Lint::Instruction(text_as_number),
 ];
 
+/// How many instructions may have computed a number. It takes more to shift a character into the
+/// high byte.
+const LONGEST_SUM: usize = 3;
+/// The smallest word whose high byte is a character that shows.
+const SMALLEST_TEXT: u16 = 0x2000;
+
 /// The data that STRO starts at by mode `d`, if that is not an `.ASCII` line.
-fn printed_variable(at: Line) -> Option<Global> {
+pub fn printed_variable(at: Line) -> Option<Global> {
     if !at.is_trap(Trap::StringOutput) || at.mode() != Mode::Direct {
         return None;
     }
@@ -43,14 +49,19 @@ fn number_as_text(at: Line) -> Option<Suspect> {
         .into_iter()
         .find_map(|way| at.first_use(way))?;
 
-    let name = at.operand();
-    let message = format!("`{name}` holds a number, but STRO prints characters");
-    let suspect = Suspect::warning(at, Kind::WidthMismatch, message)
+    Some(number(at, source))
+}
+
+fn number(stro: Line, source: Line) -> Suspect {
+    let message = format!(
+        "{} holds a number, but STRO prints characters",
+        stro.variable_name()
+    );
+    Suspect::warning(stro, Kind::WidthMismatch, message)
         .related(source, "it gets a number here")
         .help("print it with DECO")
-        .fix(at.with_mnemonic("DECO"))
-        .covers_symbol();
-    Some(suspect)
+        .fix(stro.with_mnemonic("DECO"))
+        .covers_symbol()
 }
 
 /// STRO prints a variable that holds the address of a string.
@@ -71,45 +82,104 @@ fn pointer_as_text(at: Line) -> Option<Suspect> {
         return None;
     }
 
-    let name = at.operand();
-    let message = format!("`{name}` holds the address of a string, not its characters");
-    let suspect = Suspect::warning(at, Kind::AddressAsValue, message)
-        .related(store, "the address is stored here")
-        .help(format!("to follow it, write `{name},n`"))
-        .fix(at.with_mode(Mode::Indirect))
+    Some(pointer(at, store))
+}
+
+fn pointer(stro: Line, source: Line) -> Suspect {
+    let meant = match stro.mode() {
+        Mode::Direct => Mode::Indirect,
+        _ => Mode::StackDeferred,
+    };
+    let (name, cell) = (stro.operand(), stro.variable_name());
+    let message = format!("{cell} holds the address of a string, not its characters");
+    Suspect::warning(stro, Kind::AddressAsValue, message)
+        .related(source, "the address comes from here")
+        .help(format!("to follow it, write `{name},{meant}`"))
+        .fix(stro.with_mode(meant))
+        .covers_symbol()
+}
+
+/// STRO prints a variable that is only ever stored as a word, with a value that comes from
+/// elsewhere.
+///
+/// ```pep
+/// LDWA bid,d
+/// STWA best,d
+/// STRO best,d          ;should be DECO
+/// ```
+///
+/// Quiet unless that value is followed back to a number, an address or one character, since a word
+/// may be given a text.
+fn word_as_text(at: Line) -> Option<Suspect> {
+    if !at.is_trap(Trap::StringOutput) {
+        return None;
+    }
+    let low_byte = match at.mode() {
+        Mode::Direct if printed_variable(at)?.size() == 2 => Holder::Global(at.target() + 1),
+        Mode::Stack => Holder::Cell(at.access()?.position + 1),
+        _ => return None,
+    };
+    let stores = at.last_writers(low_byte).lines;
+    let is_byte_store = |it: &Line| it.stores() && it.width() == Width::Byte;
+    if stores.iter().any(is_byte_store) || at.is_used(&[Use::ByteWritten, Use::WrittenIndexed]) {
+        return None;
+    }
+
+    let makers = at.makers(low_byte).lines;
+    if let Some(&maker) = makers.iter().find(|&&it| Pointee::of(it).is_some()) {
+        return Some(pointer(at, maker));
+    }
+    if let Some(&maker) = makers.iter().find(|&&it| makes_number(it, LONGEST_SUM)) {
+        return Some(number(at, maker));
+    }
+
+    let store = stores.into_iter().find(|&it| stores_one_character(it))?;
+    let cell = at.variable_name();
+    let message = format!(
+        "{cell} has its character in its low byte, so STRO stops at the 0 in its high byte"
+    );
+    let suspect = Suspect::warning(at, Kind::WidthMismatch, message)
+        .related(store, "a word is stored here")
+        .help("print one character with LDWA and `STBA charOut,d`")
         .covers_symbol();
     Some(suspect)
 }
 
-/// STRO prints a character that has no zero byte after it.
-///
-/// ```pep
-///        STRO grade,d  ;should be LDBA, and STBA charOut,d
-/// grade: .BYTE 'A'
-/// next:  .ASCII "more"
-/// ```
-///
-/// Quiet if a zero follows, whatever line it belongs to.
-fn character_as_text(at: Line) -> Option<Suspect> {
-    let global = printed_variable(at)?;
-    if global.extent.start != at.target() || global.first.is(Dot::Word) {
-        return None;
+/// Whether a line gives a number: it is typed in, written in decimal, an element, or worked out
+/// from one of these.
+fn makes_number(maker: Line, patience: usize) -> bool {
+    let written = maker.definition().unwrap_or(maker);
+    let is_decimal = matches!(written.literal(), Some(&Literal::Decimal(number)) if number != 0 && number < SMALLEST_TEXT.into());
+    if maker.is(Dot::Word) || maker.does(Compute::LoadWord) && maker.immediate().is_some() {
+        return is_decimal && !written.is(Dot::Block);
+    }
+    if maker.does(Compute::LoadWord) {
+        let array = maker.global();
+        return array.is_some_and(|it| {
+            it.first.is(Dot::Word) || it.first.is(Dot::Block) && !it.is_used(&[Use::ByteIndexed])
+        });
     }
 
-    let facts = at.facts;
-    let own = facts.bytes_in(global.text)?;
-    let is_full = !own.contains(&0) || own.len() == 1 && global.is_stored_to();
-    let after = facts.bytes_in(Extent::new(global.text.end(), 1))?;
-    if !is_full || after == [0] {
-        return None;
-    }
+    // Adding a large constant is how a character is put in the high byte.
+    let is_arithmetic = maker.adds_or_subtracts() && maker.fixed_operand() < Some(SMALLEST_TEXT)
+        || [Compute::Negate, Compute::ShiftLeft, Compute::ShiftRight]
+            .into_iter()
+            .any(|it| maker.does(it));
+    let Some(register) = maker.register().filter(|_| is_arithmetic && patience > 0) else {
+        return maker.is_trap(Trap::DecimalInput);
+    };
+    let inputs = maker.makers(Holder::LowByte(register)).lines;
+    inputs
+        .into_iter()
+        .any(|input| makes_number(input, patience - 1))
+}
 
-    let message = "STRO runs on past this, since no zero byte follows it";
-    let suspect = Suspect::warning(at, Kind::UnterminatedString, message)
-        .related(facts.line_at(global.extent.end() - 1), "it ends here")
-        .help("put `.BYTE 0` after it, or print one character with LDBA and `STBA charOut,d`")
-        .covers_symbol_defined_by(global.label.unwrap_or(global.first));
-    Some(suspect)
+fn stores_one_character(store: Line) -> bool {
+    let Some(held) = store.input().filter(|it| it.is_small) else {
+        return false;
+    };
+    let literal = held.origin.and_then(Line::literal);
+    held.is_byte || matches!(literal, Some(Literal::Character(1..)))
 }
 
 /// DECO prints a string.

@@ -71,7 +71,11 @@ fn unused_result(at: Line) -> Option<Suspect> {
 
     if at.compares() {
         let suspect = Suspect::hint(at, Kind::UnusedResult, "no branch tests this comparison");
-        return Some(suspect.help("follow it with a conditional branch"));
+        return Some(
+            suspect
+                .help("follow it with a conditional branch")
+                .unless_anything_else_is_wrong(),
+        );
     }
     let Operation::Compute(_, register) = at.operation() else {
         return None;
@@ -82,7 +86,10 @@ fn unused_result(at: Line) -> Option<Suspect> {
         "the flags".into()
     };
     let message = format!("what this leaves in {place} is never used");
-    Some(Suspect::hint(at, Kind::UnusedResult, message).help("store it, or remove the instruction"))
+    let suspect = Suspect::hint(at, Kind::UnusedResult, message)
+        .help("store it, or remove the instruction")
+        .unless_anything_else_is_wrong();
+    Some(suspect)
 }
 
 /// Nothing can reach an instruction.
