@@ -62,6 +62,23 @@ pageTest(
 );
 
 pageTest(
+	"undo takes back this tab's line, and leaves another tab's whole",
+	async (student) => {
+		await student.open("p.pep", "STOP");
+		await student.source.press("Control+Home");
+		await student.page.keyboard.insertText(";ours 1\n");
+
+		const other = await student.secondTab();
+		await other.source.press("Control+Home");
+		await other.page.keyboard.insertText(";ours not\n");
+		await student.sees(";ours not", student.source);
+
+		await student.source.press("Control+z");
+		assert.equal(await student.download("Download source"), ";ours not\nSTOP");
+	},
+);
+
+pageTest(
 	"a file that another tab deletes can be brought back here",
 	async (student) => {
 		await student.open("a.pep", ";a");

@@ -69,13 +69,16 @@ pageTest(
 	},
 );
 
+pageTest("the cross-check passes hanoi.pep", async (student) => {
+	await student.press("Compare with reference");
+	await student.page
+		.getByText(/agrees with the reference solver in all [\d,]+ cases/)
+		.waitFor({ timeout: 200_000 });
+});
+
 pageTest(
-	"the cross-check passes hanoi.pep, and takes a wrong program to the debugger",
+	"a wrong program goes from the comparison to the debugger",
 	async (student) => {
-		await student.press("Compare with reference");
-		await student.page
-			.getByText(/agrees with the reference solver in all [\d,]+ cases/)
-			.waitFor({ timeout: 200_000 });
 		await student.open(
 			"wrong.pep",
 			fixture("asm/hanoi.pep").replace(

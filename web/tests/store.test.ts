@@ -6,6 +6,7 @@ import type { StartCore } from "../src/core/connection";
 import { host } from "../src/core/host";
 import { newFile, read, write } from "../src/state/format";
 import { createStore, type Store } from "../src/state/store";
+import { reasonOf } from "../src/state/wording";
 import { lines, ROOT } from "./browser";
 
 const wasm = readFileSync(new URL("web/generated/core_bg.wasm", ROOT));
@@ -144,5 +145,43 @@ test("damaged data of any version is refused", () => {
 	for (const bundle of bundles) {
 		const json = JSON.stringify({ format: "pep9-files", ...bundle });
 		assert.throws(() => read(json), /it is damaged/, json);
+	}
+});
+
+test("the core's advice is given without commands or flags", async () => {
+	const system = readFileSync(new URL("asm/os.pep", ROOT), "utf8");
+	const cases = [
+		{ text: system, advice: "choose it in that program's Settings" },
+		{ text: "38 00 07 00 zz\n", advice: "end the file's name with `.pepo`" },
+		{
+			text: "MULA 1,i\n.END",
+			system,
+			advice: "under Renamed traps: `NOP0=MULA`",
+		},
+		{
+			text: "MULA 1,d\n.END",
+			traps: ["NOP=MULA"],
+			advice: "its entry in Settings",
+		},
+		{
+			text: ".END",
+			system: ".BURN 0xFFFF\n.BLOCK 12\n.END",
+			advice: "the example `os`",
+		},
+	];
+
+	for (const { text, system, traps = [], advice } of cases) {
+		const { connection } = storeWith("").core;
+		connection.store([
+			{ name: "p.pep", text },
+			{ name: "os.pep", text: system ?? "" },
+		]);
+		const launch = { program: "p.pep", os: system && "os.pep", traps };
+		const said = await connection
+			.debug("launch", launch)
+			.then(String, reasonOf);
+
+		assert.ok(said.includes(advice), said);
+		assert.doesNotMatch(said, /`pep9 |`--/);
 	}
 });

@@ -1,30 +1,58 @@
 // Following one version of a text to another.
-import { Transaction } from "@codemirror/state";
+import { type ChangeSpec, Transaction } from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import type { Breakpoint } from "../state/breakpoints";
+
+/** How many items two lists have in common at their start, and then at their end. */
+function commonEnds(
+	one: ArrayLike<string>,
+	other: ArrayLike<string>,
+): { start: number; end: number } {
+	const most = Math.min(one.length, other.length);
+	let start = 0;
+	while (start < most && one[start] === other[start]) start++;
+
+	let end = 0;
+	while (
+		start + end < most &&
+		one[one.length - 1 - end] === other[other.length - 1 - end]
+	)
+		end++;
+	return { start, end };
+}
+
+/**
+ * Whole lines, unless only one differs. By characters alone, a new line that begins like its
+ * neighbour would be put in the middle of it, and a later undo would leave half of each.
+ */
+function changeBetween(old: string, text: string): ChangeSpec {
+	const linesOf = (whole: string) => whole.match(/[^\n]*\n|[^\n]+/g) ?? [];
+	const oldLines = linesOf(old);
+	const newLines = linesOf(text);
+	const same = commonEnds(oldLines, newLines);
+	const gone = oldLines.slice(same.start, oldLines.length - same.end);
+	const come = newLines.slice(same.start, newLines.length - same.end);
+
+	const from = oldLines.slice(0, same.start).join("").length;
+	const removed = gone.join("");
+	const inserted = come.join("");
+	const isOneLine = gone.length === 1 && come.length === 1;
+	const kept = isOneLine ? commonEnds(removed, inserted) : { start: 0, end: 0 };
+
+	return {
+		from: from + kept.start,
+		to: from + removed.length - kept.end,
+		insert: inserted.slice(kept.start, inserted.length - kept.end),
+	};
+}
 
 /** Replaces only what differs, so that the cursor and the marks stay. Undo passes over it. */
 export function setText(view: EditorView, text: string): void {
 	const old = view.state.doc.toString();
 	if (old === text) return;
 
-	let sameAtStart = 0;
-	while (sameAtStart < old.length && old[sameAtStart] === text[sameAtStart])
-		sameAtStart++;
-	const mostAtEnd = Math.min(old.length, text.length) - sameAtStart;
-	let sameAtEnd = 0;
-	while (
-		sameAtEnd < mostAtEnd &&
-		old.at(-1 - sameAtEnd) === text.at(-1 - sameAtEnd)
-	)
-		sameAtEnd++;
-
 	view.dispatch({
-		changes: {
-			from: sameAtStart,
-			to: old.length - sameAtEnd,
-			insert: text.slice(sameAtStart, text.length - sameAtEnd),
-		},
+		changes: changeBetween(old, text),
 		annotations: [
 			Transaction.remote.of(true),
 			Transaction.addToHistory.of(false),

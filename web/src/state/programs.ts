@@ -81,14 +81,15 @@ export class Programs {
 	ownerOf(specification: WorkFile): WorkFile | undefined {
 		const { files, kinds } = this.needs;
 		const [subject] = kinds.namedBy(specification, ["subject"]);
-		const cameWith = files.named(specification.belongsTo);
-		if (cameWith && kinds.isCode(cameWith)) return cameWith;
-		if (subject !== undefined) return files.named(subject);
+		const programs = files.all.value.filter((file) => kinds.isCode(file));
+		const named = (name: string) => programs.find((it) => it.name === name);
+
+		const cameWith = named(specification.belongsTo);
+		if (cameWith) return cameWith;
+		if (subject !== undefined) return named(subject);
 
 		const stem = stemOf(specification.name);
-		const namesakes = files.all.value.filter(
-			(file) => kinds.isCode(file) && stemOf(file.name) === stem,
-		);
+		const namesakes = programs.filter(({ name }) => stemOf(name) === stem);
 		return (
 			namesakes.find(({ id }) => id === this.lastShown.value) ?? namesakes[0]
 		);

@@ -96,7 +96,8 @@ export class Debugger {
 		effect(() => {
 			void breakpoints.byFile.value;
 			const isFresh = this.standing.value === "current";
-			if (!isFresh || !this.held || this.held !== this.current.peek()) return;
+			const drawn = this.current.value;
+			if (!isFresh || !this.held || this.held !== drawn) return;
 
 			core.connection.store(needs.files.all.peek());
 			breakpoints

@@ -69,6 +69,35 @@ function Typing(props: {
 	);
 }
 
+interface ToolsProps {
+	/** Given while a character is chosen. */
+	onAskWho?(): void;
+	onEndInput(): void;
+	onCopy(): void;
+}
+
+function Tools({ onAskWho, onEndInput, onCopy }: ToolsProps): JSX.Element {
+	const isWaiting = usePage().run.status.value === "waiting";
+	// The header has room for two.
+	const isFull = isWaiting && onAskWho !== undefined;
+
+	return (
+		<>
+			{onAskWho && (
+				<Button class="framed" onClick={onAskWho}>
+					Who printed this?
+				</Button>
+			)}
+			{isWaiting && (
+				<Button title="Ctrl+D" onClick={onEndInput}>
+					End input
+				</Button>
+			)}
+			{!isFull && <Button onClick={onCopy}>Copy transcript</Button>}
+		</>
+	);
+}
+
 export function Terminal(): JSX.Element {
 	const page = usePage();
 	const { run, motions, layout, notices } = page;
@@ -114,28 +143,11 @@ export function Terminal(): JSX.Element {
 	}
 
 	const tools = status && (
-		<>
-			{chosen !== undefined && (
-				<Button class="framed" onClick={() => goToPrinter(chosen)}>
-					Who printed this?
-				</Button>
-			)}
-			{status === "waiting" && (
-				<Button
-					title="Ctrl+D"
-					onClick={() => motions.endInput(takeTyped(typing.current))}
-				>
-					End input
-				</Button>
-			)}
-			<Button
-				onClick={() =>
-					copyTranscript(page, printed.current).catch(notices.report)
-				}
-			>
-				Copy transcript
-			</Button>
-		</>
+		<Tools
+			onAskWho={chosen === undefined ? undefined : () => goToPrinter(chosen)}
+			onEndInput={() => motions.endInput(takeTyped(typing.current))}
+			onCopy={() => copyTranscript(page, printed.current).catch(notices.report)}
+		/>
 	);
 
 	return (
