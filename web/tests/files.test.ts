@@ -46,7 +46,8 @@ pageTest(
 	async (student) => {
 		await student.open("a.pep", ";a");
 		const other = await student.secondTab();
-		await other.source.pressSequentially(";one");
+		await other.source.focus();
+		await other.page.keyboard.insertText(";one");
 		await student.sees(";one;a", student.source);
 
 		await student.rename("b");

@@ -120,6 +120,15 @@ test("which program a specification is for is in doubt until one has been shown"
 	});
 });
 
+test("with microcode shown, no other file runs in its place", async () => {
+	const { files, motions, notices, run } = storeWith(prints(1));
+	files.show(files.add(newFile("add.pepcpu", "")));
+	await motions.start();
+
+	assert.equal(run.view.value, undefined);
+	assert.match(notices.all.value[0]?.text ?? "", /add.pepcpu is microcode/);
+});
+
 test("version 1 migrates whole, with the modes of a renamed trap rejoined", () => {
 	const released = new URL("web/tests/released/files-1.json", ROOT);
 	const json = readFileSync(released, "utf8");
@@ -165,7 +174,7 @@ test("the core's advice is given without commands or flags", async () => {
 		},
 		{
 			text: ".END",
-			system: ".BURN 0xFFFF\n.BLOCK 12\n.END",
+			system: ".BURN 0xFFFF\n.BLOCK 2\n.END",
 			advice: "the example `os`",
 		},
 	];

@@ -25,7 +25,13 @@ const HINTS: Record<Kind, string> = {
 		"Write your program here. Tab moves to the next column, and Esc then Tab leaves the editor.",
 	object: "Write bytes in hex, and end with zz: D0 00 48 F1 FC 16 00 zz",
 	specification: `Each test is a case like this:\n\n[[case]]\nname = "doubles"\ninput = "21"\noutput = "42"`,
+	microcode: "",
 	data: "",
+};
+
+const COMMENT_MARKS: Partial<Record<Kind, string>> = {
+	specification: "#",
+	microcode: "//",
 };
 
 /** What the editor holds. */
@@ -131,7 +137,7 @@ export class Editor {
 	}
 
 	private extensionsOf(kind: Kind): Extension {
-		const commentTokens = { line: kind === "specification" ? "#" : ";" };
+		const commentTokens = { line: COMMENT_MARKS[kind] ?? ";" };
 		const common = [
 			EditorState.languageData.of(() => [{ commentTokens }]),
 			cm.placeholder(HINTS[kind]),

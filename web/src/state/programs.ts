@@ -134,6 +134,10 @@ export class Programs {
 	private findToRun(): Guess<WorkFile> {
 		const { files, kinds } = this.needs;
 		const shown = files.shown.value;
+		if (kinds.of(shown) === "microcode")
+			return inDoubt(
+				`${shown.name} is microcode, which this page does not run.`,
+			);
 		if (kinds.of(shown) === "data")
 			return inDoubt(
 				`${shown.name} is the input or output of a test case, not a program. Choose a program's tab first.`,
