@@ -73,6 +73,13 @@ fn graded_loop(name: &str, instruction: &str) -> Job {
     job
 }
 
+/// Right microcode, which is run on every state, padded to 30 cycles with work in a scratch cell.
+fn microcode_of_30_cycles() -> PathBuf {
+    let right = fs::read_to_string(project("fixtures/micro/right/bus1-subsp-sfx.pepcpu")).unwrap();
+    let scratch_work = "A=21, B=23, AMux=1, ALU=1, CMux=1, C=21; SCk, LoadCk\n".repeat(7);
+    file("thirty.pepcpu", right + &scratch_work)
+}
+
 /// The median seconds from an editor's message to the server's diagnostics, without the pipe
 /// between them.
 fn edit_to_diagnostics() -> f64 {
@@ -127,6 +134,11 @@ fn main() {
     let strings = graded_loop("stro.pep", "STRO empty,d");
     let sums = graded_loop("plain.pep", "ADDA empty,d");
     compare(what, "at most 3", 5, [strings, sums]);
+
+    let what = "check --implements of 30 cycles, against run";
+    let microcode = microcode_of_30_cycles();
+    let jobs = ["check --implements SUBSP,sfx", "run"].map(|words| Job::pep9(words, &microcode));
+    compare(what, "at most 50 ms", 21, jobs);
 
     let what = "an edit of hanoi.pep to its diagnostics";
     let milliseconds = edit_to_diagnostics() * 1e3;

@@ -43,3 +43,16 @@ const SWITCH: Example = Example {
 };
 
 pub const ALL: [Example; 6] = [HELLO, RECURSION, LIST, SWITCH, HANOI, OS];
+
+pub const MICROCODE: [Example; 2] = [
+    Example {
+        name: "addsp",
+        summary: "microcode for ADDSP in direct mode, on the one-byte bus",
+        text: include_str!("../asm/addsp.pepcpu"),
+    },
+    Example {
+        name: "stbx",
+        summary: "microcode for STBX in direct mode, on the two-byte bus",
+        text: include_str!("../asm/stbx.pepcpu"),
+    },
+];

@@ -35,7 +35,6 @@ mod isa;
 mod library;
 mod lint;
 mod machine;
-#[allow(dead_code, unused_imports)]
 mod micro;
 #[cfg(test)]
 mod properties;

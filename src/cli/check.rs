@@ -1,37 +1,64 @@
 //! `pep9 check`
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use serde::Serialize;
 
+use super::micro::{self, BusFlag, refuse_unfit};
 use super::options::AssemblyFlags;
 use super::{Exit, Failure, Outcome, files, terminal};
 use crate::diagnostic::{Diagnostic, Label, Report, Severity};
 use crate::ide::Document;
 use crate::image::Setup;
 use crate::lint::Kind;
-use crate::text::visible_line;
+use crate::micro::{CheckOptions, Claim, Mistake};
+use crate::text::{Language, visible_line};
 
 /// Find mistakes without running
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pep9 check prog.pep
   pep9 check --format json *.pep
+  pep9 check lab.pepcpu --implements ADDSP,i
   pep9 explain unscaled-index     the lesson on one kind
 
 A comment with `allow KIND` silences that kind on its line.")]
 pub struct Args {
-    /// The source files; - is standard input
+    /// The source or microcode files; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Leave one kind of mistake unreported; `pep9 explain` lists them
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
-    allow: Vec<Kind>,
+    allow: Vec<Allowed>,
     /// With json, standard output has one object for each finding, a line each
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
     assembly: AssemblyFlags,
+    /// Compare microcode with this instruction, such as ADDSP,i, and show a state in which they differ
+    #[arg(long, value_name = "INSTRUCTION", help_heading = "Microcode")]
+    implements: Option<Claim>,
+    #[command(flatten)]
+    bus: BusFlag,
+}
+
+/// A kind of mistake in either language.
+#[derive(Clone, Copy)]
+enum Allowed {
+    InSource(Kind),
+    InMicrocode(Mistake),
+}
+
+impl FromStr for Allowed {
+    type Err = <Kind as FromStr>::Err;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match Mistake::find(name) {
+            Some(mistake) => Ok(Self::InMicrocode(mistake)),
+            None => name.parse().map(Self::InSource),
+        }
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,7 +74,7 @@ pub fn main(args: &Args) -> Outcome {
 
     for path in files::expand(&args.files) {
         // One file that cannot be read does not keep the others from being checked.
-        let report = match findings(&path, &setup, &args.allow) {
+        let report = match findings(&path, &setup, args) {
             Ok(report) => report,
             Err(failure) => {
                 exit = exit.max(failure.report());
@@ -75,10 +102,26 @@ pub fn main(args: &Args) -> Outcome {
     Ok(exit)
 }
 
-fn findings(path: &Path, setup: &Setup, allowed: &[Kind]) -> Outcome<Report> {
+fn findings(path: &Path, setup: &Setup, args: &Args) -> Outcome<Report> {
     let source = files::read_source(path)?;
+    refuse_unfit(&source, &[], &[("--implements", args.implements.is_some())])?;
+    let (mut kinds, mut mistakes) = (Vec::new(), Vec::new());
+    for &allowed in &args.allow {
+        match allowed {
+            Allowed::InSource(kind) => kinds.push(kind),
+            Allowed::InMicrocode(mistake) => mistakes.push(mistake),
+        }
+    }
+
+    if source.language() == Language::Microcode {
+        let options = CheckOptions {
+            claim: args.implements,
+            allowed: mistakes,
+        };
+        return micro::check(&args.bus.parse(&source), &options);
+    }
     let document = Document::open(&source, setup).map_err(Failure::usage)?;
-    Ok(document.diagnostics(allowed))
+    Ok(document.diagnostics(&kinds))
 }
 
 /// A person is shown only as many as any other report has. The rest are counted.

@@ -7,9 +7,10 @@ use super::output::{Content, Gate};
 use super::{Exit, Failure, Outcome, files, terminal};
 use crate::asm;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::text::{decode_file, visible};
+use crate::micro;
+use crate::text::{Language, decode_file, visible};
 
-/// Put source files into the canonical columns
+/// Put source files and microcode into the canonical columns
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pep9 fmt prog.pep       rewrites the file
@@ -44,12 +45,17 @@ fn format_file(path: &Path, only_check: bool, options: &asm::Options) -> Outcome
     let bytes = files::read(path)?;
     let (text, encoding) = decode_file(&bytes);
 
-    let formatted = asm::format(&name, &text, options).map_err(|errors| {
-        match Source::decode(&name, &bytes).not_text_error() {
-            Some(not_text) => Failure::new(Exit::Rejected, not_text),
-            None => Failure::new(Exit::Rejected, errors),
-        }
-    })?;
+    let formatted = match Language::of(&name, &text) {
+        Language::Microcode => micro::format(&name, &text),
+        _ => asm::format(&name, &text, options),
+    };
+    let formatted =
+        formatted.map_err(
+            |errors| match Source::decode(&name, &bytes).not_text_error() {
+                Some(not_text) => Failure::new(Exit::Rejected, not_text),
+                None => Failure::new(Exit::Rejected, errors),
+            },
+        )?;
     if encoding.encode(&text) != bytes {
         return Err(damaged(&name, &text));
     }

@@ -7,9 +7,10 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::{Cli, Exit, Failure, Outcome, terminal};
-use crate::examples;
+use crate::examples::{self, Example};
 use crate::ide::help;
 use crate::lint::Kind;
+use crate::micro::Mistake;
 use crate::text::{excerpt, nearest, suggestion};
 
 /// List the built-in programs, or print one
@@ -17,13 +18,17 @@ use crate::text::{excerpt, nearest, suggestion};
 #[command(after_help = "Example:\n  pep9 example hello > hello.pep")]
 pub struct ExampleArgs {
     /// The program to print
-    #[arg(value_parser = examples::ALL.map(|example| example.name))]
+    #[arg(value_parser = Vec::from_iter(all_examples().map(|example| example.name)))]
     name: Option<String>,
+}
+
+fn all_examples() -> impl Iterator<Item = &'static Example> {
+    examples::ALL.iter().chain(&examples::MICROCODE)
 }
 
 pub fn example(args: &ExampleArgs) -> Outcome {
     let mut list = String::new();
-    for example in &examples::ALL {
+    for example in all_examples() {
         if args.name.as_deref() == Some(example.name) {
             return print(example.text);
         }
@@ -40,7 +45,8 @@ pub fn example(args: &ExampleArgs) -> Outcome {
   pep9 explain D1
   pep9 explain sfx
   pep9 explain .BLOCK
-  pep9 explain '#2d6a'")]
+  pep9 explain '#2d6a'
+  pep9 explain microcode    lists the kinds of mistake in microcode")]
 pub struct ExplainArgs {
     /// What to explain; without it, the kinds of mistake are listed
     #[arg(value_name = "TOPIC")]
@@ -55,19 +61,35 @@ pub fn explain(args: &ExplainArgs) -> Outcome {
         return print(&explanation);
     }
 
-    let hint = suggestion(nearest(topic, help::topics()));
+    if let Some(explanation) = explain_microcode(topic) {
+        return print(&explanation);
+    }
+
+    let topics = help::topics().chain(Mistake::ALL.map(Mistake::name));
+    let hint = suggestion(nearest(topic, topics));
     Err(Failure::usage(format!(
         "`{}` is not a kind of mistake, mnemonic, opcode, mode, dot command or trace tag{hint}",
         excerpt(topic)
     )))
 }
 
+fn explain_microcode(topic: &str) -> Option<String> {
+    if !topic.eq_ignore_ascii_case("microcode") {
+        return Some(format!("{}\n", Mistake::find(topic)?.lesson()));
+    }
+    let line = |mistake: Mistake| summary_line(mistake.name(), mistake.lesson());
+    Some(Mistake::ALL.map(line).concat())
+}
+
+fn summary_line(name: &str, lesson: &str) -> String {
+    format!("{name:28}{}\n", lesson.lines().next().unwrap_or_default())
+}
+
 /// Each kind of mistake, with the first line of its lesson.
 fn list_of_kinds() -> String {
     let mut list = String::new();
     for (kind, name) in Kind::ALL {
-        let summary = kind.lesson().lines().next().unwrap_or_default();
-        list += &format!("{name:28}{summary}\n");
+        list += &summary_line(name, kind.lesson());
     }
     list
 }

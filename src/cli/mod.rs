@@ -14,6 +14,7 @@ mod hanoi;
 mod interrupt;
 mod manual;
 mod marking;
+mod micro;
 mod options;
 mod output;
 mod report;
@@ -70,7 +71,7 @@ enum Command {
     /// Act as Pep9Term, for existing grading scripts
     #[command(disable_help_flag = true)]
     Term {
-        /// `asm` or `run`, with Pep9Term's options; see `pep9 term --help`
+        /// `asm`, `run`, `cpuasm` or `cpurun`, with Pep9Term's options; see `pep9 term --help`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },

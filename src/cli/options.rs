@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::feed::Feed;
+use super::micro::Given;
 use super::{Failure, Outcome, files, terminal};
 use crate::asm::Define;
+use crate::diagnostic::Source;
 use crate::image::{Image, MachineOptions, OptionsError, Setup};
 use crate::isa::{Mnemonics, TrapRename};
 use crate::text::InputDecoder;
@@ -67,6 +70,14 @@ pub struct AssemblyFlags {
 }
 
 impl AssemblyFlags {
+    pub fn given(&self) -> [Given; 3] {
+        [
+            ("--define", !self.defines.is_empty()),
+            ("--os", self.os.is_some()),
+            ("--trap", !self.traps.traps.is_empty()),
+        ]
+    }
+
     pub fn setup(&self) -> Outcome<Setup> {
         let options = MachineOptions {
             traps: self.traps.traps.clone(),
@@ -82,9 +93,9 @@ impl AssemblyFlags {
 pub struct MachineFlags {
     #[command(flatten)]
     pub assembly: AssemblyFlags,
-    /// Repeat the five CPU mistakes of the official tools
+    /// Repeat the CPU mistakes of the official tools
     #[arg(long, help_heading = "Machine")]
-    quirks: bool,
+    pub quirks: bool,
 }
 
 impl MachineFlags {
@@ -97,7 +108,11 @@ impl MachineFlags {
 
     /// Loads source or object code, and shows its warnings.
     pub fn load(&self, path: &Path) -> Outcome<Image> {
-        let (image, warnings) = self.setup()?.load(&files::read_source(path)?)?;
+        self.load_source(&files::read_source(path)?)
+    }
+
+    pub fn load_source(&self, source: &Arc<Source>) -> Outcome<Image> {
+        let (image, warnings) = self.setup()?.load(source)?;
         terminal::report(&warnings);
         Ok(image)
     }
@@ -120,6 +135,15 @@ pub struct InputFlags {
 }
 
 impl InputFlags {
+    pub fn given(&self) -> [Given; 4] {
+        [
+            ("--input", self.input.is_some()),
+            ("--echo-input", self.echo_input),
+            ("--binary", self.binary),
+            ("--max-steps", self.max_steps.is_some()),
+        ]
+    }
+
     pub fn open(&self, path: &Path) -> Outcome<Feed> {
         Feed::open(path, (!self.binary).then(InputDecoder::default))
     }

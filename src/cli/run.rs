@@ -4,29 +4,35 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::feed::Feed;
+use super::micro::{self, BusFlag};
 use super::options::{InputFlags, MachineFlags};
 use super::output::{Content, Gate};
 use super::sink::Sink;
 use super::watch::{WatchOptions, Watcher};
-use super::{Exit, Outcome, interrupt, terminal};
+use super::{Exit, Outcome, files, interrupt, terminal};
 use crate::diagnostic::Diagnostic;
 use crate::image::Image;
+use crate::micro::Quirks;
 use crate::run::{self, Ending, Limits, Progress, Run};
+use crate::text::Language;
 
 /// Output is passed on, and Ctrl-C looked for, after this many steps.
 const SLICE: u64 = 1 << 21;
 
-/// Run a program, from source or object code
+/// Run a program, from source or object code, or the tests of microcode
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pep9 run prog.pep
   pep9 run prog.pep --check                       name mistakes as they happen
-  pep9 run prog.pep -i answers.txt --echo-input   a transcript to hand in")]
+  pep9 run prog.pep -i answers.txt --echo-input   a transcript to hand in
+  pep9 run lab.pepcpu                             run microcode on its Unit tests")]
 pub struct Args {
-    /// The source or object file
+    /// The source, object or microcode file
     file: PathBuf,
     #[command(flatten)]
     options: RunOptions,
+    #[command(flatten)]
+    bus: BusFlag,
 }
 
 #[derive(clap::Args)]
@@ -43,8 +49,25 @@ pub struct RunOptions {
 }
 
 pub fn main(args: &Args) -> Outcome {
-    let image = Arc::new(args.options.machine.load(&args.file)?);
-    run(&image, Some(&args.file), &args.options)
+    let (source, options) = (files::read_source(&args.file)?, &args.options);
+    let for_programs = [
+        &[("--output", options.output.is_some())][..],
+        &options.input.given(),
+        &options.watch.given(),
+        &options.machine.assembly.given(),
+    ];
+    micro::refuse_unfit(
+        &source,
+        &for_programs.concat(),
+        &[("--bus", args.bus.is_given())],
+    )?;
+
+    if source.language() == Language::Microcode {
+        let quirks = Quirks::all_if(options.machine.quirks);
+        return micro::run(&args.bus.load(&source)?, quirks);
+    }
+    let image = Arc::new(options.machine.load_source(&source)?);
+    run(&image, Some(&args.file), options)
 }
 
 /// Runs `image`, which came from `file`.

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::micro::Given;
 use super::sink::Sink;
 use super::{Failure, Outcome};
 use crate::check::{Attention, Checker, Finding};
@@ -35,6 +36,16 @@ pub struct WatchOptions {
     /// Afterwards, report the instructions, the time, and the count for each mnemonic
     #[arg(long)]
     stats: bool,
+}
+
+impl WatchOptions {
+    pub fn given(&self) -> [Given; 3] {
+        [
+            ("--check", self.check.is_some()),
+            ("--trace", self.trace),
+            ("--stats", self.stats),
+        ]
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

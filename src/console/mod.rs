@@ -4,6 +4,7 @@ mod command;
 mod dispatch;
 mod edit;
 mod frames;
+pub mod micro;
 mod places;
 mod stop_report;
 mod views;

@@ -27,6 +27,8 @@ pub enum LoadError {
     Define(#[from] UnknownDefine),
     #[error("{0} is object code, so it has no `.EQUATE` to define")]
     DefineInObject(String),
+    #[error("{0} is microcode, and not a Pep/9 program")]
+    Microcode(String),
 }
 
 impl Setup {
@@ -50,7 +52,12 @@ impl Setup {
     /// Assembles `source`, and gives its warnings too.
     pub fn assemble(&self, source: &Arc<Source>) -> Result<(Image, Report), LoadError> {
         let assembly = asm::assemble(source, &self.options())?;
-        let (program, warnings) = assembly.finish().map_err(LoadError::Rejected)?;
+        let (program, warnings) = assembly
+            .finish()
+            .map_err(|errors| match source.language() {
+                Language::Microcode => LoadError::Microcode(source.name.clone()),
+                _ => LoadError::Rejected(errors),
+            })?;
 
         let mut image = self.object(program.bytes.clone());
         image.program = Some(program);

@@ -47,6 +47,28 @@ impl Part {
         )
     }
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bank => "bank",
+            Self::ABus => "A bus",
+            Self::BBus => "B bus",
+            Self::CBus => "C bus",
+            Self::N => "N",
+            Self::Z => "Z",
+            Self::V => "V",
+            Self::C => "C",
+            Self::S => "S",
+            Self::Mara => "MARA",
+            Self::Marb => "MARB",
+            Self::Mdr => "MDR",
+            Self::Mdre => "MDRE",
+            Self::Mdro => "MDRO",
+            Self::Memory => "memory",
+            // The rest go by the signals that steer them.
+            _ => self.signal().map_or("", Signal::name),
+        }
+    }
+
     /// The signal that steers it.
     pub fn signal(self) -> Option<Signal> {
         match self {

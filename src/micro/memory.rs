@@ -28,13 +28,6 @@ impl Direction {
             None
         }
     }
-
-    pub fn signal(self) -> Signal {
-        match self {
-            Self::Read => Signal::MemRead,
-            Self::Write => Signal::MemWrite,
-        }
-    }
 }
 
 /// How far memory has come in one cycle.

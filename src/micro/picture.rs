@@ -143,6 +143,33 @@ impl CycleView {
     }
 }
 
+impl WireView {
+    pub fn name(&self) -> String {
+        format!("{} -> {}", self.from.name(), self.to.name())
+    }
+
+    /// `--` if it has none.
+    pub fn shown_value(&self) -> String {
+        match self.value {
+            Some(value) if self.is_bit => value.to_string(),
+            Some(value) => format!("0x{value:02X}"),
+            None => "--".into(),
+        }
+    }
+
+    /// A short name, if it is one of the few wires that sum a cycle up.
+    pub fn headline(&self) -> Option<&'static str> {
+        match (self.from, self.to) {
+            (Part::Bank, bus) => Some(bus.name()),
+            (Part::Mdr | Part::Mdre | Part::Mdro | Part::Memory, _) => Some(self.from.name()),
+            (Part::CsMux, _) => Some("carry in"),
+            (Part::Alu, Part::C | Part::S) => Some("carry out"),
+            (Part::CMux, bus) => Some(bus.name()),
+            _ => None,
+        }
+    }
+}
+
 /// What `value` names for `signal`, where the number alone says little.
 pub fn named_by(signal: Signal, value: u8) -> Option<String> {
     match signal {

@@ -73,6 +73,17 @@ impl Program {
         all.filter(|test| !test.post.is_empty())
     }
 
+    /// Or the `UnitPre` lines, if no test expects anything.
+    pub fn first_test(&self) -> &Test {
+        self.tests().next().unwrap_or(&self.live)
+    }
+
+    /// The first cycle on or after `line`.
+    pub fn cycle_from_line(&self, line: u32) -> Option<usize> {
+        let is_earlier = |cycle: &Cycle| self.source.line_number(cycle.span) < line;
+        Some(self.cycles.partition_point(is_earlier)).filter(|&cycle| cycle < self.cycles.len())
+    }
+
     /// A CPU that is about to run the first cycle.
     pub fn cpu(&self, state: State, quirks: Quirks) -> Cpu {
         Cpu::new(state, self.bus, quirks)

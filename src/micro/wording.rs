@@ -29,6 +29,15 @@ impl Moment {
 }
 
 impl Crash {
+    /// `on line 4, LoadCk has nothing to latch: the signal CMux is missing`
+    pub fn summary(self, program: &Program) -> String {
+        format!(
+            "on line {}, {}",
+            program.line_of(self.moment.cycle),
+            self.fault
+        )
+    }
+
     /// Names the clock, and every signal that it lacks.
     pub fn diagnostic(self, program: &Program) -> Diagnostic {
         let Moment { cycle, access } = self.moment;
@@ -105,6 +114,25 @@ impl Mismatch {
 }
 
 impl TestRun {
+    /// In words, the crash, or each mismatch with the cycle behind it on a second line.
+    pub fn failures(&self, program: &Program) -> impl Iterator<Item = String> {
+        let crash = self.crash.map(|crash| crash.summary(program));
+        let mismatches = self.mismatches.iter().map(|mismatch| {
+            let location = mismatch.location;
+            let cause = match mismatch.writer {
+                Some(writer) => format!(
+                    "cycle {}, on line {}, last wrote {location}: {}",
+                    writer.cycle + 1,
+                    program.line_of(writer.cycle),
+                    writer.meaning(program)
+                ),
+                None => format!("no cycle writes {location}"),
+            };
+            format!("{}\n  {cause}", mismatch.summary())
+        });
+        crash.into_iter().chain(mismatches)
+    }
+
     /// An error for the crash, or one for each mismatch. The test must be one of `program`'s own.
     pub fn diagnostics(&self, program: &Program) -> impl Iterator<Item = Diagnostic> {
         let crash = self.crash.map(|crash| crash.diagnostic(program));

@@ -22,6 +22,8 @@ mod lsp;
 mod manual;
 mod marks;
 mod matching;
+mod micro;
+mod micro_debug;
 mod object;
 mod overview;
 mod parts;

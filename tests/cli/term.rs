@@ -178,7 +178,7 @@ fn each_misuse_has_its_exit_code_and_stream() {
             "Could not open file: ",
         ),
         ("asm -s p.pep -o p.pep", 255, false, "also an input"),
-        ("cpurun", 2, false, "not supported"),
+        ("cpurun", 106, false, "-s is required"),
     ];
     for (arguments, code, on_stdout, words) in cases {
         let ran = sandbox.run(&format!("term {arguments}")).exits(code);

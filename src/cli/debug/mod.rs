@@ -1,6 +1,8 @@
 //! `pep9 debug`: two faces on one model.
 
 mod completion;
+mod conversation;
+mod microcode;
 mod prompt;
 mod supply;
 mod tui;
@@ -9,14 +11,18 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use conversation::Lines;
+use prompt::Prompt;
 use supply::Supply;
 
+use super::micro::{BusFlag, refuse_unfit};
 use super::options::{InputFlags, MachineFlags};
 use super::{Failure, Outcome, files};
 use crate::debug::{Options, Session};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::image::Image;
-use crate::text::{NotText, decode_file, visible};
+use crate::micro::Claim;
+use crate::text::{Language, NotText, decode_file, visible};
 
 /// A face looks for Ctrl-C, and shows output, after this many steps.
 const SLICE: u64 = 1 << 19;
@@ -28,7 +34,7 @@ const SLICE: u64 = 1 << 19;
   pep9 debug --tui prog.pep    full screen
   pep9 debug prog.pep -i in.txt -e 'break 20' -e continue -e 'print total'")]
 pub struct Args {
-    /// The source or object file
+    /// The source, object or microcode file
     file: PathBuf,
     /// Use the whole screen
     #[arg(long, conflicts_with_all = ["commands", "script"])]
@@ -48,6 +54,11 @@ pub struct Args {
     input: InputFlags,
     #[command(flatten)]
     machine: MachineFlags,
+    /// Start microcode from a state in which it is not this instruction
+    #[arg(long, value_name = "INSTRUCTION", help_heading = "Microcode")]
+    implements: Option<Claim>,
+    #[command(flatten)]
+    bus: BusFlag,
 }
 
 pub fn main(args: &Args) -> Outcome {
@@ -56,9 +67,24 @@ pub fn main(args: &Args) -> Outcome {
         return Err(Failure::usage("--tui needs a terminal"));
     }
 
-    let image = args.machine.load(&args.file)?;
+    let source = files::read_source(&args.file)?;
+    let for_programs = [
+        &[("--tui", args.tui)][..],
+        &args.input.given(),
+        &args.machine.assembly.given(),
+    ];
+    let for_microcode = [
+        ("--implements", args.implements.is_some()),
+        ("--bus", args.bus.is_given()),
+    ];
+    refuse_unfit(&source, &for_programs.concat(), &for_microcode)?;
+    if source.language() == Language::Microcode {
+        return microcode::main(args, &source, is_at_terminal);
+    }
+
+    let image = args.machine.load_source(&source)?;
     let image = Arc::new(image.with_disassembly(&files::name_of(&args.file)));
-    let script = args.script.as_deref().map(read_script).transpose()?;
+    let script = args.read_script()?;
     let supply = Supply::open(&args.input)?;
 
     let mut options = Options {
@@ -73,16 +99,16 @@ pub fn main(args: &Args) -> Outcome {
     if args.tui {
         return tui::run(session, args, supply);
     }
-    if script.is_none() && args.commands.is_empty() {
-        return prompt::converse(session, args, supply, is_at_terminal);
-    }
 
-    let script_lines = script.iter().flat_map(|script| script.split(['\n', '\r']));
-    let commands = script_lines.chain(args.commands.iter().map(String::as_str));
-    prompt::run_script(session, args, supply, commands)
+    let lines = Lines::new(is_at_terminal && script.is_none())?;
+    let mut face = Prompt::new(session, args, supply, lines);
+    match script {
+        Some(commands) => conversation::run_script(&mut face, &commands),
+        None => conversation::converse(&mut face),
+    }
 }
 
-fn read_script(path: &Path) -> Outcome<String> {
+fn read_script_file(path: &Path) -> Outcome<String> {
     let bytes = files::read(path)?;
     if let Some(not_text) = NotText::of_data(&bytes) {
         let message = format!("cannot read {}: {not_text}", path.display());
@@ -94,6 +120,22 @@ fn read_script(path: &Path) -> Outcome<String> {
 }
 
 impl Args {
+    /// The commands of `-x` and then those of `-e`, if either is given.
+    fn read_script(&self) -> Outcome<Option<Vec<String>>> {
+        let mut commands = Vec::new();
+        match &self.script {
+            Some(path) => commands.extend(
+                read_script_file(path)?
+                    .split(['\n', '\r'])
+                    .map(String::from),
+            ),
+            None if self.commands.is_empty() => return Ok(None),
+            None => {}
+        }
+        commands.extend(self.commands.iter().cloned());
+        Ok(Some(commands))
+    }
+
     /// Starts over with the files as they are now. Gives what to say if they have changed.
     fn restart(&self, session: &mut Session) -> Result<Option<String>, Report> {
         if !self.can_read_again() {

@@ -55,6 +55,11 @@ pub fn work_in(path: &Path, content: Content) -> Option<&'static str> {
     if named == Some(Language::Source) || resembles_source(&file) {
         return Some("Pep/9 source");
     }
+    // The log of `term cpuasm` starts with a line of microcode too.
+    let is_log = file.text().contains("// ERROR: ");
+    if named == Some(Language::Microcode) || (file.language() == Language::Microcode && !is_log) {
+        return Some("microcode");
+    }
 
     // Students write object code by hand, but a program may well print pairs of digits.
     let is_named_object = named == Some(Language::Object);

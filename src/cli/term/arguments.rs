@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{EarlyExit, HELP};
-use crate::cli::Exit;
+use crate::micro::Bus;
 
 const DEFAULT_STEPS: u64 = 25_000;
 
@@ -20,6 +20,7 @@ const WRONG_COUNT: u8 = 114;
 pub enum Request {
     Assemble(AssembleRequest),
     Run(RunRequest),
+    Microcode(MicrocodeRequest),
 }
 
 pub struct AssembleRequest {
@@ -34,6 +35,15 @@ pub struct RunRequest {
     pub input: Option<PathBuf>,
     pub max_steps: u64,
     pub echo: bool,
+}
+
+pub struct MicrocodeRequest {
+    pub source: PathBuf,
+    pub bus: Bus,
+    /// Whether this is `cpurun`, and not `cpuasm`.
+    pub runs: bool,
+    pub tests: Option<PathBuf>,
+    pub log: Option<PathBuf>,
 }
 
 /// Of several mistakes, the one that Pep9Term finds first decides the exit code. So the checks
@@ -58,23 +68,29 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, EarlyExit> {
         let message = format!("The following argument was not expected: {word}");
         return Err(misuse(UNEXPECTED, &message));
     }
-    let Some(output) = given.path('o') else {
-        let message = "Must set output log file (-o).";
-        return Err(EarlyExit::on_stdout(EarlyExit::FILE_PROBLEM, message));
-    };
+    let output = given.path('o').ok_or_else(|| {
+        EarlyExit::on_stdout(EarlyExit::FILE_PROBLEM, "Must set output log file (-o).")
+    });
 
     Ok(match command {
         Command::Assemble => Request::Assemble(AssembleRequest {
             source,
-            object: output,
+            object: output?,
             log: given.path('e'),
         }),
         Command::Run => Request::Run(RunRequest {
             object: source,
-            output,
+            output: output?,
             input: given.path('i'),
             max_steps,
             echo: given.echo,
+        }),
+        Command::CpuAssemble | Command::CpuRun => Request::Microcode(MicrocodeRequest {
+            source,
+            bus: given.bus,
+            runs: command == Command::CpuRun,
+            tests: given.path('p'),
+            log: given.path('e'),
         }),
     })
 }
@@ -83,6 +99,8 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, EarlyExit> {
 enum Command {
     Assemble,
     Run,
+    CpuAssemble,
+    CpuRun,
 }
 
 /// The words of the command line, sorted but not yet judged.
@@ -92,6 +110,7 @@ struct Given {
     /// By the letter of the option.
     values: HashMap<char, OsString>,
     echo: bool,
+    bus: Bus,
     /// The first word that means nothing.
     unexpected: Option<String>,
 }
@@ -123,6 +142,8 @@ impl Given {
         let letters = match self.command? {
             Command::Assemble => "soe",
             Command::Run => "soim",
+            Command::CpuAssemble => "se",
+            Command::CpuRun => "sep",
         };
         let letter = word.strip_prefix('-')?.chars().next()?;
         letters.contains(letter).then_some(letter)
@@ -145,10 +166,9 @@ impl Given {
             (_, "--version" | "-v") => return Err(EarlyExit::on_stdout(0, "Pep9Term 9.4.2")),
             (None, "asm") => self.command = Some(Command::Assemble),
             (None, "run") => self.command = Some(Command::Run),
-            (None, "cpuasm" | "cpurun") => {
-                let message = format!("{word} is not supported: pep9 has no microcode tools.");
-                return Err(EarlyExit::on_stderr(Exit::Usage as u8, message));
-            }
+            (None, "cpuasm") => self.command = Some(Command::CpuAssemble),
+            (None, "cpurun") => self.command = Some(Command::CpuRun),
+            (Some(Command::CpuAssemble | Command::CpuRun), "--d2") => self.bus = Bus::TwoByte,
             (Some(Command::Run), "--echo-output") => self.echo = true,
             _ if self.unexpected.is_none() => self.unexpected = Some(word.into()),
             _ => {}

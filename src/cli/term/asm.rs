@@ -48,15 +48,15 @@ pub fn assemble(request: &AssembleRequest) -> Result<(), EarlyExit> {
     Ok(())
 }
 
-/// The object file's name as far as its first dot, and then `ending`.
-fn beside(object: &Path, ending: &str) -> PathBuf {
-    let name = object.file_name().unwrap_or_default().to_string_lossy();
+/// The file's name as far as its first dot, and then `ending`.
+pub fn beside(file: &Path, ending: &str) -> PathBuf {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
     let stem = name.split('.').next().unwrap_or_default();
-    object.with_file_name(format!("{stem}{ending}"))
+    file.with_file_name(format!("{stem}{ending}"))
 }
 
 /// Pep9Term complains of a file that it cannot write, and goes on.
-fn write(output: &Output, text: &str) {
+pub fn write(output: &Output, text: &str) {
     if output.write(text.as_bytes()).is_err() {
         terminal::tell(visible(&could_not_open(output.path())));
     }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod asm;
+mod microcode;
 mod run;
 
 use std::ffi::OsString;
@@ -14,17 +15,23 @@ use super::{Failure, files, terminal};
 use crate::text::visible;
 
 const HELP: &str = "\
-Acts as Pep9Term 9.4.2, the five CPU quirks included. A trap counts as one step.
+Acts as Pep9Term 9.4.2, the CPU quirks included. A trap counts as one step.
 
 Usage: pep9 term asm -s SOURCE -o OBJECT [-e LOG]
        pep9 term run -s OBJECT -o OUTPUT [-i INPUT] [-m STEPS] [--echo-output]
+       pep9 term cpuasm -s MICROCODE [--d2] [-e LOG]
+       pep9 term cpurun -s MICROCODE [--d2] [-e LOG] [-p TESTS]
 
   asm             Write OBJECT and a .pepl listing, and a log if there are errors or warnings
   run             Run object code, and write what it prints to OUTPUT
-  -e LOG          The log [default: beside OBJECT, ending in _errLog.txt]
+  cpuasm          Read microcode, and write a log if it has an error
+  cpurun          Run microcode on its Unit lines, and write a log if they fail
+  -e LOG          The log [default: beside OBJECT or MICROCODE, ending in _errLog.txt]
   -i INPUT        The program's input [default: none]
   -m STEPS        The step limit [default: 25000]
   --echo-output   Copy the output to standard output too
+  --d2            Use the two-byte data bus
+  -p TESTS        Take the Unit lines from this file instead
   -h, --help      Print this
   -v, --version   Print the version of Pep9Term that is imitated
 
@@ -85,6 +92,7 @@ pub fn main(arguments: &[OsString]) -> ExitCode {
 fn obey(arguments: &[OsString]) -> Result<(), EarlyExit> {
     match arguments::parse(arguments)? {
         Request::Assemble(request) => asm::assemble(&request),
+        Request::Microcode(request) => microcode::obey(&request),
         Request::Run(request) => run::run(&request),
     }
 }

@@ -79,11 +79,7 @@ impl Counterexample {
     /// What goes wrong, on one line.
     pub fn summary(&self, program: &Program) -> String {
         match self.run.crash {
-            Some(crash) => format!(
-                "on line {}, {}",
-                program.line_of(crash.moment.cycle),
-                crash.fault
-            ),
+            Some(crash) => crash.summary(program),
             None => self
                 .run
                 .mismatches

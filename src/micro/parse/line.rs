@@ -292,16 +292,24 @@ impl<'s, 'p> LineParser<'s, 'p> {
         conditions
     }
 
-    fn setting(&mut self) -> Result<Setting, Slip<'s>> {
+    /// The whole text as what stands before an `=`. Memory is taken for a word.
+    pub fn lone_field(mut self) -> Option<Field> {
+        self.field().ok().filter(|_| self.tokens.peek().is_none())
+    }
+
+    fn field(&mut self) -> Result<Field, Slip<'s>> {
         let Some(word) = self.tokens.take_if(TokenKind::Word) else {
             return self.expected("a register, a flag or `Mem`");
         };
-        let mut field = match Register::find(word) {
-            Some(register) => Field::Register(register),
-            None if word.eq_ignore_ascii_case("Mem") => Field::Word(self.address()?),
-            None => return slip(ProblemKind::UnknownField, word),
-        };
+        match Register::find(word) {
+            Some(register) => Ok(Field::Register(register)),
+            None if word.eq_ignore_ascii_case("Mem") => Ok(Field::Word(self.address()?)),
+            None => slip(ProblemKind::UnknownField, word),
+        }
+    }
 
+    fn setting(&mut self) -> Result<Setting, Slip<'s>> {
+        let mut field = self.field()?;
         self.mark('=', "`=`")?;
         let text = self.operand()?;
         let value = if field.is_flag() {

@@ -17,6 +17,7 @@ use super::Bus;
 use super::implements::Claim;
 use super::program::{ClaimComment, Cycle, Program, Test};
 use super::signal::Name;
+use super::state::Field;
 use crate::diagnostic::{Diagnostic, Report, Severity, Source};
 
 /// Each test runs every cycle, so without these the work could grow as the square of a file's size.
@@ -65,6 +66,12 @@ pub fn parse(source: &Arc<Source>, dialect: Dialect) -> Parsed {
         reader.read_line(number);
     }
     reader.finish()
+}
+
+/// A register, a flag, or the word at an address.
+pub fn parse_field(text: &str) -> Option<Field> {
+    let source = Source::new("", text);
+    LineParser::new(&source, source.text(), &mut Vec::new()).lone_field()
 }
 
 impl Parsed {

@@ -41,5 +41,6 @@ fn fixtures(folder: &str, expected: usize) -> Vec<Program> {
 
 /// Microcode that implements the instruction in its first comment.
 fn right_programs() -> Vec<Program> {
-    fixtures("right", 9)
+    let examples = crate::examples::MICROCODE.map(|example| program(example.text));
+    [fixtures("right", 7), examples.into()].concat()
 }
