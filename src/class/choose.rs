@@ -112,7 +112,7 @@ fn fits(pattern: &Pattern, path: &str) -> bool {
     for name in [path, base_name(path)].map(str::to_lowercase) {
         if let Some(stem) = name.strip_suffix(".txt") {
             forms.push(stem.to_owned());
-            let languages = [Language::Source, Language::Object];
+            let languages = [Language::Source, Language::Object, Language::Microcode];
             forms.extend(languages.map(|it| format!("{stem}.{}", it.ending())));
         }
         forms.push(name);
@@ -426,6 +426,7 @@ impl Chooser {
         let wanted = match (&self.pattern, spec.submission) {
             (Some(pattern), _) => format!("program named {pattern}"),
             (None, Some(SubmissionKind::Object)) => "object code".into(),
+            (None, Some(SubmissionKind::Microcode)) => "microcode".into(),
             (None, _) => "Pep/9 source".into(),
         };
         ProgramDoubt::NoProgram { wanted, files }

@@ -115,6 +115,11 @@ impl OtherFile {
 
 /// Goes by words alone, so that it sees through HTML and RTF.
 pub fn holds_source(text: &str) -> Likelihood {
+    let upper_case = text.to_ascii_uppercase();
+    if upper_case.contains("AMUX=") && upper_case.contains("ALU=") {
+        return Likelihood::Likely;
+    }
+
     let mnemonics = Mnemonics::default();
     let is_mnemonic = |word: &&str| {
         let is_everyday = EVERYDAY_MNEMONICS
@@ -124,7 +129,7 @@ pub fn holds_source(text: &str) -> Likelihood {
     };
     let words = text.split(|c: char| !c.is_ascii_alphanumeric());
     let instructions = words.filter(is_mnemonic).take(2).count();
-    let has_end = text.to_ascii_uppercase().contains(".END");
+    let has_end = upper_case.contains(".END");
 
     match instructions {
         1.. if has_end => Likelihood::Likely,
@@ -260,6 +265,11 @@ impl<'s> Search<'s> {
         }
 
         let source = Source::decode(name, &self.read(name, file)?);
+        if self.is_for_the_other_level(&source, named) {
+            self.others
+                .push(OtherFile::known(name.into(), Likelihood::Unlikely));
+            return Ok(());
+        }
         match self.wanted_language(&source, named) {
             None => self.others.push(other),
             Some(_) if source.text().trim().is_empty() => {
@@ -311,8 +321,24 @@ impl<'s> Search<'s> {
         Ok(())
     }
 
+    /// One upload may hold both microcode and a program, and then neither is the other's rival.
+    fn is_for_the_other_level(&self, source: &Source, named: Option<Language>) -> bool {
+        let is_microcode = Language::of("", source.text()) == Language::Microcode;
+        match self.spec.language() {
+            Language::Microcode => named != Some(Language::Microcode) && resembles_source(source),
+            _ => is_microcode && matches!(named, None | Some(Language::Microcode)),
+        }
+    }
+
     /// The language of a program, if it is of the kind that is asked for.
     fn wanted_language(&self, source: &Source, named: Option<Language>) -> Option<Language> {
+        let is_microcode = named.unwrap_or_else(|| source.language()) == Language::Microcode;
+        match (self.spec.language() == Language::Microcode, is_microcode) {
+            (true, true) => return Some(Language::Microcode),
+            (false, false) => {}
+            _ => return None,
+        }
+
         let wants_object = self.spec.submission == Some(SubmissionKind::Object);
         // Unless object code is asked for, pairs of digits are more likely a program's input.
         let language = if wants_object && resembles_object(source.text()) {

@@ -12,7 +12,7 @@ use super::options::MachineFlags;
 use super::output::{Content, Gate, Output};
 use super::{Exit, Failure, Outcome, files, report, terminal};
 use crate::diagnostic::Source;
-use crate::grade::{self, Graded, Recording, Rejection, Spec, SubmissionKind};
+use crate::grade::{self, Graded, Recording, Rejection, Spec};
 use crate::text::{Language, visible_line};
 
 /// Test programs against a specification
@@ -213,10 +213,7 @@ fn find_programs(
         let (name, bytes) = own.map_err(bad_spec)?;
         return Ok(Programs::Own(Source::decode(&name, &bytes)));
     };
-    let language = match spec.submission {
-        Some(SubmissionKind::Object) => Language::Object,
-        _ => Language::Source,
-    };
+    let language = spec.language();
 
     let mut found = Vec::new();
     for path in paths {

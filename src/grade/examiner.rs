@@ -13,6 +13,9 @@ use crate::check::Attention;
 use crate::diagnostic::Diagnostic;
 use crate::text::latin1_to_string;
 
+pub const NEEDS_A_PASSED_CASE: &str =
+    "a program that does nothing would pass this check, so it counts only once a case passes";
+
 /// A case may print this much, or twice what it expects if that is more.
 const OUTPUT_ALLOWANCE: usize = 1 << 20;
 
@@ -103,9 +106,7 @@ impl<'e> Examiner<'e> {
             && fails_every_case
             && check.rules.iter().all(Rule::is_kept_by_doing_nothing)
         {
-            flaws.push(Flaw::Diagnosed(Diagnostic::error(
-                "a program that does nothing would pass this check, so it counts only once a case passes",
-            )));
+            flaws.push(Flaw::Diagnosed(Diagnostic::error(NEEDS_A_PASSED_CASE)));
         }
 
         if flaws.is_empty() {

@@ -12,6 +12,7 @@ mod hanoi;
 mod inputs;
 mod load;
 mod matcher;
+mod microcode;
 mod privacy;
 mod spec;
 mod spec_file;

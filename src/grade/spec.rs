@@ -6,10 +6,12 @@ use super::call::RoutineCall;
 use super::expect::Expectation;
 use super::hanoi::HanoiRule;
 use super::matcher::{Matcher, Style};
+use super::microcode::MicrocodeSpec;
 use super::spec_file::{Requirements, SubmissionKind, Text, Visibility};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::image::Setup;
 use crate::isa::{Instruction, Mode};
+use crate::text::Language;
 
 pub struct Spec {
     pub(super) source: Arc<Source>,
@@ -20,6 +22,8 @@ pub struct Spec {
     pub checks: Vec<Check>,
     pub manuals: Vec<Worth>,
     pub submission: Option<SubmissionKind>,
+    /// With it, the cases and the checks hold only what they are worth.
+    pub(super) microcode: Option<MicrocodeSpec>,
     /// Which of a student's files to take.
     pub file: Option<String>,
     /// The file that every student began from.
@@ -56,6 +60,24 @@ pub struct Case {
 }
 
 impl Case {
+    /// A case for microcode, which has no input and no output.
+    pub(super) fn without_a_run(worth: Worth) -> Self {
+        Self {
+            worth,
+            trials: Vec::new(),
+            style: Style {
+                matching: Default::default(),
+                ignores_case: false,
+            },
+            ignores_prompts: false,
+            max_steps: 0,
+            scene: Vec::new(),
+            expect: Vec::new(),
+            call: None,
+            program: None,
+        }
+    }
+
     /// The routine that it calls alone, if it does.
     pub fn routine(&self) -> Option<&str> {
         self.call.as_ref().map(|call| call.name.as_str())
@@ -63,7 +85,8 @@ impl Case {
 
     /// Whether it only runs the submitted program on its input.
     pub fn is_plain_run(&self) -> bool {
-        self.call.is_none() && self.scene.is_empty() && self.program.is_none()
+        let is_set_up = self.call.is_some() || !self.scene.is_empty() || self.program.is_some();
+        !is_set_up && !self.trials.is_empty()
     }
 
     pub(super) fn states_output(&self) -> bool {
@@ -147,6 +170,15 @@ impl Pattern {
 }
 
 impl Spec {
+    /// The language that is asked for, or the usual one.
+    pub fn language(&self) -> Language {
+        match self.submission {
+            Some(SubmissionKind::Object) => Language::Object,
+            Some(SubmissionKind::Microcode) => Language::Microcode,
+            _ => Language::Source,
+        }
+    }
+
     /// The specification of each program: its parts, or else itself.
     pub fn programs(&self) -> &[Spec] {
         if self.parts.is_empty() {

@@ -153,6 +153,7 @@ pub enum SubmissionKind {
     Source,
     Object,
     Os,
+    Microcode,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]

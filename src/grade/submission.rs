@@ -66,6 +66,9 @@ impl From<LoadError> for Rejection {
 }
 
 pub fn grade(spec: &Spec, source: &Arc<Source>, recording: Recording) -> Graded {
+    if let Some(microcode) = &spec.microcode {
+        return microcode.grade(spec, source);
+    }
     match prepare(spec, source) {
         Ok(prepared) => judge(spec, &source.name, prepared, recording).graded,
         Err(rejection) => Graded::rejected(&source.name, rejection),
@@ -97,7 +100,10 @@ pub fn grade_with_cause(
 impl Spec {
     /// Whether `source` would get as far as running.
     pub fn can_load(&self, source: &Arc<Source>) -> bool {
-        prepare(self, source).is_ok()
+        match &self.microcode {
+            Some(microcode) => microcode.load(source).is_ok(),
+            None => prepare(self, source).is_ok(),
+        }
     }
 }
 
@@ -107,7 +113,7 @@ fn prepare(spec: &Spec, source: &Arc<Source>) -> Result<Prepared, Rejection> {
     }
 
     let (image, warnings) = match spec.submission {
-        None => spec.setup.load(source)?,
+        None | Some(SubmissionKind::Microcode) => spec.setup.load(source)?,
         Some(SubmissionKind::Source) if source.language() == Language::Object => {
             return Err(Rejection::because(
                 "this is object code, but source is asked for",

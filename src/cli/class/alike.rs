@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 
 use crate::class::similar::{self, Outliner};
 use crate::class::{Assignment, Marks, Results, Student};
-use crate::cli::Outcome;
 use crate::cli::marking::on_every_core;
+use crate::cli::{Failure, Outcome};
+use crate::text::Language;
 
 pub struct Alike {
     pub sheet: Vec<u8>,
@@ -25,6 +26,9 @@ pub fn find(
     let mut starts = Vec::new();
     let mut found = Vec::new();
     for (part, spec) in assignment.parts().iter().enumerate() {
+        if spec.language() == Language::Microcode {
+            return Err(Failure::usage("--similar does not compare microcode"));
+        }
         let outliner = Outliner::new(spec, spec.starter.as_ref());
         let outline =
             |student, marks| outliner.outline(assignment.program_of(part, student, marks).as_ref());

@@ -122,7 +122,7 @@ impl Loader<'_> {
             ignores_case: ignores(Ignored::Case),
         };
 
-        let visibility = self.visibility(written, file)?;
+        let visibility = self.visibility(&written.hidden, written.visibility, file.visibility)?;
         let inputs = self.inputs(written)?;
         let outputs = self.outputs(written, style)?;
         let trials = inputs.into_iter().map(|input| Trial {
@@ -153,12 +153,18 @@ impl Loader<'_> {
         })
     }
 
-    fn visibility(&self, written: &CaseFile, file: &SpecFile) -> Result<Visibility, Report> {
-        match (&written.hidden, written.visibility) {
+    /// From a case's two keys, and that of the whole specification.
+    pub(super) fn visibility(
+        &self,
+        hidden: &Option<Spanned<bool>>,
+        own: Option<Visibility>,
+        general: Option<Visibility>,
+    ) -> Result<Visibility, Report> {
+        match (hidden, own) {
             (Some(hidden), Some(_)) => Err(self.error(hidden.span(), SpecProblem::TwoVisibilities)),
             (Some(hidden), None) if *hidden.get_ref() => Ok(Visibility::Hidden),
             (Some(_), None) => Ok(Visibility::Visible),
-            (None, visibility) => Ok(visibility.or(file.visibility).unwrap_or_default()),
+            (None, visibility) => Ok(visibility.or(general).unwrap_or_default()),
         }
     }
 

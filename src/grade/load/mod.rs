@@ -3,6 +3,7 @@
 
 mod cases;
 mod checks;
+mod microcode;
 mod parts;
 pub mod problem;
 mod reference;
@@ -17,7 +18,7 @@ use problem::SpecProblem;
 use toml::{Spanned, Value};
 
 use super::spec::{Spec, Worth};
-use super::spec_file::{SpecFile, SubmissionKind, Text, Visibility};
+use super::spec_file::{ManualFile, SpecFile, SubmissionKind, Text, Visibility};
 use crate::diagnostic::{Diagnostic, Report, Source};
 use crate::image::{LoadError, Setup, System, options};
 use crate::isa::TrapRename;
@@ -92,6 +93,10 @@ impl<'l> Loader<'l> {
     }
 
     fn spec(mut self, given: Setup) -> Result<Spec, Report> {
+        if microcode::asks_for_microcode(self.source.text()) {
+            return self.microcode(given);
+        }
+
         let file: SpecFile =
             toml::from_str(self.source.text()).map_err(|error| self.misread(&error))?;
         let parts = match &file.parts {
@@ -117,12 +122,13 @@ impl<'l> Loader<'l> {
             source: self.source.clone(),
             cases: self.cases(&file, &reference_setup)?,
             checks: self.checks(&file, &setup)?,
-            manuals: self.manuals(&file)?,
+            manuals: self.manuals(&file.manuals)?,
             starter: file.starter.map(|it| self.source_file(&it)).transpose()?,
             program: file.program,
             setup,
             require: file.require,
             submission: file.submission.map(Spanned::into_inner),
+            microcode: None,
             file: file.file,
             parts,
             part: self.part,
@@ -218,8 +224,8 @@ impl<'l> Loader<'l> {
         }
     }
 
-    fn manuals(&mut self, file: &SpecFile) -> Result<Vec<Worth>, Report> {
-        let worths = file.manuals.iter().map(|manual| {
+    fn manuals(&mut self, manuals: &[ManualFile]) -> Result<Vec<Worth>, Report> {
+        let worths = manuals.iter().map(|manual| {
             self.worth(WorthKeys {
                 name: None,
                 default_name: manual.name.clone(),

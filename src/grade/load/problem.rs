@@ -103,6 +103,13 @@ pub enum SpecProblem {
     #[error("`hanoi-part` needs a `hanoi`")]
     StrayHanoiPart,
 
+    #[error("`bus` is 1 or 2")]
+    BadBus,
+    #[error("`post` is empty, so this case checks nothing")]
+    EmptyPost,
+    #[error("this check has no rule: give it `implements` or `max-cycles`")]
+    NoMicrocodeRule,
+
     /// In the words of the TOML parser, or of whatever reads a file or an option.
     #[error("{0}")]
     Other(String),

@@ -15,7 +15,7 @@ use token::{TokenKind, Tokens};
 
 use super::Bus;
 use super::implements::Claim;
-use super::program::{ClaimComment, Cycle, Program, Test};
+use super::program::{ClaimComment, Condition, Cycle, Program, Test};
 use super::signal::Name;
 use super::state::Field;
 use crate::diagnostic::{Diagnostic, Report, Severity, Source};
@@ -72,6 +72,25 @@ pub fn parse(source: &Arc<Source>, dialect: Dialect) -> Parsed {
 pub fn parse_field(text: &str) -> Option<Field> {
     let source = Source::new("", text);
     LineParser::new(&source, source.text(), &mut Vec::new()).lone_field()
+}
+
+/// The items of Unit lines, with or without their keyword. Their places are in `text`.
+pub fn parse_conditions(text: &str, side: UnitSide) -> Result<Vec<Condition>, Box<Diagnostic>> {
+    let source = Source::new("", text);
+    let (mut conditions, mut problems) = (Vec::new(), Vec::new());
+    for line in source.text().lines() {
+        let mut parser = LineParser::new(&source, line, &mut problems);
+        if UnitSide::opening(Tokens::new(line)) == Some(side) {
+            conditions.extend(parser.unit_line());
+        } else {
+            conditions.extend(parser.conditions());
+        }
+    }
+
+    match problems.first() {
+        Some(problem) => Err(Box::new(problem.diagnostic(&source))),
+        None => Ok(conditions),
+    }
 }
 
 impl Parsed {
