@@ -4,6 +4,7 @@ mod completion;
 mod document;
 pub mod help;
 mod hover;
+mod microcode;
 mod navigation;
 mod structure;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod trial;
 
 pub use completion::Offered;
 pub use document::{Document, marks};
+pub use microcode::MicroDocument;
 pub use navigation::RenameError;
 pub use structure::SymbolKind;
 pub use trial::Trial;

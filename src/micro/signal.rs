@@ -187,6 +187,21 @@ impl Clock {
         }
     }
 
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::N => "latches the ALU's N",
+            Self::Z => "latches into Z what AndZ chooses",
+            Self::V => "latches the ALU's V",
+            Self::C => "latches the ALU's carry into C",
+            Self::S => "latches the ALU's carry into S, which programs cannot see",
+            Self::Mar => "latches an address into MARA and MARB",
+            Self::Load => "latches the C bus into the cell that C names",
+            Self::Mdr => "latches into MDR what MDRMux chooses",
+            Self::Mdre => "latches into MDRE what MDREMux chooses",
+            Self::Mdro => "latches into MDRO what MDROMux chooses",
+        }
+    }
+
     /// The bus that has it, if only one does.
     pub fn only_on(self) -> Option<Bus> {
         match self {
@@ -224,6 +239,13 @@ impl Name {
         match self {
             Self::Signal(signal) => signal.name(),
             Self::Clock(clock) => clock.name(),
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Signal(signal) => signal.summary(),
+            Self::Clock(clock) => clock.summary(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The words for a test that does not hold.
 
-use super::check::Mistake;
+use super::check::{Mistake, usual_accesses};
 use super::circuit::Reliance;
 use super::datapath::Gap;
 use super::meaning::meaning;
@@ -19,6 +19,14 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
         return last;
     }
     format!("{} and {last}", items.join(", "))
+}
+
+impl Program {
+    /// What a cycle does when no state is at hand, so that each new address is taken to differ.
+    pub fn meaning_of(&self, cycle: usize) -> Vec<String> {
+        let access = usual_accesses(self).nth(cycle).unwrap_or_default();
+        meaning(&self.cycles[cycle].control, self.bus, access)
+    }
 }
 
 impl Moment {

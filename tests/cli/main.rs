@@ -24,6 +24,7 @@ mod marks;
 mod matching;
 mod micro;
 mod micro_debug;
+mod micro_editor;
 mod micro_grade;
 mod object;
 mod overview;

@@ -10,6 +10,8 @@ import {
 import { Core, machineOptions } from "./core";
 import { nameOf } from "./files";
 
+const LANGUAGES = ["pep9", "pep9-object", "pep9-microcode"];
+
 const languageSettings = () => ({
 	...machineOptions(),
 	allow: workspace.getConfiguration("pep9").get("allow", []),
@@ -48,7 +50,7 @@ export function startLanguage(): Disposable {
 
 	// An old version in a diff, say, should not fill the list of problems.
 	const documentSelector = ["file", "untitled"].flatMap((scheme) =>
-		["pep9", "pep9-object"].map((language) => ({ scheme, language })),
+		LANGUAGES.map((language) => ({ scheme, language })),
 	);
 	const client = new LanguageClient("pep9", "Pep/9", connect, {
 		documentSelector,

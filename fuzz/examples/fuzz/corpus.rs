@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 pub struct Corpus {
     pub sources: Vec<Vec<u8>>,
     pub objects: Vec<Vec<u8>>,
+    pub microcode: Vec<Vec<u8>>,
     pub specs: Vec<Vec<u8>>,
     /// The files that the specifications name.
     pub companions: Vec<(String, Vec<u8>)>,
@@ -28,14 +29,15 @@ impl Corpus {
             .flat_map(|folder| files_in(root.join(folder)))
             .collect();
         paths.sort();
-        let [sources, objects, specs] = ["pep", "pepo", "toml"].map(|ending| {
-            let chosen = paths
-                .iter()
-                .filter(|path| path.extension().is_some_and(|it| it == ending));
-            chosen
-                .map(|path| std::fs::read(path).expect("a fixture can be read"))
-                .collect()
-        });
+        let [sources, objects, microcode, specs] =
+            ["pep", "pepo", "pepcpu", "toml"].map(|ending| {
+                let chosen = paths
+                    .iter()
+                    .filter(|path| path.extension().is_some_and(|it| it == ending));
+                chosen
+                    .map(|path| std::fs::read(path).expect("a fixture can be read"))
+                    .collect()
+            });
         let named = |path: PathBuf| {
             Some((
                 path.file_name()?.to_str()?.into(),
@@ -49,6 +51,7 @@ impl Corpus {
         Self {
             sources,
             objects,
+            microcode,
             specs,
             companions,
         }

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use crate::corpus::Corpus;
 use crate::mutate::{self, pick};
 
-const URI: &str = "file:///p.pep";
 const STEPS: u64 = 3000;
 
 #[rustfmt::skip]
@@ -34,6 +33,9 @@ const COMMANDS: &[&str] = &[
     "frame 1", "globals", "heap", "output", "registers", "check off", "help x",
 ];
 
+const MICROCODE_SPEC: &str = "submission = 'microcode'\n[[case]]\npre = 'IR=0x500004, Mem[0xFFFF]=0x0102'\n\
+    post = 'SP=0x0004'\n[[check]]\nimplements = 'ADDSP,sfx'\nmax-cycles = 9\n";
+
 struct Round<'c> {
     corpus: &'c Corpus,
     rng: Rng,
@@ -48,6 +50,10 @@ pub fn round(corpus: &Corpus, seed: u64, is_verbose: bool) {
         core: Core::default(),
         is_verbose,
     };
+    if round.rng.u8(..6) == 0 {
+        return round.microcode();
+    }
+
     let is_object = round.rng.u8(..8) == 0;
     let (name, samples) = if is_object {
         ("p.pepo", &corpus.objects)
@@ -59,7 +65,7 @@ pub fn round(corpus: &Corpus, seed: u64, is_verbose: bool) {
         program.listing();
         program.run(b"3 4 x", STEPS);
     }
-    round.edit(&text);
+    round.edit("file:///p.pep", &text);
     round.debug(name, &text);
     round.grade(name);
 }
@@ -99,13 +105,13 @@ impl Round<'_> {
         self.core.debugger.tick();
     }
 
-    fn edit(&mut self, text: &str) {
+    fn edit(&mut self, uri: &str, text: &str) {
         self.tell_server(json!({ "id": 1, "method": "initialize" }));
-        let item = json!({ "uri": URI, "languageId": "pep9", "version": 1, "text": text });
+        let item = json!({ "uri": uri, "languageId": "pep9", "version": 1, "text": text });
         self.tell_server(
             json!({ "method": "textDocument/didOpen", "params": { "textDocument": item } }),
         );
-        let (lines, document) = (text.lines().count(), json!({ "uri": URI, "version": 2 }));
+        let (lines, document) = (text.lines().count(), json!({ "uri": uri, "version": 2 }));
         for feature in FEATURES.iter().chain(&FEATURES[..2].repeat(8)) {
             let [start, end] = [(); 2].map(
                 |()| json!({ "line": self.rng.usize(..=lines), "character": self.rng.u8(..40) }),
@@ -122,6 +128,17 @@ impl Round<'_> {
                 self.tell_server(json!({ "method": "textDocument/didChange", "params": params }));
             }
         }
+    }
+
+    fn microcode(&mut self) {
+        let text = self.store("p.pepcpu", &self.corpus.microcode);
+        self.edit("file:///p.pepcpu", &text);
+
+        self.store("p.toml", &[MICROCODE_SPEC.into()]);
+        let question =
+            json!({ "ask": "test", "file": "p.pepcpu", "spec": "p.toml", "settings": {} });
+        let question = self.wire(question);
+        self.core.ask(&question);
     }
 
     fn debug(&mut self, file: &str, text: &str) {

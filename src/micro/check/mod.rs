@@ -9,6 +9,7 @@ mod words;
 
 use findings::Findings;
 pub use mistake::Mistake;
+pub use timing::usual_accesses;
 
 use super::implements::{Claim, ClaimError, Counterexample};
 use super::parse::Parsed;

@@ -6,22 +6,27 @@ use serde_json::Value;
 use super::buffer::Buffer;
 use super::wire::{CodeAction, InRange, Reply, read};
 use super::{Answer, diagnostics};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Fix, Span};
 use crate::ide::{Document, Trial, marks};
 
 pub fn actions(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
     let InRange { range } = read(params)?;
-    Ok(Reply::Actions(fixes(buffer, document, range)))
+    let mut trial = Trial::of(document);
+    let passes = |diagnostic: &Diagnostic, fix: &Fix| trial.passes(diagnostic, fix);
+    Ok(Reply::Actions(fixes(buffer, range, passes)))
 }
 
 /// Those that mend a diagnostic on the lines of the range, or that change one of those lines.
-fn fixes(buffer: &Buffer, document: &Document, wanted: Range) -> Vec<CodeAction> {
+pub fn fixes(
+    buffer: &Buffer,
+    wanted: Range,
+    mut passes: impl FnMut(&Diagnostic, &Fix) -> bool,
+) -> Vec<CodeAction> {
     let is_near = |span: Span| {
         let range = buffer.range(span);
         range.start.line <= wanted.end.line && wanted.start.line <= range.end.line
     };
 
-    let mut trial = Trial::of(document);
     let mut actions = Vec::new();
     for diagnostic in &buffer.diagnostics {
         let mark = marks(diagnostic).first();
@@ -31,7 +36,7 @@ fn fixes(buffer: &Buffer, document: &Document, wanted: Range) -> Vec<CodeAction>
             .iter()
             .filter(|fix| is_marked || fix.edits.iter().any(|edit| is_near(edit.span)));
 
-        for (rank, fix) in near.filter(|fix| trial.passes(diagnostic, fix)).enumerate() {
+        for (rank, fix) in near.filter(|fix| passes(diagnostic, fix)).enumerate() {
             actions.push(CodeAction {
                 title: fix.title.clone(),
                 kind: CodeActionKind::QUICKFIX,

@@ -8,7 +8,7 @@ use super::error::ServerError;
 use super::uri::path_of;
 use super::wire::{Location, Uri, WorkspaceEdit};
 use crate::diagnostic::{Diagnostic, Edit, Source, Span};
-use crate::ide::Document;
+use crate::ide::{Document, MicroDocument};
 use crate::image::{LoadError, Setup};
 use crate::lint::Kind;
 use crate::text::{LARGEST_FILE, Language};
@@ -30,6 +30,7 @@ pub struct Buffer {
     source: Arc<Source>,
     /// Only source has one.
     pub document: Option<Document>,
+    pub microcode: Option<MicroDocument>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -125,10 +126,15 @@ impl Buffer {
             _ => None,
         };
 
+        let microcode = (language == Language::Microcode).then(|| MicroDocument::open(&source));
+
         let mut diagnostics = match &document {
             Some(document) => document.diagnostics(allowed).shown,
             None if language == Language::Object => object_diagnostics(&source, setup),
-            None => Vec::new(),
+            None => microcode
+                .iter()
+                .flat_map(MicroDocument::diagnostics)
+                .collect(),
         };
         diagnostics.truncate(MOST_DIAGNOSTICS);
 
@@ -137,6 +143,7 @@ impl Buffer {
             text,
             source,
             document,
+            microcode,
             diagnostics,
         }
     }
@@ -149,6 +156,7 @@ impl Buffer {
             opened,
             text,
             document: None,
+            microcode: None,
             diagnostics: vec![Diagnostic::error(message)],
         }
     }

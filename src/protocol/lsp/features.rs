@@ -17,6 +17,7 @@ use super::error::ServerError;
 use super::wire::{AtCursor, InRange, References, Rename, Reply, read};
 use super::{Answer, actions, tokens};
 use crate::asm::Class;
+use crate::diagnostic::Span;
 use crate::hanoi::follow::prints_moves;
 use crate::ide::{Document, Offered, SymbolKind};
 use crate::protocol::view::{Margin, Margins};
@@ -88,12 +89,15 @@ pub fn find(method: &str) -> Option<Feature> {
     Some(feature)
 }
 
-fn cursor(buffer: &Buffer, params: &Value) -> Result<u32, ServerError> {
+pub fn cursor(buffer: &Buffer, params: &Value) -> Result<u32, ServerError> {
     buffer.offset(read::<AtCursor>(params)?.position)
 }
 
 fn hover(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
-    let found = document.hover(cursor(buffer, params)?);
+    Ok(plain_hover(buffer, document.hover(cursor(buffer, params)?)))
+}
+
+pub fn plain_hover(buffer: &Buffer, found: Option<(Span, String)>) -> Reply {
     let hover = found.map(|(span, value)| Hover {
         contents: HoverContents::Markup(MarkupContent {
             kind: MarkupKind::PlainText,
@@ -101,7 +105,7 @@ fn hover(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
         }),
         range: Some(buffer.range(span)),
     });
-    Ok(Reply::Hover(hover))
+    Reply::Hover(hover)
 }
 
 fn completion(buffer: &Buffer, document: &Document, params: &Value) -> Answer {

@@ -6,6 +6,7 @@ mod configuration;
 mod diagnostics;
 mod error;
 mod features;
+mod microcode;
 mod suite;
 mod tokens;
 mod uri;
@@ -139,6 +140,9 @@ impl LanguageServer {
             return Err(ServerError::Unsupported(method.into()));
         };
         let buffer = self.buffer(&read::<About>(params)?.text_document.uri)?;
+        if let Some(document) = &buffer.microcode {
+            return microcode::answer(method, buffer, document, params);
+        }
         match &buffer.document {
             Some(document) => feature(buffer, document, params),
             None => Ok(Reply::Null),
