@@ -52,7 +52,9 @@ pub fn main(args: &Args) -> Outcome {
         options.target = Target::System;
     }
     let assembly = asm::assemble(&source, &options).map_err(Failure::usage)?;
-    let (program, warnings) = assembly.finish().map_err(LoadError::Rejected)?;
+    let (program, warnings) = assembly
+        .finish()
+        .map_err(|errors| LoadError::of_assembly(&source, errors))?;
     terminal::report(&warnings);
 
     let object = object::write(&program.bytes);

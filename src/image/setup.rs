@@ -31,6 +31,16 @@ pub enum LoadError {
     Microcode(String),
 }
 
+impl LoadError {
+    /// The assembler's errors would say nothing true about microcode.
+    pub fn of_assembly(source: &Source, errors: Report) -> Self {
+        match source.language() {
+            Language::Microcode => Self::Microcode(source.name.clone()),
+            _ => Self::Rejected(errors),
+        }
+    }
+}
+
 impl Setup {
     pub fn map(&self) -> MemoryMap {
         self.system
@@ -54,10 +64,7 @@ impl Setup {
         let assembly = asm::assemble(source, &self.options())?;
         let (program, warnings) = assembly
             .finish()
-            .map_err(|errors| match source.language() {
-                Language::Microcode => LoadError::Microcode(source.name.clone()),
-                _ => LoadError::Rejected(errors),
-            })?;
+            .map_err(|errors| LoadError::of_assembly(source, errors))?;
 
         let mut image = self.object(program.bytes.clone());
         image.program = Some(program);

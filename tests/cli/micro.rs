@@ -46,7 +46,7 @@ fn run_tells_of_each_test_and_of_the_cycle_behind_a_failure() {
         HIGH_WITHOUT_CARRY,
     ]);
     let expected = "\
-ok    test 1, line 1
+pass  test 1, line 1
 FAIL  test 2, line 3
       SP is 0x0000, but should be 0x0100
         cycle 2, on line 6, last wrote SP(high): SP(high) <- SP(high) + IR(high)

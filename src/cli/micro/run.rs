@@ -43,7 +43,7 @@ impl Results<'_> {
             total += 1;
             passed += usize::from(run.holds());
 
-            let verdict = if run.holds() { "ok  " } else { "FAIL" };
+            let verdict = if run.holds() { "pass" } else { "FAIL" };
             let line = source.line_number(test.span().unwrap_or_default());
             self.lines
                 .push(format!("{verdict}  test {total}, line {line}"));
