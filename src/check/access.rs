@@ -198,6 +198,19 @@ impl Checker {
         }
 
         let pushed_by = self.allocations.slot_at(target).map(|slot| slot.site);
+
+        // An array that was passed by its address is another matter: there the index may be wrong.
+        let names_its_cell = step.mode == Mode::Stack || step.pointer == Some(read.start);
+        if let Some(call) = step
+            .call
+            .filter(|call| call.slot < target && names_its_cell)
+        {
+            return Some(Mistake::UnsetByCaller {
+                call: call.site,
+                pushed_by,
+            });
+        }
+
         let is_by_offset = matches!(step.mode, Mode::Stack | Mode::StackIndexed);
         if pushed_by.is_some() || is_by_offset {
             Some(Mistake::UnsetOnStack { pushed_by })

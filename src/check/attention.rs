@@ -1,8 +1,5 @@
 //! What an observer of a checked run asks to be shown.
 
-use std::sync::Arc;
-
-use super::plan::Plan;
 use crate::isa::{Address, Extent};
 
 /// The steps that an observer must be shown, apart from those that make a finding.
@@ -37,17 +34,6 @@ impl Watched {
 }
 
 impl Attention {
-    /// The plans, with the shortcut closed for each instruction that is to be shown.
-    pub(super) fn close(&self, plans: &Arc<[Plan]>) -> Arc<[Plan]> {
-        let mut plans = plans.clone();
-        for address in &self.addresses {
-            if address.index() < plans.len() {
-                Arc::make_mut(&mut plans)[address.index()].close();
-            }
-        }
-        plans
-    }
-
     pub(super) fn watched(&self) -> Watched {
         let mut watched = Watched::NOTHING;
         for extent in &self.written {

@@ -1,4 +1,4 @@
-//! The rules for a step that starts where the source has no instruction.
+//! The rules for control that goes astray.
 
 use super::layout::Content;
 use super::{Checker, Mistake};
@@ -7,6 +7,13 @@ use crate::isa::Operation;
 use crate::machine::Step;
 
 impl Checker {
+    pub(super) fn undoubled_jump(&self, step: &Step) -> Option<Mistake> {
+        let is_undoubled = self.undoubled_jumps.contains(&step.before.pc);
+        let x = step.before.x as i16;
+        is_undoubled.then_some(Mistake::UndoubledJump { x })
+    }
+
+    /// For a step that starts where the source has no instruction.
     pub(super) fn astray(&self, step: &Step) -> Option<Mistake> {
         let pc = step.before.pc;
         let came_from = self.previous.map(|previous| self.layout.content(previous));

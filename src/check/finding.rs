@@ -20,36 +20,88 @@ impl Finding {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Mistake {
     Unbalanced(Unbalanced),
-    UnbalancedHandler { trap: Address, left: i16 },
+    UnbalancedHandler {
+        trap: Address,
+        left: i16,
+    },
     ReturnWithoutCall,
-    WritesReturnAddress { call: Option<Address> },
-    ReadsReturnAddress { call: Address, offset: u16 },
+    WritesReturnAddress {
+        call: Option<Address>,
+    },
+    ReadsReturnAddress {
+        call: Address,
+        offset: u16,
+    },
     Overflow(Overflow),
 
-    UnsetOnStack { pushed_by: Option<Address> },
-    UnsetInHeap { offset: u16, made_by: Address },
-    UnsetElsewhere { target: Address },
+    UnsetOnStack {
+        pushed_by: Option<Address>,
+    },
+    UnsetByCaller {
+        call: Address,
+        pushed_by: Option<Address>,
+    },
+    UnsetInHeap {
+        offset: u16,
+        made_by: Address,
+    },
+    UnsetElsewhere {
+        target: Address,
+    },
     DeadLocal,
 
     OutOfBounds(Overreach),
-    OutsideLocals { x: i16 },
+    OutsideLocals {
+        x: i16,
+    },
     WordAccessToByte,
     WordAccessToPort,
-    ByteInWord { store: Option<Address>, half: Half },
-    OddIndex { x: i16 },
-    Unterminated { string: Option<Address> },
+    ByteInWord {
+        store: Option<Address>,
+        half: Half,
+    },
+    OddIndex {
+        x: i16,
+    },
+    Unterminated {
+        string: Option<Address>,
+    },
 
-    NullPointer { overwrites_code: bool },
-    HeapOverrun { target: Address, made_by: Address },
-    ConstantAsAddress { target: Address },
-    WritesCode { target: Address },
-    WritesRom { target: Address },
+    NullPointer {
+        overwrites_code: bool,
+    },
+    HeapOverrun {
+        target: Address,
+        made_by: Address,
+    },
+    ConstantAsAddress {
+        target: Address,
+    },
+    WritesCode {
+        target: Address,
+    },
+    WritesRom {
+        target: Address,
+    },
 
-    OddJump { x: i16 },
-    IntoInstruction { from: Address, target: Address },
-    ExecutesData { from: Option<Address> },
+    OddJump {
+        x: i16,
+    },
+    UndoubledJump {
+        x: i16,
+    },
+    IntoInstruction {
+        from: Address,
+        target: Address,
+    },
+    ExecutesData {
+        from: Option<Address>,
+    },
 
-    BranchDiffers { cause: Address, is_taken: bool },
+    BranchDiffers {
+        cause: Address,
+        is_taken: bool,
+    },
     RegisterDiffers(RegisterDifference),
 }
 
@@ -133,6 +185,7 @@ impl Mistake {
             Self::Overflow(_) => Kind::StackOverflow,
 
             Self::UnsetOnStack { .. }
+            | Self::UnsetByCaller { .. }
             | Self::UnsetInHeap { .. }
             | Self::UnsetElsewhere { .. }
             | Self::DeadLocal => Kind::UninitializedRead,
@@ -141,7 +194,9 @@ impl Mistake {
             Self::WordAccessToByte | Self::WordAccessToPort | Self::ByteInWord { .. } => {
                 Kind::WidthMismatch
             }
-            Self::OddIndex { .. } | Self::OddJump { .. } => Kind::UnscaledIndex,
+            Self::OddIndex { .. } | Self::OddJump { .. } | Self::UndoubledJump { .. } => {
+                Kind::UnscaledIndex
+            }
             Self::Unterminated { .. } => Kind::UnterminatedString,
 
             Self::NullPointer { overwrites_code } if overwrites_code => Kind::WritesCode,

@@ -2,6 +2,7 @@
 
 use super::access::OperandUse;
 use super::finding::{Half, Overreach};
+use super::layout::Content;
 use super::{Checker, Mistake};
 use crate::asm::Shape;
 use crate::flow::{Cells, Meaning};
@@ -103,6 +104,12 @@ impl Checker {
         let high = operand.step.read?.start;
         let low = high + 1;
 
+        // Storing a zero in the high half is a way to keep only the low byte of a word.
+        let is_masked = (1..=0xFF).contains(&operand.step.value) && self.shadow.is_written(low);
+        if is_masked && self.shadow.is_written(high) {
+            return None;
+        }
+
         let (half, stored) = if self.shadow.is_lone_byte(high) {
             (Half::High, high)
         } else if self.shadow.is_lone_byte(low) && !self.shadow.is_written(high) {
@@ -119,8 +126,16 @@ impl Checker {
     pub(super) fn unterminated(&self, text: Extent) -> Option<Mistake> {
         let object = self.layout.object_at(text.start);
         if let Some(object) = object.filter(|object| object.reach.is_some()) {
+            // STOP is a zero byte, and no variable that might come to hold another.
+            let zero = text.end() - 1;
+            let ends_at_stop =
+                zero == object.text.end() && self.layout.content(zero) == Content::Opcode;
+            if object.text.covers(text) || ends_at_stop {
+                return None;
+            }
+
             let string = Some(object.extent.start);
-            return (!object.text.covers(text)).then_some(Mistake::Unterminated { string });
+            return Some(Mistake::Unterminated { string });
         }
 
         // Elsewhere a string has no known size. It has ended where the program's stores end.

@@ -9,6 +9,7 @@ mod attention;
 mod control;
 mod finding;
 mod fit;
+mod jumps;
 mod layout;
 mod official;
 mod plan;
@@ -48,6 +49,7 @@ pub struct Checker {
     image: Arc<Image>,
     layout: Arc<Layout>,
     plans: Arc<[Plan]>,
+    undoubled_jumps: Arc<[Address]>,
     allocations: Allocations,
     shadow: Shadow,
     stack: StackWatch,
@@ -70,13 +72,16 @@ impl Checker {
     pub fn new(image: &Arc<Image>, allowed: &[Kind]) -> Self {
         let layout = Layout::of(image);
         let allocations = Allocations::new(image);
+        let undoubled_jumps = jumps::undoubled(image);
         let plans = plan::make(image, &layout, allocations.allocator());
+        let plans = plan::closed_at(&plans, &undoubled_jumps);
         let map = image.setup.map();
 
         Self {
             image: image.clone(),
             layout: Arc::new(layout),
             plans,
+            undoubled_jumps: undoubled_jumps.into(),
             allocations,
             shadow: Shadow::new(image.bytes.len(), map),
             stack: StackWatch::new(image.bytes.len(), map),
@@ -84,6 +89,12 @@ impl Checker {
             previous: None,
             reports: Reports::new(allowed),
         }
+    }
+
+    /// Lets a comment with `allow KIND` silence that kind on its line. Grading never does.
+    pub fn heeding_comments(mut self) -> Self {
+        self.reports.heeds_comments = true;
+        self
     }
 
     pub fn scope<'s>(&'s self, state: &'s State) -> Scope<'s> {
@@ -122,7 +133,7 @@ impl Checker {
             return machine.run_observed(budget, |step, state| look(self, Some(step), state));
         }
 
-        let plans = attention.close(&self.plans);
+        let plans = plan::closed_at(&self.plans, &attention.addresses);
         let shortcut = Shortcut::new(self, &plans, attention);
         machine.run_guarded(budget, shortcut, &mut |shortcut, step, state| {
             let flow = look(shortcut.checker, step, state);
@@ -191,10 +202,12 @@ impl Checker {
             Operation::Call => self
                 .overflow(step, state)
                 .or_else(|| access::writes_rom(step.written?, state))
-                .or_else(|| self.wrong_access(step, state)),
+                .or_else(|| self.wrong_access(step, state))
+                .or_else(|| self.undoubled_jump(step)),
             _ => self
                 .overflow(step, state)
                 .or_else(|| self.wrong_access(step, state))
+                .or_else(|| self.undoubled_jump(step))
                 .or(difference),
         }
     }

@@ -62,10 +62,6 @@ impl Plan {
         may_look_up: false,
         keeps_arguments: false,
     };
-
-    pub fn close(&mut self) {
-        self.opcode = Self::NO_OPCODE;
-    }
 }
 
 /// What the shortcut may let one instruction touch.
@@ -117,6 +113,17 @@ pub fn make(image: &Image, layout: &Layout, allocator: Option<Address>) -> Arc<[
         }
     }
     plans.into()
+}
+
+/// The same plans, except that these instructions always get the full rules.
+pub fn closed_at(plans: &Arc<[Plan]>, instructions: &[Address]) -> Arc<[Plan]> {
+    let mut plans = plans.clone();
+    for instruction in instructions {
+        if instruction.index() < plans.len() {
+            Arc::make_mut(&mut plans)[instruction.index()].opcode = Plan::NO_OPCODE;
+        }
+    }
+    plans
 }
 
 struct Planner<'p> {

@@ -10,6 +10,7 @@ use crate::lint::Kind;
 #[derive(Clone)]
 pub struct Reports {
     allowed: Vec<Kind>,
+    pub heeds_comments: bool,
     told: HashSet<Subject>,
     /// Once control or the stack has gone astray, all that follows is noise.
     is_derailed: bool,
@@ -23,12 +24,15 @@ enum Subject {
     Symbol {
         line: u32,
     },
+    /// A SUBSP whose cells a routine and its caller do not agree on.
+    Arguments(Address),
 }
 
 impl Reports {
     pub fn new(allowed: &[Kind]) -> Self {
         Self {
             allowed: allowed.into(),
+            heeds_comments: false,
             told: HashSet::new(),
             is_derailed: false,
         }
@@ -42,7 +46,15 @@ impl Reports {
             return None;
         }
 
+        if self.follows_from_wrong_offsets(mistake) {
+            return None;
+        }
+
         let at = mistake.blamed().unwrap_or(pc);
+        if self.heeds_comments && kind.is_allowed_by(comment_at(image, at)) {
+            return None;
+        }
+
         let statement = image.locate(at).map_or(at, |line| line.statement.address());
         let is_new_statement = self.told.insert(Subject::Statement(statement, kind));
         let is_new_symbol = match variable_used_at(image, at) {
@@ -55,6 +67,26 @@ impl Reports {
         let is_news = is_new_statement && is_new_symbol;
         (is_news || self.is_derailed).then_some(Finding { at, mistake })
     }
+
+    /// A routine that reads its argument from the wrong cell also leaves its result in a wrong one.
+    fn follows_from_wrong_offsets(&mut self, mistake: Mistake) -> bool {
+        match mistake {
+            Mistake::UnsetByCaller { pushed_by, .. } => {
+                self.told.extend(pushed_by.map(Subject::Arguments));
+                false
+            }
+            Mistake::UnsetOnStack { pushed_by } => {
+                pushed_by.is_some_and(|push| self.told.contains(&Subject::Arguments(push)))
+            }
+            _ => false,
+        }
+    }
+}
+
+fn comment_at(image: &Image, at: Address) -> &str {
+    let line = image.locate(at);
+    let comment = line.and_then(|line| Some(line.program.source.slice(line.statement.comment?)));
+    comment.unwrap_or_default()
 }
 
 fn variable_used_at(image: &Image, at: Address) -> Option<Subject> {

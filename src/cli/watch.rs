@@ -68,7 +68,9 @@ pub struct Watcher<'i> {
 
 impl<'i> Watcher<'i> {
     pub fn new(image: &'i Arc<Image>, options: &'i WatchOptions) -> Self {
-        let checker = options.check.map(|_| Checker::new(image, &options.allow));
+        let checker = options
+            .check
+            .map(|_| Checker::new(image, &options.allow).heeding_comments());
         Self {
             image,
             options,

@@ -101,6 +101,14 @@ impl Kind {
         name
     }
 
+    /// Whether a line's comment has `allow` and then this kind's name.
+    pub fn is_allowed_by(self, comment: &str) -> bool {
+        comment
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+            .skip_while(|word| word.trim_start_matches('-') != "allow")
+            .any(|word| word == self.name())
+    }
+
     /// Markdown: a summary line, an explanation, then a wrong and a right program.
     pub fn lesson(self) -> &'static str {
         let mut sections = LESSONS.split("\n## ");

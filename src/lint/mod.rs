@@ -23,7 +23,7 @@ use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::flow::Flow;
 use crate::flow::values::Values;
 use crate::isa::MemoryMap;
-use facts::{Facts, Line};
+use facts::Facts;
 
 /// The assembler's warnings about trace tags that are left out, which is no fault of the program.
 const ABOUT_MISSING_TAGS: [&str; 2] = ["missing-tags", "untraced-mode"];
@@ -40,7 +40,9 @@ pub fn find_mistakes(
 
     // What is silenced still holds back what follows from it, so it is taken out last.
     let mut findings = select::one_for_each_mistake(rules::suspects(&facts));
-    findings.retain(|it| !allowed.contains(&it.kind) && !is_silenced(facts.line(it.at), it.kind));
+    findings.retain(|it| {
+        !allowed.contains(&it.kind) && !it.kind.is_allowed_by(facts.line(it.at).comment())
+    });
 
     findings.sort_by_key(|finding| finding.at);
     findings.into_iter().map(|it| it.diagnostic).collect()
@@ -67,13 +69,4 @@ pub fn with_mistakes(mut report: Report, mistakes: Vec<Diagnostic>) -> Report {
         .shown
         .sort_by_key(|it| it.labels.first().map(|label| label.span.start));
     report
-}
-
-fn is_silenced(line: Line, kind: Kind) -> bool {
-    let words = line
-        .comment()
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-    words
-        .skip_while(|word| word.trim_start_matches('-') != "allow")
-        .any(|word| word == kind.name())
 }

@@ -2,6 +2,7 @@
 
 mod asm;
 mod check;
+mod check_words;
 mod checker;
 mod choosing;
 mod class;

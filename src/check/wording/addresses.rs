@@ -1,8 +1,8 @@
 //! Words for an access that is aimed at the wrong part of memory.
 
 use super::{Site, Words};
-use crate::asm::Dot;
-use crate::isa::{Address, Mode};
+use crate::asm::{Dot, Literal, Statement};
+use crate::isa::{Address, Mode, Operation};
 use crate::lint;
 
 pub fn null_pointer(overwrites_code: bool) -> Words {
@@ -37,28 +37,54 @@ pub fn constant_as_address(site: &Site, target: Address) -> Words {
     }
 
     let number = site.operand();
+    let operation = site.statement().and_then(Statement::operation);
+    let verb = if operation.is_some_and(Operation::stores) {
+        "overwrites"
+    } else {
+        "uses"
+    };
+
     Words::saying(format!(
-        "`{number}` is a number, not a variable, so this uses whatever lies at address {target}"
+        "`{number}` is a number, not a variable, so this {verb} whatever lies at address {target}"
     ))
     .related(site.definition())
     .help(mode_advice(site))
 }
 
 pub fn writes_code(site: &Site, target: Address) -> Words {
-    if let Some(words) = miscounted_address(site) {
-        return words;
-    }
+    let mut words = miscounted_address(site).unwrap_or_else(|| overwritten_code(site, target));
 
+    // A program that changes itself on purpose names the place by its address or its label.
+    let is_aimed = site.statement().is_some_and(|statement| {
+        let is_hex = matches!(statement.operand, Some((Literal::Hex(_), _)));
+        let names_code = site
+            .defining_statement()
+            .is_some_and(Statement::is_instruction);
+        is_hex || names_code
+    });
+    if is_aimed {
+        words.help += "; if it is meant, add the comment `;allow writes-code`";
+    }
+    words
+}
+
+fn overwritten_code(site: &Site, target: Address) -> Words {
+    let message = match site.image.locate(target) {
+        Some(line) if line.statement.address() != target => {
+            let instruction = line.program.text_of(line.statement);
+            format!("this store overwrites the operand of `{instruction}`")
+        }
+        _ => format!("this store overwrites the instruction at address {target}"),
+    };
     let help = if takes_a_number_for_an_address(site) {
         mode_advice(site)
     } else {
         "check the operand, its mode, and any pointer or index".into()
     };
-    Words::saying(format!(
-        "this store overwrites the instruction at address {target}"
-    ))
-    .related(site.label(target, "this is overwritten"))
-    .help(help)
+
+    Words::saying(message)
+        .related(site.label(target, "this is overwritten"))
+        .help(help)
 }
 
 pub fn writes_rom(site: &Site, target: Address) -> Words {

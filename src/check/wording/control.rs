@@ -12,6 +12,17 @@ pub fn odd_jump(site: &Site, x: i16) -> Words {
     .help(DOUBLE_THE_INDEX)
 }
 
+pub fn undoubled_jump(site: &Site, x: i16) -> Words {
+    let outcome = match x {
+        0 => "so this takes the right entry only because X is 0".into(),
+        _ => format!("so with X = {x} this takes entry {} of the table", x / 2),
+    };
+
+    Words::saying(format!("the index was never doubled, {outcome}"))
+        .related(site.definition())
+        .help(DOUBLE_THE_INDEX)
+}
+
 pub fn into_instruction(site: &Site, target: Address) -> Words {
     Words::saying(format!(
         "this goes to address {target}, which is inside an instruction"

@@ -77,7 +77,8 @@ fn words_for(mistake: Mistake, site: &Site) -> Words {
         Mistake::UnsetOnStack { pushed_by } => values::unset_on_stack(site, pushed_by),
         Mistake::UnsetInHeap { offset, made_by } => values::unset_in_heap(site, offset, made_by),
         Mistake::UnsetElsewhere { target } => values::unset_elsewhere(site, target),
-        Mistake::DeadLocal => values::dead_local(),
+        Mistake::DeadLocal => values::dead_local(site),
+        Mistake::UnsetByCaller { call, .. } => values::unset_by_caller(site, call),
 
         Mistake::OutOfBounds(overreach) => sizes::out_of_bounds(site, overreach),
         Mistake::OutsideLocals { x } => sizes::outside_locals(site, x),
@@ -94,6 +95,7 @@ fn words_for(mistake: Mistake, site: &Site) -> Words {
         Mistake::WritesRom { target } => addresses::writes_rom(site, target),
 
         Mistake::OddJump { x } => control::odd_jump(site, x),
+        Mistake::UndoubledJump { x } => control::undoubled_jump(site, x),
         Mistake::IntoInstruction { target, .. } => control::into_instruction(site, target),
         Mistake::ExecutesData { from } => control::executes_data(site, from),
 

@@ -3,7 +3,7 @@
 use crate::asm::{Statement, Tags, Type};
 use crate::diagnostic::Label;
 use crate::image::{Image, Model};
-use crate::isa::Address;
+use crate::isa::{Address, Compute, INSTRUCTIONS, Operation, Width, decode};
 use crate::text::excerpt;
 
 /// The offending instruction. Object code has no source, so every answer may be missing.
@@ -66,6 +66,25 @@ impl<'i> Site<'i> {
     /// Points to the statement at `address`.
     pub fn label(&self, address: impl Into<Option<Address>>, text: &str) -> Option<Label> {
         self.image.label(address.into()?, text)
+    }
+
+    /// For a load, a store or a comparison, the one for the same register and the other width.
+    pub fn twin_at(&self, instruction: Address) -> Option<&'static str> {
+        let &opcode = self.image.bytes.get(instruction.index())?;
+        let twin = match decode(opcode).instruction.operation {
+            Operation::Store(register, Width::Byte) => Operation::Store(register, Width::Word),
+            Operation::Store(register, Width::Word) => Operation::Store(register, Width::Byte),
+            Operation::Compute(Compute::LoadWord, register) => {
+                Operation::Compute(Compute::LoadByte, register)
+            }
+            Operation::Compute(Compute::CompareWord, register) => {
+                Operation::Compute(Compute::CompareByte, register)
+            }
+            _ => return None,
+        };
+
+        let twin = INSTRUCTIONS.iter().find(|it| it.operation == twin)?;
+        Some(twin.mnemonic)
     }
 
     /// What the trace tags on the `CALL malloc` at `call` say that it makes.

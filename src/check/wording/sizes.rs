@@ -1,7 +1,7 @@
 //! Words for an access that does not fit its variable: too far, too wide, or between two elements.
 
 use super::{Site, Words};
-use crate::asm::Shape;
+use crate::asm::{Dot, Shape};
 use crate::check::finding::{Half, Overreach};
 use crate::isa::Address;
 use crate::text::count;
@@ -63,17 +63,27 @@ pub fn outside_locals(site: &Site, x: i16) -> Words {
 
 pub fn word_access_to_byte(site: &Site) -> Words {
     let variable = site.name_or("this variable");
+    let help = match site.twin_at(site.at) {
+        Some(twin) => format!("use {twin}, or give the variable 2 bytes"),
+        None => "this instruction takes only words, so give the variable 2 bytes".into(),
+    };
+
     Words::saying(format!(
         "{variable} is a single byte here, but this instruction moves a word"
     ))
     .related(site.definition())
-    .help("use LDBA, STBA or CPBA, or give the variable 2 bytes")
+    .help(help)
 }
 
 pub fn word_access_to_port(site: &Site) -> Words {
+    let help = match site.twin_at(site.at) {
+        Some(twin) => format!("use {twin}"),
+        None => "read `charIn` with LDBA, and write `charOut` with STBA".into(),
+    };
+
     Words::saying("a port is a single byte here, but this instruction moves a word")
         .related(site.definition())
-        .help("use LDBA, STBA or CPBA")
+        .help(help)
 }
 
 pub fn byte_in_word(site: &Site, store: Option<Address>, half: Half) -> Words {
@@ -82,11 +92,22 @@ pub fn byte_in_word(site: &Site, store: Option<Address>, half: Half) -> Words {
         Half::High => "a byte was stored in its high half",
         Half::Low => "only one byte was stored, in its low half",
     };
+
+    let store_a_word = match store.and_then(|store| site.twin_at(store)) {
+        Some(twin) => format!("store it with {twin}"),
+        None => "store a whole word".into(),
+    };
+    // A byte instruction in this place would read the high half.
+    let help = match (half, site.twin_at(site.at)) {
+        (Half::High, Some(twin)) => format!("{store_a_word}, or read it with {twin}"),
+        (Half::High, None) => store_a_word,
+        (Half::Low, _) => "store its high byte too, or store a whole word".into(),
+    };
     let store = site.label(store, "the byte was stored here");
 
     Words::saying(format!("{cell} is read as a word, but {what_was_stored}"))
         .related(store.or_else(|| site.definition()))
-        .help("store it with STWA, or read it with LDBA")
+        .help(help)
 }
 
 pub fn odd_index(site: &Site, x: i16) -> Words {
@@ -96,12 +117,36 @@ pub fn odd_index(site: &Site, x: i16) -> Words {
 }
 
 pub fn unterminated(site: &Site, string: Option<Address>) -> Words {
-    let help = match string {
-        Some(_) => r"end the string with `\x00`",
+    let data = string.and_then(|string| site.image.locate(string));
+    let data = data.map(|line| line.statement);
+
+    let help = match data {
+        Some(text) if text.is(Dot::Ascii) => r"end the string with `\x00`",
+        Some(_) if is_one_byte(site, string) => return character_as_string(site, string),
+        Some(table) if !table.is(Dot::Block) => "end the string with `.BYTE 0`",
+        Some(_) => "leave room for a zero byte after the last character, and store one there",
         None => "store a zero byte after the last character",
     };
 
     Words::saying("STRO runs past the end of its string, which has no zero byte")
         .related(site.label(string, "the string starts here"))
         .help(help)
+}
+
+fn is_one_byte(site: &Site, variable: Option<Address>) -> bool {
+    let (Some((model, _)), Some(variable)) = (site.model(), variable) else {
+        return false;
+    };
+    let object = model.flow.data.object_at(variable);
+    object.is_some_and(|object| object.extent.len == 1)
+}
+
+fn character_as_string(site: &Site, character: Option<Address>) -> Words {
+    let variable = site.name_or("this variable");
+
+    Words::saying(format!(
+        "{variable} is one byte, but STRO prints on from there until it finds a zero byte"
+    ))
+    .related(site.label(character, "it is defined here"))
+    .help("to print one character, load it with LDBA and then use `STBA charOut,d`")
 }

@@ -1,7 +1,7 @@
 //! Words for a read of memory that holds no value of the program's.
 
 use super::{Site, Words};
-use crate::isa::Address;
+use crate::isa::{Address, Mode};
 
 pub fn unset_on_stack(site: &Site, pushed_by: Option<Address>) -> Words {
     let cell = site.name_or("this stack cell");
@@ -13,6 +13,18 @@ pub fn unset_on_stack(site: &Site, pushed_by: Option<Address>) -> Words {
             "store a value first, on every path; \
              the stack holds whatever earlier calls left there",
         )
+}
+
+/// Either the routine's offset is wrong or the caller's stores are, and a run cannot tell which.
+pub fn unset_by_caller(site: &Site, call: Address) -> Words {
+    let cell = site.name_or("this stack cell");
+
+    Words::saying(format!(
+        "{cell} lies among the caller's cells, and nothing has been stored in it"
+    ))
+    .related(site.label(call, "called from here"))
+    .related(site.definition())
+    .help("check this offset against the cells that the caller stores before its CALL")
 }
 
 pub fn unset_in_heap(site: &Site, offset: u16, made_by: Address) -> Words {
@@ -45,9 +57,25 @@ pub fn unset_elsewhere(site: &Site, target: Address) -> Words {
     .help("check the pointer and the addressing mode, or store a value first")
 }
 
-pub fn dead_local() -> Words {
-    Words::saying("this cell belongs to a routine that has returned").help(
-        "a local ends at RET: give a result back in a cell that the caller pushed, \
-         or in a register",
+pub fn dead_local(site: &Site) -> Words {
+    let is_below_sp = site
+        .statement()
+        .is_some_and(|statement| statement.mode == Mode::Stack && (statement.value as i16) < 0);
+    if !is_below_sp {
+        return Words::saying("this cell belongs to a routine that has returned").help(
+            "a local ends at RET: give a result back in a cell that the caller pushed, \
+             or in a register",
+        );
+    }
+
+    // The cell may have been meant as this routine's own, or as the other's result.
+    Words::saying(format!(
+        "`{},s` lies below SP, in bytes that an earlier CALL and its routine have used",
+        site.operand()
+    ))
+    .related(site.definition())
+    .help(
+        "what must outlast a CALL needs a cell that SUBSP has reserved, \
+         and such a cell has an offset of 0 or more",
     )
 }
