@@ -12,7 +12,7 @@ use super::options::MachineFlags;
 use super::output::{Content, Gate, Output};
 use super::{Exit, Failure, Outcome, files, report, terminal};
 use crate::diagnostic::Source;
-use crate::grade::{self, Graded, Recording, Rejection, Spec};
+use crate::grade::{self, Graded, HandIn, HandInError, Recording, Rejection, Spec};
 use crate::text::{Language, visible_line};
 
 /// Test programs against a specification
@@ -44,6 +44,9 @@ pub struct Args {
     /// Write one submission's results.json for Gradescope
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
+    /// Write a report to hand in: the listing, each run, and the lines that no run reached
+    #[arg(long, value_name = "FILE")]
+    transcript: Option<PathBuf>,
     /// How many submissions to run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -58,8 +61,8 @@ struct Found {
 }
 
 enum Programs {
-    /// The specification's `program`.
-    Own(Arc<Source>),
+    /// The specification's `program`, or the one program of a transcript.
+    One(Arc<Source>),
     Given(Vec<Found>),
 }
 
@@ -67,6 +70,7 @@ struct Reports {
     csv: Option<Output>,
     junit: Option<Output>,
     gradescope: Option<Output>,
+    transcript: Option<Output>,
 }
 
 pub fn main(args: &Args) -> Outcome {
@@ -96,14 +100,17 @@ pub fn main(args: &Args) -> Outcome {
         coverage: args.coverage,
         findings: false,
     };
-    let class = match programs {
-        Programs::Own(source) => vec![grade::grade(&spec, &source, recording)],
+    let class = match &programs {
+        Programs::One(source) => vec![grade::grade(&spec, source, recording)],
         Programs::Given(found) => {
-            on_every_core(&found, args.jobs, |it| it.graded(&spec, recording))?
+            on_every_core(found, args.jobs, |it| it.graded(&spec, recording))?
         }
     };
 
     let mut outcomes = reports.write(&spec, &class);
+    if let (Some(output), Programs::One(source)) = (&reports.transcript, &programs) {
+        outcomes.push(write_transcript(output, &spec, source));
+    }
     if !reports.takes_stdout() {
         outcomes.push(terminal::show(&summary(&spec, &class, is_single)));
     }
@@ -115,6 +122,18 @@ pub fn main(args: &Args) -> Outcome {
     };
     let failures = outcomes.into_iter().filter_map(Result::err);
     Ok(failures.map(Failure::report).fold(verdict, Exit::max))
+}
+
+fn write_transcript(output: &Output, spec: &Spec, source: &Arc<Source>) -> Outcome<()> {
+    match HandIn::of(spec, source) {
+        Ok(report) => output.write(report.text("").as_bytes()),
+        // The summary shows the errors themselves.
+        Err(HandInError::Load(_)) => {
+            terminal::tell("no transcript is written until the program assembles");
+            Ok(())
+        }
+        Err(error) => Err(Failure::usage(error.to_string())),
+    }
 }
 
 fn summary(spec: &Spec, class: &[Graded], is_single: bool) -> String {
@@ -151,11 +170,12 @@ impl Reports {
             csv: gate.allow_any(args.csv.as_ref(), Content::Report)?,
             junit: gate.allow_any(args.junit.as_ref(), Content::Report)?,
             gradescope: gate.allow_any(args.gradescope.as_ref(), Content::Report)?,
+            transcript: gate.allow_any(args.transcript.as_ref(), Content::Report)?,
         })
     }
 
     fn takes_stdout(&self) -> bool {
-        let mut outputs = [&self.csv, &self.junit, &self.gradescope]
+        let mut outputs = [&self.csv, &self.junit, &self.gradescope, &self.transcript]
             .into_iter()
             .flatten();
         outputs.any(|output| files::is_standard(output.path()))
@@ -211,7 +231,7 @@ fn find_programs(
     let Some(first) = paths.first() else {
         let own = spec.own_program(&|name| spec_files.read(name));
         let (name, bytes) = own.map_err(bad_spec)?;
-        return Ok(Programs::Own(Source::decode(&name, &bytes)));
+        return Ok(Programs::One(Source::decode(&name, &bytes)));
     };
     let language = spec.language();
 
@@ -242,6 +262,10 @@ fn find_programs(
         several @ 2.. if args.gradescope.is_some() => Err(Failure::usage(format!(
             "--gradescope takes one submission, but there are {several} .{ending} files"
         ))),
+        several @ 2.. if args.transcript.is_some() => Err(Failure::usage(format!(
+            "--transcript takes one program, but there are {several} .{ending} files"
+        ))),
+        1 if args.transcript.is_some() => Ok(Programs::One(files::read_source(&found[0].path)?)),
         _ => Ok(Programs::Given(found)),
     }
 }

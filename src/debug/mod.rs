@@ -116,6 +116,16 @@ impl Session {
         std::mem::take(&mut self.fresh_output)
     }
 
+    /// All the input that the run has been given.
+    pub fn input(&self) -> &Input {
+        self.timeline.input()
+    }
+
+    /// Whether a value was set by hand, so that running the program again would go another way.
+    pub fn is_altered(&self) -> bool {
+        self.timeline.was_ever_altered()
+    }
+
     /// Goes to a moment of history at once, and not as a motion.
     pub fn jump(&mut self, step: u64) {
         self.timeline.seek(step.min(self.timeline.furthest()));

@@ -45,6 +45,8 @@ pub struct Timeline {
     checkpoints: VecDeque<Checkpoint>,
     near: Option<Checkpoint>,
     furthest: u64,
+    /// A change by hand lies before the start of history.
+    has_old_alteration: bool,
     /// The output from byte `output_start` on. It may go on past the present.
     output: Vec<u8>,
     output_start: u64,
@@ -60,10 +62,11 @@ impl Timeline {
         run.machine.input = input;
         let mut timeline = Self {
             run,
-            checker: Checker::new(image, &[]),
+            checker: Checker::new(image, &[]).heeding_comments(),
             checkpoints: VecDeque::new(),
             near: None,
             furthest: 0,
+            has_old_alteration: false,
             output: Vec::new(),
             output_start: 0,
             hand_edits: Vec::new(),
@@ -120,6 +123,11 @@ impl Timeline {
         self.checkpoints[self.index_at(moment.saturating_sub(1))]
             .state
             .steps
+    }
+
+    /// The same, counting a change that is too long ago to be undone.
+    pub fn was_ever_altered(&self) -> bool {
+        self.has_old_alteration || self.is_altered()
     }
 
     pub fn is_altered(&self) -> bool {
@@ -304,7 +312,8 @@ impl Timeline {
                 .get(1)
                 .is_some_and(|next| now - next.state.steps >= REACH)
         {
-            self.checkpoints.pop_front();
+            let oldest = self.checkpoints.pop_front();
+            self.has_old_alteration |= oldest.is_some_and(|it| it.is_altered);
         }
     }
 }

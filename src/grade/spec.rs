@@ -60,6 +60,8 @@ pub struct Case {
 }
 
 impl Case {
+    pub(super) const DEFAULT_MAX_STEPS: u64 = 10_000_000;
+
     /// A case for microcode, which has no input and no output.
     pub(super) fn without_a_run(worth: Worth) -> Self {
         Self {

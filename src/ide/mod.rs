@@ -1,5 +1,6 @@
 //! What an editor asks: functions of a source and a position, with plain results. A position is a byte offset.
 
+pub mod bits;
 mod completion;
 mod document;
 pub mod help;
@@ -7,13 +8,17 @@ mod hover;
 mod microcode;
 mod navigation;
 mod structure;
+mod symbol_table;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod unfinished;
 
 pub use completion::Offered;
 pub use document::{Document, marks};
 pub use microcode::MicroDocument;
 pub use navigation::RenameError;
 pub use structure::SymbolKind;
+pub use symbol_table::SymbolRow;
 pub use trial::Trial;
+pub use unfinished::may_be_unfinished;

@@ -8,6 +8,7 @@ mod expression;
 mod frames;
 mod names;
 mod show;
+mod signature;
 mod variable;
 
 pub use allocations::{Allocations, Block, Slot};
@@ -16,4 +17,5 @@ pub use evaluate::{EvalError, Scope, Value};
 pub use expression::{Expression, SyntaxError};
 pub use frames::{Frame, Named, Storage};
 pub use names::Reading;
+pub use signature::ResultPlaces;
 pub use variable::Variable;

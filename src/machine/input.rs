@@ -95,6 +95,12 @@ impl Input {
         &self.kept
     }
 
+    /// The same, without the line feed that ending the input adds.
+    pub fn given(&self) -> &[u8] {
+        let added = usize::from(self.closed);
+        &self.kept[..self.kept.len().saturating_sub(added)]
+    }
+
     /// Holds the run until a byte comes that is not `skipped`, unless one is already at hand.
     pub(super) fn wait_past(&mut self, skipped: fn(u8) -> bool, cursor: Cursor, limit: usize) {
         let unread = self.from(cursor.position);

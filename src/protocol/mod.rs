@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use crate::image::MachineOptions;
-pub use dap::{DebugAdapter, Travel};
+pub use dap::{DebugAdapter, KeepWanted, KeptCase, ProfileWanted, RunProfile, Travel};
 pub use lsp::{Farewell, LanguageServer, Suite, SuiteRequest};
 pub use settings::{FileError, Files};
 

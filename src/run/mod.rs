@@ -1,10 +1,12 @@
 //! The one driver of every run: a budget, input, limits, and a typed ending.
 
 mod explain;
+mod profile;
 mod statistics;
 mod trace;
 
 pub use explain::{interrupted, stray_halt};
+pub use profile::{CallNode, Profile};
 pub use statistics::Statistics;
 pub use trace::add_to_trace;
 

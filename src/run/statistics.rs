@@ -1,8 +1,9 @@
 //! How often each instruction ran.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::isa::{Mnemonics, decode};
+use crate::isa::{Decoded, Mnemonics, decode};
 use crate::machine::Step;
 
 /// By opcode.
@@ -22,14 +23,26 @@ impl Statistics {
 
     /// The commonest first.
     pub fn by_mnemonic<'m>(&self, mnemonics: &'m Mnemonics) -> Vec<(&'m str, u64)> {
+        self.totals(|opcode| Some(mnemonics.name(opcode.instruction)))
+    }
+
+    /// The commonest first. Unary instructions have no mode, and are left out.
+    pub fn by_mode(&self) -> Vec<(&'static str, u64)> {
+        self.totals(|opcode| (!opcode.instruction.is_unary()).then_some(opcode.mode.letters()))
+    }
+
+    fn totals<'g>(&self, group_of: impl Fn(Decoded) -> Option<&'g str>) -> Vec<(&'g str, u64)> {
         let mut totals: BTreeMap<&str, u64> = BTreeMap::new();
-        for (opcode, &count) in (0..=u8::MAX).zip(&self.0).filter(|&(_, &count)| count > 0) {
-            *totals
-                .entry(mnemonics.name(decode(opcode).instruction))
-                .or_default() += count;
+        for (opcode, &count) in (0..=u8::MAX).zip(&self.0) {
+            if count > 0
+                && let Some(group) = group_of(decode(opcode))
+            {
+                *totals.entry(group).or_default() += count;
+            }
         }
+
         let mut rows: Vec<(&str, u64)> = totals.into_iter().collect();
-        rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        rows.sort_by_key(|&(_, count)| Reverse(count));
         rows
     }
 }

@@ -41,4 +41,5 @@ mod term;
 #[cfg(unix)]
 mod terminal;
 mod tools;
+mod transcript;
 mod wire;

@@ -1,6 +1,9 @@
 //! `bind WASM FOLDER` writes the JavaScript glue and the TypeScript types of all that crosses.
 
-use pep9::protocol::{Suite, SuiteRequest, Travel, desk, view, workbench};
+use pep9::protocol::{
+    KeepWanted, KeptCase, ProfileWanted, RunProfile, Suite, SuiteRequest, Travel, desk, view,
+    workbench,
+};
 use ts_rs::{Config, TS};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -20,6 +23,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Suite::export_all,
         SuiteRequest::export_all,
         Travel::export_all,
+        ProfileWanted::export_all,
+        RunProfile::export_all,
+        KeepWanted::export_all,
+        KeptCase::export_all,
         desk::DeskRequest::export_all,
         desk::DeskReply::export_all,
         view::Wanted::export_all,

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-const LARGEST = 3_000_000;
+const LARGEST = 4_000_000;
 
 function bundle(entry: string, define: Record<string, string> = {}): string {
 	const { outputFiles } = buildSync({

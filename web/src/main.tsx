@@ -11,8 +11,11 @@ import { type Page, PageContext } from "./ui/page";
 /** A download may read its address some time after the click. */
 const DOWNLOAD_MS = 60_000;
 
-function download(name: string, text: string): void {
-	const blob = new Blob([text], { type: "application/octet-stream" });
+function download(
+	name: string,
+	contents: string | Uint8Array<ArrayBuffer>,
+): void {
+	const blob = new Blob([contents], { type: "application/octet-stream" });
 	const link = document.createElement("a");
 	link.download = name;
 	link.href = URL.createObjectURL(blob);

@@ -2,10 +2,12 @@
 
 mod lax;
 mod look_alikes;
+mod official;
 
 use std::sync::Arc;
 
 pub use lax::read_laxly;
+pub use official::warn_if_unofficial;
 
 use super::LARGEST_PROGRAM;
 use crate::diagnostic::{Diagnostic, Report, Source};

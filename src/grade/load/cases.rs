@@ -16,8 +16,6 @@ use crate::grade::spec_file::{CaseFile, Ignored, Requirements, SpecFile, Text, V
 use crate::image::Setup;
 use crate::inspect::CpuPart;
 
-const DEFAULT_MAX_STEPS: u64 = 10_000_000;
-
 impl Loader<'_> {
     /// `setup` is the reference's.
     pub(super) fn cases(&mut self, file: &SpecFile, setup: &Setup) -> Result<Vec<Case>, Report> {
@@ -145,7 +143,7 @@ impl Loader<'_> {
             trials: trials.collect(),
             style,
             ignores_prompts: ignores(Ignored::Prompts),
-            max_steps: max_steps.map_or(DEFAULT_MAX_STEPS, u64::from),
+            max_steps: max_steps.map_or(Case::DEFAULT_MAX_STEPS, u64::from),
             scene: self.scene(written)?,
             expect: self.values(&written.expect, "")?,
             call: self.call(written)?,

@@ -6,6 +6,7 @@ use super::wire::replies::FirstMistake;
 use crate::console::CommandError;
 use crate::debug::{BadHitCount, EditError, MotionError};
 use crate::diagnostic::Severity;
+use crate::grade::KeepError;
 use crate::ide;
 use crate::image::{LoadError, OptionsError};
 use crate::inspect::{EvalError, SyntaxError};
@@ -36,6 +37,10 @@ pub enum RequestError {
     NoChild(String),
     #[error("`{0}` is not an address")]
     NotAnAddress(String),
+    #[error("a value was set by hand in this run, so it cannot be repeated; restart it first")]
+    AlteredRun,
+    #[error(transparent)]
+    Keep(#[from] KeepError),
     #[error("only RAM can be written")]
     NotRam,
     #[error(transparent)]

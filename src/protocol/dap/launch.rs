@@ -128,6 +128,7 @@ impl DebugAdapter {
             arrival: None,
             is_waiting_for_input: false,
             containers: Vec::new(),
+            profile: None,
         });
 
         for requested in &mut self.breakpoints {
@@ -170,6 +171,7 @@ impl DebugAdapter {
         if launch.quiet {
             view::watch_discs(&mut debuggee.session);
         }
+        debuggee.profile = None;
         // Otherwise what `check on|off` chose in the console holds.
         if launch.checks != debuggee.launch.checks {
             debuggee.session.stops_at_findings = launch.stops_at_findings();

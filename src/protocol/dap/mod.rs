@@ -8,9 +8,11 @@ mod breakpoint;
 mod breakpoints;
 mod error;
 mod frames;
+mod keep;
 mod launch;
 mod lines;
 mod memory;
+mod profile;
 mod repl;
 mod running;
 mod stopping;
@@ -22,10 +24,13 @@ use serde_json::Value;
 use super::{Files, view};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Session};
+use crate::run::Profile;
 use crate::text::visible;
 use breakpoint::Requested;
 use error::RequestError;
+pub use keep::{KeepWanted, KeptCase};
 use lines::Lines;
+pub use profile::{ProfileWanted, RunProfile};
 use variables::Container;
 use wire::events::{Category, Event};
 use wire::replies::{Reply, Thread};
@@ -70,6 +75,8 @@ struct Debuggee {
     is_waiting_for_input: bool,
     /// What each `variablesReference` stands for, until the program moves.
     containers: Vec<Container>,
+    /// Made only when a client asks for it.
+    profile: Option<Profile>,
 }
 
 impl Debuggee {
@@ -176,6 +183,8 @@ impl DebugAdapter {
             "readMemory" => self.debuggee()?.read_memory(read(arguments)?),
             "disassemble" => self.debuggee()?.disassemble(read(arguments)?),
             "pep9/address" => self.debuggee()?.address_of(read(arguments)?),
+            "pep9/profile" => self.debuggee()?.profile(read(arguments)?),
+            "pep9/keep" => self.debuggee()?.keep(read(arguments)?),
             "pep9/view" => Ok(self.debuggee()?.view(&read(arguments)?)),
 
             "setVariable" | "setExpression" => {

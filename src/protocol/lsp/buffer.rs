@@ -7,6 +7,7 @@ use lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit};
 use super::error::ServerError;
 use super::uri::path_of;
 use super::wire::{Location, Uri, WorkspaceEdit};
+use crate::asm::object;
 use crate::diagnostic::{Diagnostic, Edit, Source, Span};
 use crate::ide::{Document, MicroDocument};
 use crate::image::{LoadError, Setup};
@@ -108,7 +109,11 @@ fn open_document(source: &Arc<Source>, setup: &Setup) -> Option<Document> {
 
 fn object_diagnostics(source: &Arc<Source>, setup: &Setup) -> Vec<Diagnostic> {
     match without_defines(setup).read_object(source) {
-        Ok((_, report)) | Err(LoadError::Rejected(report)) => report.shown,
+        Ok((image, report)) => {
+            let unofficial = object::warn_if_unofficial(source, &image.bytes);
+            report.shown.into_iter().chain(unofficial).collect()
+        }
+        Err(LoadError::Rejected(report)) => report.shown,
         Err(_) => Vec::new(),
     }
 }

@@ -5,7 +5,7 @@ use lsp_types::{DiagnosticSeverity, DiagnosticTag, NumberOrString};
 use super::buffer::Buffer;
 use super::wire::{Related, ShownDiagnostic};
 use crate::diagnostic::{Diagnostic, Label, Severity};
-use crate::ide::marks;
+use crate::ide::{marks, may_be_unfinished};
 use crate::lint::Kind;
 use crate::text::visible;
 
@@ -39,5 +39,6 @@ pub fn shown(buffer: &Buffer, diagnostic: &Diagnostic) -> ShownDiagnostic {
     ShownDiagnostic {
         own,
         related_information: marks(diagnostic).iter().skip(1).map(related).collect(),
+        may_be_unfinished: may_be_unfinished(diagnostic),
     }
 }

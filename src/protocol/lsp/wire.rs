@@ -174,6 +174,9 @@ pub struct ShownDiagnostic {
     #[serde(flatten)]
     pub own: lsp_types::Diagnostic,
     pub related_information: Vec<Related>,
+    /// Not of the protocol. A client may keep it back while its lines are being written.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_unfinished: bool,
 }
 
 #[derive(Serialize)]

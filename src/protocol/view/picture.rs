@@ -101,10 +101,10 @@ pub fn of(session: &Session) -> Picture {
         PictureBlock { title, cells }
     };
 
-    let frames = scope.frames().take(MOST_BLOCKS).map(|frame| {
-        let title = scope.image.routine_name(state, frame.index);
-        block(title, scope.cells(&frame))
-    });
+    let frames = scope
+        .frames()
+        .take(MOST_BLOCKS)
+        .map(|frame| block(scope.title(&frame), scope.cells(&frame)));
 
     // The label that the heap grows from is drawn as the heap.
     let is_in_heap = |it: &Named| scope.allocations.object_at(it.variable.address).is_some();

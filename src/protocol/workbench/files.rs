@@ -9,7 +9,8 @@ use crate::asm::{self, Dot, object};
 use crate::diagnostic::Source;
 use crate::examples;
 use crate::hanoi::follow::prints_moves;
-use crate::ide::Document;
+use crate::ide::bits::{Number, Size};
+use crate::ide::{Document, SymbolRow};
 use crate::image::Setup;
 use crate::protocol::settings::read_source;
 use crate::protocol::view::Margin;
@@ -17,6 +18,9 @@ use crate::protocol::{Files, MachineOptions};
 use crate::text::{
     LARGEST_FILE, Language, NotText, decode_file, ends_lines_with_cr, with_line_feeds,
 };
+
+/// As many as the longest instruction has.
+const BYTES_IN_A_ROW: usize = 3;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -62,6 +66,7 @@ pub struct Disassembly {
 pub struct Example {
     name: &'static str,
     summary: &'static str,
+    chapter: u8,
     text: &'static str,
 }
 
@@ -132,6 +137,38 @@ pub fn build(files: &Files, file: &str, settings: &MachineOptions) -> Result<Bui
     })
 }
 
+pub fn symbols(
+    files: &Files,
+    file: &str,
+    settings: &MachineOptions,
+) -> Result<Vec<SymbolRow>, AskError> {
+    let document = Document::open(&read_source(files, file)?, &settings.setup_from(files)?)?;
+
+    // A line with an error takes up no bytes, so the addresses after it would be untrue.
+    match document.errors() {
+        Some(errors) => Err(AskError::Rejected(errors)),
+        None => Ok(document.symbol_table()),
+    }
+}
+
+/// A line for each instruction, or piece of data, with its address.
+pub fn in_binary(files: &Files, file: &str, settings: &MachineOptions) -> Result<String, AskError> {
+    let (image, _) = settings.load(files, file)?;
+    let program = image.shown().ok_or(AskError::NoDisassembly)?;
+
+    let mut lines = Vec::new();
+    for statement in &program.statements {
+        let rows = program.bytes_of(statement).chunks(BYTES_IN_A_ROW);
+        for (offset, row) in (0..).step_by(BYTES_IN_A_ROW).zip(rows) {
+            let in_bits = |&byte: &u8| Number::of(byte.into(), Size::Byte).binary;
+            let bits: Vec<String> = row.iter().map(in_bits).collect();
+            let address = statement.address() + offset;
+            lines.push(format!("{:04X}  {}", address.0, bits.join("  ")));
+        }
+    }
+    Ok(lines.join("\n"))
+}
+
 pub fn disassemble(
     files: &Files,
     file: &str,
@@ -151,6 +188,7 @@ pub fn examples() -> Vec<Example> {
     let offered = examples::ALL.map(|example| Example {
         name: example.name,
         summary: example.summary,
+        chapter: example.chapter,
         text: example.text,
     });
     offered.into()

@@ -3,6 +3,7 @@
 mod comparison;
 mod files;
 mod game;
+mod hand_in;
 mod help;
 mod results;
 mod settings;
@@ -17,6 +18,9 @@ use super::settings::{FileError, ProgramError, read_source};
 use super::{Files, MachineOptions};
 use crate::asm::UnknownDefine;
 use crate::diagnostic::Report;
+use crate::grade::HandInError;
+use crate::ide::SymbolRow;
+use crate::ide::bits::{self, ConvertError};
 use crate::text::{LARGEST_FILE, NotText};
 
 /// A `file` or a `spec` is the name of a file that the host has stored.
@@ -51,12 +55,43 @@ pub enum Question {
         file: String,
         settings: MachineOptions,
     },
+    Symbols {
+        file: String,
+        settings: MachineOptions,
+    },
+    /// Object code, written in bits.
+    Binary {
+        file: String,
+        settings: MachineOptions,
+    },
+    /// The converter's three questions.
+    Number {
+        text: String,
+        notation: bits::Notation,
+        size: bits::Size,
+    },
+    Sum {
+        left: u16,
+        operator: bits::Operator,
+        right: u16,
+        size: bits::Size,
+    },
+    Instruction {
+        text: String,
+        form: bits::InstructionForm,
+    },
     Examples,
     Help,
     Test {
         spec: String,
         file: String,
         settings: MachineOptions,
+    },
+    HandIn {
+        spec: String,
+        file: String,
+        settings: MachineOptions,
+        author: String,
     },
     /// Compares some cases with the reference solver, from number `from` on.
     Verify {
@@ -81,9 +116,15 @@ pub enum Answer {
     Settings(settings::SettingsVerdict),
     Build(files::Built),
     Disassemble(files::Disassembly),
+    Symbols(Vec<SymbolRow>),
+    Binary(String),
+    Number(bits::Number),
+    Sum(bits::Sum),
+    Instruction(bits::InstructionBits),
     Examples(Vec<files::Example>),
     Help(help::Help),
     Test(results::Results),
+    HandIn(hand_in::HandedIn),
     Verify(comparison::Verified),
     Game(game::GamePosition),
     Error(#[cfg_attr(feature = "typescript", ts(type = "string"))] AskError),
@@ -111,6 +152,12 @@ pub enum AskError {
     Rejected(Report),
     #[error("it cannot be disassembled")]
     NoDisassembly,
+    #[error(transparent)]
+    Convert(#[from] ConvertError),
+    #[error(transparent)]
+    HandIn(#[from] HandInError),
+    #[error("the zip cannot be written: {0}")]
+    Zip(#[from] std::io::Error),
     #[error("there are three rods")]
     NoSuchRod,
     #[error(transparent)]
@@ -145,6 +192,27 @@ fn reply(question: &str, stored: &Files) -> Result<Answer, AskError> {
         Question::Disassemble { file, settings } => {
             Answer::Disassemble(files::disassemble(stored, &file, &settings)?)
         }
+        Question::Symbols { file, settings } => {
+            Answer::Symbols(files::symbols(stored, &file, &settings)?)
+        }
+        Question::Binary { file, settings } => {
+            Answer::Binary(files::in_binary(stored, &file, &settings)?)
+        }
+
+        Question::Number {
+            text,
+            notation,
+            size,
+        } => Answer::Number(bits::Number::read(&text, notation, size)?),
+        Question::Sum {
+            left,
+            operator,
+            right,
+            size,
+        } => Answer::Sum(bits::Sum::of(left, operator, right, size)),
+        Question::Instruction { text, form } => {
+            Answer::Instruction(bits::InstructionBits::read(&text, form)?)
+        }
         Question::Examples => Answer::Examples(files::examples()),
         Question::Help => Answer::Help(help::all()),
 
@@ -153,6 +221,13 @@ fn reply(question: &str, stored: &Files) -> Result<Answer, AskError> {
             file,
             settings,
         } => Answer::Test(results::of(stored, &spec, &file, &settings)?),
+        Question::HandIn {
+            spec,
+            file,
+            settings,
+            author,
+        } => Answer::HandIn(hand_in::of(stored, &spec, &file, &settings, &author)?),
+
         Question::Verify {
             file,
             settings,

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::AskError;
 use super::specification::file_name;
-use crate::grade::{self, Recording};
+use crate::grade::{self, Recording, Spec};
 use crate::protocol::settings::read_source;
 use crate::protocol::{Files, MachineOptions};
 
@@ -33,25 +33,25 @@ pub struct ItemResult {
     input: Option<String>,
 }
 
-pub fn of(
-    files: &Files,
-    spec: &str,
-    file: &str,
-    settings: &MachineOptions,
-) -> Result<Results, AskError> {
+pub fn load_spec(files: &Files, spec: &str, settings: &MachineOptions) -> Result<Spec, AskError> {
     let read = |path: &str| {
         let name = file_name(path);
         files(name)
             .map(|bytes| (name.into(), bytes))
             .map_err(|_| format!("open {name} here too: the specification needs it"))
     };
-    let spec = grade::load(
-        &read_source(files, spec)?,
-        settings.setup_from(files)?,
-        &read,
-    )
-    .map_err(AskError::Rejected)?;
 
+    let source = read_source(files, spec)?;
+    grade::load(&source, settings.setup_from(files)?, &read).map_err(AskError::Rejected)
+}
+
+pub fn of(
+    files: &Files,
+    spec: &str,
+    file: &str,
+    settings: &MachineOptions,
+) -> Result<Results, AskError> {
+    let spec = load_spec(files, spec, settings)?;
     let recording = Recording {
         contrasts: true,
         findings: true,

@@ -6,6 +6,7 @@ import type { PictureBlock } from "../../generated/PictureBlock";
 import type { PictureCell } from "../../generated/PictureCell";
 import { arrowsIn } from "./arrows";
 import { Cell, type OnPick } from "./Cells";
+import { HeapShapes } from "./HeapShapes";
 import { counted, hex } from "./numbers";
 
 interface Props {
@@ -131,6 +132,7 @@ export function Picture({ picture, onPick }: Props): JSX.Element {
 			<div class="loose">{rowsOf(globalCells, onPick)}</div>
 
 			{heap.length > 0 && <h3>Heap</h3>}
+			<HeapShapes objects={heap} />
 			{hiddenObjects > 0 && (
 				<p class="nothing">{counted(hiddenObjects, "older object")}, then</p>
 			)}

@@ -19,6 +19,7 @@ import { keepMarked } from "./marking";
 import { marks } from "./marks";
 import { literalSearch } from "./search";
 import { movedBreakpoints, setText, wasSet } from "./text";
+import { followWriting } from "./writing";
 
 const HINTS: Record<Kind, string> = {
 	source:
@@ -94,6 +95,14 @@ export class Editor {
 		return state.doc.lineAt(state.selection.main.head).number;
 	}
 
+	goToLine(number: number): void {
+		const { doc } = this.source.state;
+		const anchor = doc.line(Math.min(number, doc.lines)).from;
+		const effects = cm.EditorView.scrollIntoView(anchor, { y: "center" });
+		this.source.dispatch({ selection: { anchor }, effects });
+		this.source.focus();
+	}
+
 	private load(file: WorkFile, kind: Kind): void {
 		const old = this.loaded.value;
 		const isAnother = old?.file !== file.id;
@@ -144,7 +153,13 @@ export class Editor {
 		];
 
 		if (kind === "source")
-			return [common, this.gutters, this.assistant.extension(), columns];
+			return [
+				common,
+				this.gutters,
+				this.assistant.extension(),
+				columns,
+				followWriting(this.store.analysis),
+			];
 		return [common, cm.lineNumbers(), cm.EditorView.lineWrapping];
 	}
 

@@ -10,6 +10,7 @@ import { underlines } from "./assist";
 import type { Editor } from "./editor";
 import {
 	showBreakpoints,
+	showCounts,
 	showListing,
 	showPresent,
 	showRewritten,
@@ -25,6 +26,7 @@ export function keepMarked(editor: Editor, store: Store): void {
 	effect(() => markAnnotations(editor, store));
 	effect(() => markProblems(editor, store));
 	effect(() => markBreakpoints(editor, store));
+	effect(() => markCounts(editor, store));
 
 	// The editor scrolls to a moment of the run once, and then leaves the user to look around.
 	let scrolledTo = "";
@@ -82,6 +84,20 @@ function markBreakpoints(editor: Editor, store: Store): void {
 
 	const view = editor.stepped();
 	view.dispatch({ effects: showBreakpoints(view.state.doc, points) });
+}
+
+/** After an edit the counts would stand beside other lines, so they go. */
+function markCounts(editor: Editor, store: Store): void {
+	const { run, profiler } = store;
+	const program = run.current.value?.origin.program;
+	const isOfThisText =
+		program?.id === editor.loaded.value?.file && !run.isStale.value;
+	const isShown = profiler.showsCounts.value && isOfThisText;
+	const profile = isShown ? profiler.current.value.profile : undefined;
+
+	const view = editor.stepped();
+	const rows = profile?.isComplete ? profile.lines : [];
+	view.dispatch({ effects: showCounts(view.state.doc, rows) });
 }
 
 /** Gives the line that the run is at, if it is marked. */

@@ -14,8 +14,9 @@ import {
 	lineNumbers,
 	WidgetType,
 } from "@codemirror/view";
+import type { LineCount } from "../../generated/LineCount";
 import type { Margin } from "../../generated/Margin";
-import { hex } from "../draw/numbers";
+import { grouped, hex } from "../draw/numbers";
 import type { Breakpoint } from "../state/breakpoints";
 
 /** The language server's legend. */
@@ -85,6 +86,7 @@ const asides = layer<Decoration>();
 const arrow = layer<GutterMarker>();
 const points = layer<GutterMarker>();
 const listing = layer<GutterMarker>();
+const counts = layer<GutterMarker>();
 
 const startOf = (doc: Text, line: number): number =>
 	doc.line(Math.min(line, doc.lines)).from;
@@ -166,6 +168,15 @@ export function showListing(doc: Text, rows: Margin[]): StateEffect<unknown> {
 	return listing.set.of(RangeSet.of(marks, true));
 }
 
+export function showCounts(doc: Text, rows: LineCount[]): StateEffect<unknown> {
+	const label = ({ count }: LineCount) =>
+		count === 0
+			? new Label("never", "never", "This line has not run")
+			: new Label(`${grouped(count)}×`, "", "How often this line has run");
+	const marks = rows.map((row) => label(row).range(startOf(doc, row.line)));
+	return counts.set.of(RangeSet.of(marks, true));
+}
+
 export function marks(
 	onGutter: (line: number, wantsCondition: boolean) => void,
 ): Extension {
@@ -180,7 +191,7 @@ export function marks(
 		contextmenu: handler(true),
 	};
 	return [
-		[colours, present, asides, arrow, points, listing].map(
+		[colours, present, asides, arrow, points, listing, counts].map(
 			({ field }) => field,
 		),
 		[colours, present, asides].map(({ field }) =>
@@ -199,6 +210,10 @@ export function marks(
 		gutter({
 			class: "listing",
 			markers: ({ state }) => state.field(listing.field),
+		}),
+		gutter({
+			class: "counts",
+			markers: ({ state }) => state.field(counts.field),
 		}),
 	];
 }

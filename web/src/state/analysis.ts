@@ -11,7 +11,7 @@ import type { WorkFile } from "./format";
 import { LanguageServer, type Needs } from "./languageServer";
 
 export interface Problem {
-	diagnostic: Diagnostic;
+	diagnostic: Diagnostic & { mayBeUnfinished?: boolean };
 	fixes: CodeAction[];
 }
 
@@ -31,6 +31,14 @@ export interface Annotations {
 /** A line that is half typed is not an error yet. */
 const PATIENCE_MS = 500;
 
+/** A warning that was there already stays, or it would seem to have been mended. */
+function waits({ diagnostic }: Problem, before: Findings): boolean {
+	const isOld = before.problems.some(
+		(old) => old.diagnostic.code === diagnostic.code,
+	);
+	return diagnostic.mayBeUnfinished === true && !isOld;
+}
+
 export class Analysis {
 	readonly server: LanguageServer;
 	readonly annotations = signal<Annotations | undefined>(undefined);
@@ -38,9 +46,16 @@ export class Analysis {
 	readonly findings = computed(() => {
 		const listed = this.listed.value;
 		const isOfShown = listed?.file.id === this.needs.files.shown.value.id;
-		return isOfShown ? listed : undefined;
+		if (!isOfShown) return undefined;
+
+		const before = this.beforeWriting.value;
+		if (before?.file.id !== listed.file.id) return listed;
+		const problems = listed.problems.filter((it) => !waits(it, before));
+		return { ...listed, problems };
 	});
 
+	/** While the user is writing, what was listed when that began. */
+	private readonly beforeWriting = signal<Findings | undefined>(undefined);
 	private readonly listed = signal<Findings | undefined>(undefined);
 	private latest: Findings | undefined;
 	private patience: ReturnType<typeof setTimeout> | undefined;
@@ -60,6 +75,15 @@ export class Analysis {
 			clearTimeout(this.patience);
 			queueMicrotask(() => this.catchUp());
 		});
+	}
+
+	/** Until `endWriting`, new warnings that may only follow from missing lines are kept back. */
+	beginWriting(): void {
+		this.beforeWriting.value ??= this.listed.peek();
+	}
+
+	endWriting(): void {
+		this.beforeWriting.value = undefined;
 	}
 
 	/** Ends the wait for a half-typed line. */

@@ -1,4 +1,5 @@
 // Files that come in or go out: opened, dropped, downloaded, or carried by a link.
+import type { Example } from "../../generated/Example";
 import { type Needs as ArrivalNeeds, type Received, receive } from "./arrivals";
 import {
 	LARGEST_BUNDLE,
@@ -63,6 +64,10 @@ export class Exchange {
 	async bringIn(given: SavedFile[]): Promise<void> {
 		const remarks = this.showFirst(await receive(this.needs, given));
 		if (remarks.length > 0) this.needs.notices.tell(remarks.join(" "));
+	}
+
+	openExample({ name, text }: Example): Promise<void> {
+		return this.bringIn([newFile(`${name}.pep`, text)]);
 	}
 
 	/** Gives whether it could be opened. */

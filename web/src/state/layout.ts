@@ -4,7 +4,8 @@ import type { FileId } from "./format";
 import type { Preferences } from "./preferences";
 
 export type Column = "Source" | "Machine" | "Terminal";
-export type DataTab = "Stack and heap" | "Memory" | "Watch" | "Console";
+export type DataTab =
+	"Stack and heap" | "Memory" | "Watch" | "Console" | "Statistics";
 export type TowersTab = "Watch" | "Play";
 
 /** A register, a variable or a byte that was clicked. */
@@ -20,6 +21,7 @@ export interface Subject {
 export type Dialog =
 	| { is: "new" | "renameSymbol" }
 	| { is: "settings" | "share" | "renameFile"; file: FileId }
+	| { is: "symbols" | "binary" | "handIn"; file: FileId }
 	| { is: "condition"; file: FileId; line: number }
 	| { is: "inspect"; subject: Subject; anchor: DOMRect };
 
@@ -33,6 +35,7 @@ export class Layout {
 	readonly helpTopic = signal<string | undefined>(undefined);
 	/** Once a run has been stopped to look at, the machine stays in sight. */
 	readonly showsMachine = signal(false);
+	readonly showsCalls = signal(false);
 	readonly showsListing = signal(false);
 	/** Counts the times that the terminal was asked to take the keys. */
 	readonly callsForInput = signal(0);

@@ -7,7 +7,7 @@ export interface Platform {
 	storage(): Storage;
 	/** Asks that storage is never cleared unasked, and gives whether that was granted. */
 	persistStorage(): Promise<boolean>;
-	download(name: string, text: string): void;
+	download(name: string, contents: string | Uint8Array<ArrayBuffer>): void;
 	/** What a first visit opens on. */
 	firstFile: { name: string; text: string };
 }

@@ -269,6 +269,9 @@ export class Debugger {
 			return;
 		}
 
+		// The terminal stays in front where there is room for only one column.
+		if (view.status === "ended") layout.showsMachine.value = true;
+
 		const isWorthALook =
 			view.trouble !== null ||
 			view.status === "breakpoint" ||

@@ -7,6 +7,7 @@ import { Core } from "./core";
 import { Exchange } from "./exchange";
 import { Files } from "./files";
 import { Game } from "./game";
+import { HandIn } from "./handIn";
 import { HelpPages } from "./help";
 import { Kinds } from "./kinds";
 import { Layout } from "./layout";
@@ -15,6 +16,7 @@ import { Notices } from "./notices";
 import { Origins } from "./origins";
 import type { Platform } from "./platform";
 import { Preferences } from "./preferences";
+import { Profiler } from "./profile";
 import { Programs } from "./programs";
 import { Debugger } from "./run";
 import { Safekeeping } from "./safekeeping";
@@ -39,13 +41,16 @@ export function createStore(platform: Platform) {
 
 	const run = new Debugger(work);
 	const motions = new Motions({ ...work, run });
+	const tests = new Tests(work);
 
 	return {
 		...work,
 		run,
 		motions,
 		debugConsole: new DebugConsole({ ...work, run, motions }),
-		tests: new Tests(work),
+		tests,
+		handIn: new HandIn({ ...work, run, tests }),
+		profiler: new Profiler({ ...work, run }),
 		comparison: new Comparison(work),
 		exchange: new Exchange(work),
 		safekeeping: new Safekeeping(work),

@@ -7,6 +7,7 @@ import { Header } from "./Header";
 import { Help } from "./help/Help";
 import { Notices, StorageWarning } from "./Notices";
 import { usePage } from "./page";
+import { Calls } from "./panes/Calls";
 import { Machine } from "./panes/Machine";
 import { PreparedInput } from "./panes/PreparedInput";
 import { Source } from "./panes/Source";
@@ -17,6 +18,7 @@ import { Divider } from "./parts/Divider";
 import { Tabs } from "./parts/Tabs";
 import { Timeline } from "./Timeline";
 import { Toolbar } from "./Toolbar";
+import { Welcome } from "./Welcome";
 
 function Side(): JSX.Element {
 	const page = usePage();
@@ -53,6 +55,7 @@ export function App(): JSX.Element {
 		<>
 			<Header />
 			<Toolbar />
+			<Welcome />
 			<nav class="columns" aria-label="Panes">
 				<Tabs label="Panes" names={columns} chosen={chosen} onChoose={choose} />
 			</nav>
@@ -68,6 +71,7 @@ export function App(): JSX.Element {
 			</main>
 
 			<StorageWarning />
+			<Calls />
 			<Timeline />
 			<Dialogs />
 		</>

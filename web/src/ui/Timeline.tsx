@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { grouped } from "../draw/numbers";
 import { statusWords } from "../state/wording";
 import { usePage } from "./page";
+import { Button } from "./parts/Button";
 
 function Staleness(): JSX.Element | null {
 	const { run } = usePage();
@@ -15,7 +16,7 @@ function Staleness(): JSX.Element | null {
 }
 
 export function Timeline(): JSX.Element | null {
-	const { run, motions } = usePage();
+	const { run, motions, layout } = usePage();
 	const view = run.view.value;
 	if (!view) return null;
 
@@ -38,6 +39,16 @@ export function Timeline(): JSX.Element | null {
 			<span class="count">
 				step {grouped(view.step)} of {grouped(view.furthest)}
 			</span>
+			<Button
+				class="framed"
+				title="The tree of calls"
+				aria-pressed={layout.showsCalls.value}
+				onClick={() => {
+					layout.showsCalls.value = !layout.showsCalls.value;
+				}}
+			>
+				Calls
+			</Button>
 		</footer>
 	);
 }

@@ -29,7 +29,7 @@ const isSource = ({ editor }: Page): boolean =>
 const canStep = ({ motions }: Page): boolean => motions.canStep.value;
 const canGoBack = ({ motions }: Page): boolean => motions.canGoBack.value;
 
-function chooseFiles({ exchange }: Page): void {
+export function chooseFiles({ exchange }: Page): void {
 	const picker = document.createElement("input");
 	picker.type = "file";
 	picker.multiple = true;
@@ -37,11 +37,14 @@ function chooseFiles({ exchange }: Page): void {
 	picker.click();
 }
 
-async function openSettings(page: Page): Promise<void> {
+async function openForProgram(
+	page: Page,
+	dialog: "settings" | "handIn",
+): Promise<void> {
 	await page.kinds.settled();
 	const program = page.programs.inHand.value;
 	if (!program.isSure) throw new Error(program.because);
-	page.layout.open({ is: "settings", file: program.value.id });
+	page.layout.open({ is: dialog, file: program.value.id });
 }
 
 /** Where there is no program, the file that is shown can still be shared. */
@@ -148,6 +151,7 @@ export const FILE: Command[] = [
 		run: ({ exchange, files }) =>
 			exchange.downloadBuilt(files.shown.value, "listing"),
 	},
+	{ name: "Hand in", run: (page) => openForProgram(page, "handIn") },
 	{ name: "Export all files", run: ({ files }) => files.exportAll() },
 ];
 
@@ -213,6 +217,18 @@ export const EDIT: Command[] = [
 		},
 	},
 	{
+		name: "Symbol table",
+		isEnabled: isSource,
+		run: ({ layout, files }) =>
+			layout.open({ is: "symbols", file: files.shown.value.id }),
+	},
+	{
+		name: "Object code in binary",
+		isEnabled: isCode,
+		run: ({ layout, files }) =>
+			layout.open({ is: "binary", file: files.shown.value.id }),
+	},
+	{
 		name: "Show addresses, bytes, stack depth",
 		label: ({ layout }) =>
 			`${layout.showsListing.value ? "Hide" : "Show"} addresses, bytes, stack depth`,
@@ -224,7 +240,7 @@ export const EDIT: Command[] = [
 
 export const GENERAL: Command[] = [
 	{ name: "Share", run: openShare },
-	{ name: "Settings", run: openSettings },
+	{ name: "Settings", run: (page) => openForProgram(page, "settings") },
 	{
 		name: "Help",
 		key: "F1",

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::protocol::dap::{KeptCase, RunProfile};
 use crate::protocol::view::View;
 
 #[derive(Serialize)]
@@ -85,6 +86,8 @@ pub enum Reply {
     },
     Address(u16),
     View(Box<View>),
+    Profile(Box<RunProfile>),
+    Kept(KeptCase),
 }
 
 impl Reply {

@@ -4,9 +4,11 @@ import { useEffect } from "preact/hooks";
 import { usePage } from "../page";
 import { Condition, RenameSymbol } from "./editing";
 import { NewFile, RenameFile } from "./files";
+import { HandIn } from "./HandIn";
 import { Inspect } from "./Inspect";
 import { Settings } from "./Settings";
 import { Share } from "./Share";
+import { InBinary, Symbols } from "./tables";
 
 export function Dialogs(): JSX.Element | null {
 	const { layout, files } = usePage();
@@ -35,6 +37,12 @@ export function Dialogs(): JSX.Element | null {
 			return file ? <Settings file={file} /> : null;
 		case "share":
 			return file ? <Share file={file} /> : null;
+		case "symbols":
+			return file ? <Symbols file={file} /> : null;
+		case "binary":
+			return file ? <InBinary file={file} /> : null;
+		case "handIn":
+			return file ? <HandIn file={file} /> : null;
 		case undefined:
 			return null;
 	}

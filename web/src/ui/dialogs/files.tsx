@@ -44,10 +44,8 @@ export function NewFile(): JSX.Element {
 		goToEditor();
 	}
 
-	async function openExample({ name, text }: Example): Promise<void> {
-		await exchange
-			.bringIn([newFile(`${name}.pep`, text)])
-			.catch(notices.report);
+	async function openExample(example: Example): Promise<void> {
+		await exchange.openExample(example).catch(notices.report);
 		goToEditor();
 	}
 

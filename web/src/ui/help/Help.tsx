@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { HelpTable } from "../../../generated/HelpTable";
+import { Converter } from "../../draw/converter/Converter";
 import { KEYED } from "../keys";
 import { usePage } from "../page";
 import { Button } from "../parts/Button";
@@ -9,6 +10,8 @@ import { SCROLLABLE } from "../parts/prose";
 import { Tabs } from "../parts/Tabs";
 import { LESSONS, LessonList, LessonPage, Matches, TablePage } from "./pages";
 import { matchesOf } from "./search";
+
+const CONVERTER = "Bits";
 
 const KEYS: HelpTable = {
 	title: "Keys",
@@ -31,7 +34,7 @@ const KEYS: HelpTable = {
 };
 
 export function Help({ topic }: { topic: string }): JSX.Element {
-	const { help, layout } = usePage();
+	const { core, help, layout } = usePage();
 	const [typed, setTyped] = useState("");
 	const search = useRef<HTMLInputElement>(null);
 	const body = useRef<HTMLElement>(null);
@@ -68,12 +71,14 @@ export function Help({ topic }: { topic: string }): JSX.Element {
 			const found = matchesOf({ tables, lessons }, sought);
 			return <Matches {...found} onChoose={openLesson} />;
 		}
+		if (topic === CONVERTER)
+			return <Converter ask={(question) => core.connection.ask(question)} />;
 		if (table) return <TablePage table={table} />;
 		if (lesson) return <LessonPage lesson={lesson} />;
 		return <LessonList lessons={lessons} onChoose={openLesson} />;
 	}
 
-	const title = table?.title ?? LESSONS;
+	const title = topic === CONVERTER ? CONVERTER : (table?.title ?? LESSONS);
 	return (
 		<aside
 			class="help"
@@ -96,7 +101,7 @@ export function Help({ topic }: { topic: string }): JSX.Element {
 
 			<Tabs
 				label="Topics"
-				names={[...tables.map((it) => it.title), LESSONS]}
+				names={[...tables.map((it) => it.title), CONVERTER, LESSONS]}
 				chosen={sought === "" ? title : ""}
 				onChoose={turnTo}
 			/>

@@ -7,12 +7,19 @@ import type { DataTab, Subject } from "../../state/layout";
 import { usePage } from "../page";
 import { Pane } from "../parts/Pane";
 import { Tabs } from "../parts/Tabs";
+import { Counts } from "./Calls";
 import { Console } from "./Console";
 import { Memory } from "./Memory";
 import { Registers } from "./Registers";
 import { Watches } from "./Watches";
 
-const TABS: DataTab[] = ["Stack and heap", "Memory", "Watch", "Console"];
+const TABS: DataTab[] = [
+	"Stack and heap",
+	"Memory",
+	"Watch",
+	"Console",
+	"Statistics",
+];
 
 function subjectOf({ name, value, address, size }: PictureCell): Subject {
 	const title = `${name} at ${hex(address)}`.trim();
@@ -44,6 +51,7 @@ export function Machine(): JSX.Element | null {
 				{tab === "Memory" && <Memory view={view} />}
 				{tab === "Watch" && <Watches values={view.watches} />}
 				{tab === "Console" && <Console />}
+				{tab === "Statistics" && <Counts />}
 			</Pane>
 		</div>
 	);

@@ -77,7 +77,8 @@ interface ToolsProps {
 }
 
 function Tools({ onAskWho, onEndInput, onCopy }: ToolsProps): JSX.Element {
-	const isWaiting = usePage().run.status.value === "waiting";
+	const { run, handIn, notices } = usePage();
+	const isWaiting = run.status.value === "waiting";
 	// The header has room for two.
 	const isFull = isWaiting && onAskWho !== undefined;
 
@@ -91,6 +92,11 @@ function Tools({ onAskWho, onEndInput, onCopy }: ToolsProps): JSX.Element {
 			{isWaiting && (
 				<Button title="Ctrl+D" onClick={onEndInput}>
 					End input
+				</Button>
+			)}
+			{handIn.canKeep.value && !onAskWho && (
+				<Button onClick={() => handIn.keepRun().catch(notices.report)}>
+					Keep as a test
 				</Button>
 			)}
 			{!isFull && <Button onClick={onCopy}>Copy transcript</Button>}

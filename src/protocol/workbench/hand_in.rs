@@ -1,0 +1,64 @@
+//! What a student hands in: the report, and a zip with the program beside it.
+
+use std::io::{self, Cursor, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::AskError;
+use super::results::load_spec;
+use super::specification::file_name;
+use crate::grade::HandIn;
+use crate::protocol::settings::read_source;
+use crate::protocol::{Files, MachineOptions};
+use crate::text::Language;
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct HandedIn {
+    /// How many tests passed.
+    summary: String,
+    /// A whole page.
+    report: String,
+    /// In base 64.
+    zip: String,
+}
+
+pub fn of(
+    files: &Files,
+    spec: &str,
+    file: &str,
+    settings: &MachineOptions,
+    author: &str,
+) -> Result<HandedIn, AskError> {
+    let source = read_source(files, file)?;
+    let work = HandIn::of(&load_spec(files, spec, settings)?, &source)?;
+    let report = work.html(author);
+
+    let name = file_name(file);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let mut members = vec![(name.to_owned(), source.text())];
+    if source.language() == Language::Source {
+        members.push((format!("{stem}.pepo"), &work.object));
+        members.push((format!("{stem}.pepl"), &work.listing));
+    }
+    members.push((format!("{stem}-report.html"), &report));
+
+    let zip = BASE64_STANDARD.encode(zipped(&members)?);
+    Ok(HandedIn {
+        summary: work.summary(),
+        report,
+        zip,
+    })
+}
+
+fn zipped(members: &[(String, &str)]) -> io::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in members {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
