@@ -11,7 +11,7 @@ const BYTES_IN_ROW: usize = 3;
 
 const TABLE_HEADING: &str = "Symbol    Value        Symbol    Value";
 const SYMBOL_WIDTH: usize = 10;
-const VALUE_WIDTH: usize = 13;
+const GAP_AFTER_VALUE: usize = 9;
 const SYMBOLS_IN_ROW: usize = 2;
 
 impl Program {
@@ -58,10 +58,10 @@ impl Program {
             return String::new();
         }
 
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(self.symbols.len());
         for (name, symbol) in &self.symbols {
-            let value = format!("{:04X}", symbol.value);
-            entries.push(format!("{}{value:VALUE_WIDTH$}", pad(name, SYMBOL_WIDTH)));
+            let name = pad(name, SYMBOL_WIDTH);
+            entries.push(format!("{name}{:04X}{:GAP_AFTER_VALUE$}", symbol.value, ""));
         }
         let rows: String = entries
             .chunks(SYMBOLS_IN_ROW)
