@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use super::{Program, fixes, help, near_miss};
 use crate::diagnostic::{Diagnostic, Report, Severity, Source};
 
@@ -45,7 +45,7 @@ fn explain(program: &Program, problem: &Problem) -> Diagnostic {
 /// Marks the place of the problem, and any other line that has a part in it.
 fn with_places(diagnostic: Diagnostic, source: &Arc<Source>, problem: &Problem) -> Diagnostic {
     match problem.kind {
-        Kind::NoEnd => {
+        ProblemKind::NoEnd => {
             let diagnostic = diagnostic.at(source, problem.span, WHOLE_PROGRAM);
             match source.text().trim_end().lines().next_back() {
                 Some(last) if source.line_count() > 1 => {
@@ -54,10 +54,10 @@ fn with_places(diagnostic: Diagnostic, source: &Arc<Source>, problem: &Problem) 
                 _ => diagnostic,
             }
         }
-        Kind::TooLarge { at } | Kind::BurnInProgram { at } => diagnostic
+        ProblemKind::TooLarge { at } | ProblemKind::BurnInProgram { at } => diagnostic
             .at(source, problem.span, WHOLE_PROGRAM)
             .at(source, at, "because of this line"),
-        Kind::Redefined { first } => {
+        ProblemKind::Redefined { first } => {
             diagnostic
                 .at(source, problem.span, "")
                 .at(source, first, "first defined here")

@@ -1,6 +1,6 @@
 //! The edits that would mend a problem, where they are clear.
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use super::{Dot, Head, Program};
 use crate::diagnostic::{Fix, Source, Span};
 use crate::isa::{Instruction, Mode};
@@ -13,13 +13,13 @@ const LABEL_COLUMNS: usize = 9;
 pub fn of(program: &Program, problem: &Problem) -> Vec<Fix> {
     let (source, span) = (&*program.source, problem.span);
     match problem.kind {
-        Kind::MissingMode(instruction) => {
+        ProblemKind::MissingMode(instruction) => {
             let operand = source.slice(span).split_whitespace().next_back();
             likely_modes(program, instruction, operand.unwrap_or_default())
                 .map(|mode| add(span, &format!(",{mode}")))
                 .collect()
         }
-        Kind::IllegalMode(instruction) => {
+        ProblemKind::IllegalMode(instruction) => {
             let operand = source.before(span).split_whitespace().next_back();
             likely_modes(program, instruction, operand.unwrap_or_default())
                 .map(|mode| write(span, format!(",{mode}")))
@@ -33,24 +33,26 @@ fn only_fix(program: &Program, problem: &Problem) -> Option<Fix> {
     let (source, span) = (&*program.source, problem.span);
     let text = source.slice(span);
     match problem.kind {
-        Kind::UnknownMnemonic if lacks_colon(program, problem) => Some(add_colon(source, span)),
-        Kind::UnknownMnemonic | Kind::UnknownDot | Kind::Undefined => {
+        ProblemKind::UnknownMnemonic if lacks_colon(program, problem) => {
+            Some(add_colon(source, span))
+        }
+        ProblemKind::UnknownMnemonic | ProblemKind::UnknownDot | ProblemKind::Undefined => {
             Some(write(span, meant(program, problem)?.into()))
         }
-        Kind::TrailingText(Head::Instruction(_)) => add_comma(source, span),
-        Kind::TrailingText(Head::Dot(_)) => {
+        ProblemKind::TrailingText(Head::Instruction(_)) => add_comma(source, span),
+        ProblemKind::TrailingText(Head::Dot(_)) => {
             Mode::from_letters(text.strip_prefix(',')?.trim())?;
             Some(write(span, String::new()))
         }
-        Kind::CommaBeforeOperand(_) => Some(Fix::replace("Remove the comma", span, " ")),
-        Kind::UnclosedString => Some(add(span, "\"")),
-        Kind::BadEscape if text == r"\0" => Some(write(span, r"\x00".into())),
-        Kind::WideCharacter => {
+        ProblemKind::CommaBeforeOperand(_) => Some(Fix::replace("Remove the comma", span, " ")),
+        ProblemKind::UnclosedString => Some(add(span, "\"")),
+        ProblemKind::BadEscape if text == r"\0" => Some(write(span, r"\x00".into())),
+        ProblemKind::WideCharacter => {
             let (_, look_alike) = LookAlike::find(text)?;
             Some(write(span, look_alike.plain.replace('"', "\\\"")))
         }
-        Kind::LabelAlone => join_to_next_line(program, span),
-        Kind::NoEnd => Some(add_end(program)),
+        ProblemKind::LabelAlone => join_to_next_line(program, span),
+        ProblemKind::NoEnd => Some(add_end(program)),
         _ => None,
     }
 }
@@ -88,13 +90,15 @@ pub fn meant<'p>(program: &'p Program, problem: &Problem) -> Option<&'p str> {
     let with_dot = |bare: &str| Dot::named(&format!(".{bare}")).map(Dot::name);
 
     match problem.kind {
-        Kind::UnknownMnemonic if text.eq_ignore_ascii_case("return") => Some("RET"),
-        Kind::UnknownMnemonic => {
+        ProblemKind::UnknownMnemonic if text.eq_ignore_ascii_case("return") => Some("RET"),
+        ProblemKind::UnknownMnemonic => {
             with_dot(text).or_else(|| nearest(text, program.mnemonics.names()))
         }
         // The dot is left out, so that it does not count as a letter that agrees.
-        Kind::UnknownDot => with_dot(nearest(&text[1..], Dot::ALL.map(|dot| &dot.name()[1..]))?),
-        Kind::Undefined => nearest(text, known_names(program)),
+        ProblemKind::UnknownDot => {
+            with_dot(nearest(&text[1..], Dot::ALL.map(|dot| &dot.name()[1..]))?)
+        }
+        ProblemKind::Undefined => nearest(text, known_names(program)),
         _ => None,
     }
 }

@@ -41,7 +41,7 @@ pub fn format(name: &str, text: &str, options: &Options) -> Result<String, Repor
 
         match statements.next_if(|statement| statement.line == number) {
             Some(statement) => {
-                let columns = columns(&source, &options.mnemonics, statement, Layout::Source);
+                let columns = columns(&source, &options.mnemonics, statement, ColumnStyle::Source);
                 formatted.push_str(columns.trim_end());
             }
             None => formatted.push_str(source.line(number).trim()),
@@ -69,14 +69,19 @@ fn refuse_mixed_line_ends(source: &Arc<Source>, parsed: &Parsed) -> Result<(), R
 impl Program {
     /// The line of `statement` in the canonical columns.
     pub fn canonical(&self, statement: &Statement) -> String {
-        let columns = columns(&self.source, &self.mnemonics, statement, Layout::Source);
+        let columns = columns(
+            &self.source,
+            &self.mnemonics,
+            statement,
+            ColumnStyle::Source,
+        );
         columns.trim_end().into()
     }
 }
 
 /// The two differ only for a renamed trap of eight letters, which fills its column.
 #[derive(Clone, Copy)]
-pub(super) enum Layout {
+pub(super) enum ColumnStyle {
     /// A space follows the mnemonic, so that the line assembles.
     Source,
     /// The operand may touch the mnemonic, as in the official listing.
@@ -88,7 +93,7 @@ pub(super) fn columns(
     source: &Source,
     mnemonics: &Mnemonics,
     statement: &Statement,
-    layout: Layout,
+    layout: ColumnStyle,
 ) -> String {
     let label = match statement.label {
         Some(label) => format!("{}:", source.slice(label)),
@@ -96,8 +101,8 @@ pub(super) fn columns(
     };
     let name = statement.head.name(mnemonics);
     let mnemonic = match layout {
-        Layout::Source => format!("{name} "),
-        Layout::Listing => name.to_owned(),
+        ColumnStyle::Source => format!("{name} "),
+        ColumnStyle::Listing => name.to_owned(),
     };
     let operand_width = if statement.is(Dot::End) {
         OPERAND_WIDTH_OF_END

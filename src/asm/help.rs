@@ -1,7 +1,7 @@
 //! For each problem, the line that says how to mend it.
 
 use super::fixes::{known_names, lacks_colon, meant};
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use super::{Dot, Head, Program};
 use crate::isa::{Instruction, Mnemonics, Mode, ModeSet};
 use crate::text::excerpt;
@@ -13,70 +13,80 @@ pub fn of(program: &Program, problem: &Problem) -> Option<String> {
 
     let help = match problem.kind {
         // Tokens.
-        Kind::StrayCharacter if text == ":" => "a label's colon follows its name directly".into(),
-        Kind::StrayCharacter | Kind::DotWithoutName => return None,
-        Kind::SignWithoutDigits => "a sign goes directly before decimal digits, as in `-1`".into(),
-        Kind::HexWithoutDigits => "write hex as in `0x00FF`".into(),
-        Kind::CommaWithoutMode | Kind::UnknownMode => modes_for_line(program, problem),
-        Kind::UnclosedCharacter | Kind::EmptyCharacter => {
+        ProblemKind::StrayCharacter if text == ":" => {
+            "a label's colon follows its name directly".into()
+        }
+        ProblemKind::StrayCharacter | ProblemKind::DotWithoutName => return None,
+        ProblemKind::SignWithoutDigits => {
+            "a sign goes directly before decimal digits, as in `-1`".into()
+        }
+        ProblemKind::HexWithoutDigits => "write hex as in `0x00FF`".into(),
+        ProblemKind::CommaWithoutMode | ProblemKind::UnknownMode => {
+            modes_for_line(program, problem)
+        }
+        ProblemKind::UnclosedCharacter | ProblemKind::EmptyCharacter => {
             r"write one character, as in `'a'`; a quote is `'\''` and a backslash is `'\\'`".into()
         }
-        Kind::LongCharacter => "text goes in double quotes".into(),
-        Kind::UnclosedString => {
+        ProblemKind::LongCharacter => "text goes in double quotes".into(),
+        ProblemKind::UnclosedString => {
             "a string ends on its own line; go on with another .ASCII on the next".into()
         }
-        Kind::BadEscape if text == "\\0" => r"write a zero byte as `\x00`".into(),
-        Kind::BadEscape => {
+        ProblemKind::BadEscape if text == "\\0" => r"write a zero byte as `\x00`".into(),
+        ProblemKind::BadEscape => {
             r#"the escapes are \b \t \n \v \f \r \" \' \\ and \x with two hex digits"#.into()
         }
 
         // The start of a statement.
-        Kind::UnknownMnemonic if lacks_colon(program, problem) => {
+        ProblemKind::UnknownMnemonic if lacks_colon(program, problem) => {
             let label = excerpt(text);
             format!("a label has a colon directly after it: `{label}:`")
         }
-        Kind::UnknownMnemonic => did_you_mean(meant(program, problem)?),
-        Kind::UnknownDot => match meant(program, problem) {
+        ProblemKind::UnknownMnemonic => did_you_mean(meant(program, problem)?),
+        ProblemKind::UnknownDot => match meant(program, problem) {
             Some(name) => did_you_mean(name),
             None => {
                 let names = Dot::ALL.map(Dot::name).join(", ");
                 format!("the dot commands are {names}")
             }
         },
-        Kind::NotAStatement if text.ends_with(':') => "a line may have only one label".into(),
-        Kind::NotAStatement => "a line is `label: MNEMONIC operand,mode ;comment`".into(),
-        Kind::LabelAlone => {
+        ProblemKind::NotAStatement if text.ends_with(':') => {
+            "a line may have only one label".into()
+        }
+        ProblemKind::NotAStatement => "a line is `label: MNEMONIC operand,mode ;comment`".into(),
+        ProblemKind::LabelAlone => {
             "the official assembler needs both on one line: move the next statement up here".into()
         }
 
         // Operands and modes.
-        Kind::CommaBeforeOperand(_) => "remove it: a comma goes only before the mode".into(),
-        Kind::TrailingText(head) => trailing_text(program, problem, head),
-        Kind::UnwantedOperand(_) => REMOVE_OR_COMMENT.into(),
-        Kind::WrongOperand(Head::Dot(Dot::Word)) if is_symbol(program, text) => {
+        ProblemKind::CommaBeforeOperand(_) => "remove it: a comma goes only before the mode".into(),
+        ProblemKind::TrailingText(head) => trailing_text(program, problem, head),
+        ProblemKind::UnwantedOperand(_) => REMOVE_OR_COMMENT.into(),
+        ProblemKind::WrongOperand(Head::Dot(Dot::Word)) if is_symbol(program, text) => {
             format!("to store a symbol's value, write `.ADDRSS {text}`")
         }
-        Kind::LongString(Head::Instruction(_)) => {
+        ProblemKind::LongString(Head::Instruction(_)) => {
             "an operand holds two bytes: put the text in an .ASCII line and use its label".into()
         }
-        Kind::MissingOperand(head)
-        | Kind::WrongOperand(head)
-        | Kind::OutOfRange(head)
-        | Kind::LongString(head) => format!("{} takes {}", head.name(mnemonics), head.accepted()),
-        Kind::MissingMode(instruction) => {
+        ProblemKind::MissingOperand(head)
+        | ProblemKind::WrongOperand(head)
+        | ProblemKind::OutOfRange(head)
+        | ProblemKind::LongString(head) => {
+            format!("{} takes {}", head.name(mnemonics), head.accepted())
+        }
+        ProblemKind::MissingMode(instruction) => {
             let allowed = allowed_modes(mnemonics, instruction);
             format!("add a comma and a mode: {allowed}")
         }
-        Kind::IllegalMode(instruction) => allowed_modes(mnemonics, instruction),
+        ProblemKind::IllegalMode(instruction) => allowed_modes(mnemonics, instruction),
 
         // Symbols.
-        Kind::LongSymbol => "the official assembler allows no more: shorten it".into(),
-        Kind::Redefined { .. } => {
+        ProblemKind::LongSymbol => "the official assembler allows no more: shorten it".into(),
+        ProblemKind::Redefined { .. } => {
             "rename one of them: all the symbols of a file share one scope".into()
         }
-        Kind::LabelOnAlign => "put the label on the next line".into(),
-        Kind::EquateWithoutLabel => "write it as in `size: .EQUATE 10`".into(),
-        Kind::Undefined => match meant(program, problem) {
+        ProblemKind::LabelOnAlign => "put the label on the next line".into(),
+        ProblemKind::EquateWithoutLabel => "write it as in `size: .EQUATE 10`".into(),
+        ProblemKind::Undefined => match meant(program, problem) {
             Some(name) if name.eq_ignore_ascii_case(text) => {
                 format!("case matters in symbols: {}", did_you_mean(name))
             }
@@ -85,38 +95,40 @@ pub fn of(program: &Program, problem: &Problem) -> Option<String> {
         },
 
         // The program as a whole.
-        Kind::NoEnd => "add a last line that says `.END`".into(),
-        Kind::TooLarge { .. } | Kind::ReachesRom(_) => "reserve fewer bytes".into(),
-        Kind::BurnInProgram { .. } => "assemble a system with `pep9 asm --rom FILE`, \
+        ProblemKind::NoEnd => "add a last line that says `.END`".into(),
+        ProblemKind::TooLarge { .. } | ProblemKind::ReachesRom(_) => "reserve fewer bytes".into(),
+        ProblemKind::BurnInProgram { .. } => "assemble a system with `pep9 asm --rom FILE`, \
             or run a program under it with `--os FILE`"
             .into(),
-        Kind::NoBurn => "put `.BURN 0xFFFF` before the first line of the ROM".into(),
-        Kind::SecondBurn | Kind::SystemTooLarge => return None,
+        ProblemKind::NoBurn => "put `.BURN 0xFFFF` before the first line of the ROM".into(),
+        ProblemKind::SecondBurn | ProblemKind::SystemTooLarge => return None,
 
         // Trace tags.
-        Kind::TagWithoutLabel => {
+        ProblemKind::TagWithoutLabel => {
             "give the line a label, or tag a named .EQUATE and use that name here".into()
         }
-        Kind::TagSize { .. } => {
+        ProblemKind::TagSize { .. } => {
             "`#2d` is one word, `#1c` one byte, and `#2d6a` an array of six words".into()
         }
-        Kind::StructSize { .. } => "a struct is as large as its fields together".into(),
-        Kind::StructWithoutLabel => return None,
-        Kind::UntypedField | Kind::UntypedCell => {
+        ProblemKind::StructSize { .. } => "a struct is as large as its fields together".into(),
+        ProblemKind::StructWithoutLabel => return None,
+        ProblemKind::UntypedField | ProblemKind::UntypedCell => {
             let name = text.trim_start_matches('#');
             format!("it needs a line such as `{name}: .EQUATE 0 ;#2d`")
         }
-        Kind::TracedMode => "the program still runs as written".into(),
-        Kind::StackSize { .. } => {
+        ProblemKind::TracedMode => "the program still runs as written".into(),
+        ProblemKind::StackSize { .. } => {
             "once a program has trace tags, name every cell here, as in `;push #a #b`".into()
         }
 
         // How the file was saved.
-        Kind::WideCharacter if text == "\u{FFFD}" => {
+        ProblemKind::WideCharacter if text == "\u{FFFD}" => {
             "the file is not valid UTF-8 here: type the character again".into()
         }
-        Kind::WideCharacter => "a zero byte ends a string early: use a plain character".into(),
-        Kind::MixedLineEnds => {
+        ProblemKind::WideCharacter => {
+            "a zero byte ends a string early: use a plain character".into()
+        }
+        ProblemKind::MixedLineEnds => {
             "save it with one kind: the official tools end a line only at a line feed".into()
         }
     };
@@ -129,11 +141,11 @@ pub fn about_traps(program: &Program, problem: &Problem) -> Option<String> {
     let text = excerpt(program.source.slice(problem.span));
 
     match problem.kind {
-        Kind::UnknownMnemonic if program.has_own_system => Some(format!(
+        ProblemKind::UnknownMnemonic if program.has_own_system => Some(format!(
             "if it is a trap of your system, name it: `--trap NOP0={text}`, \
              or with modes `--trap NOP={text}:i,d,s`"
         )),
-        Kind::IllegalMode(trap) if mnemonics.is_renamed(trap) => {
+        ProblemKind::IllegalMode(trap) if mnemonics.is_renamed(trap) => {
             let old = trap.mnemonic;
             let new = mnemonics.name(trap);
             let modes = mnemonics.modes(trap).to_string().replace(' ', "");

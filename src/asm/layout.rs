@@ -1,6 +1,6 @@
 //! Gives each statement its address.
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use super::{Dot, Head, LARGEST_PROGRAM, Literal, Program, Statement, Target};
 use crate::isa::{Address, Extent};
 
@@ -22,12 +22,12 @@ fn place_from_zero(program: &mut Program, target: Target, problems: &mut Vec<Pro
 
         // Only the statement that crosses a limit is blamed, not all those after it.
         if bytes.contains(&LARGEST_PROGRAM) {
-            let too_large = Kind::TooLarge { at: statement.span };
+            let too_large = ProblemKind::TooLarge { at: statement.span };
             problems.push(Problem::in_whole(&program.source, too_large));
         } else if let Target::Program(map) = target
             && bytes.contains(&map.ram_end().index())
         {
-            problems.push(Kind::ReachesRom(map.ram_end()).at(statement.span));
+            problems.push(ProblemKind::ReachesRom(map.ram_end()).at(statement.span));
         }
 
         // Past the limit the size no longer matters, but it must not overflow.
@@ -52,7 +52,7 @@ fn length(statement: &Statement, at: usize) -> usize {
 fn refuse_burn(program: &Program, problems: &mut Vec<Problem>) {
     let mut statements = program.statements.iter();
     if let Some(burn) = statements.find(|statement| statement.is(Dot::Burn)) {
-        let misplaced = Kind::BurnInProgram { at: burn.span };
+        let misplaced = ProblemKind::BurnInProgram { at: burn.span };
         problems.push(Problem::in_whole(&program.source, misplaced));
     }
 }
@@ -62,18 +62,18 @@ fn place_system(program: &mut Program, size: usize, problems: &mut Vec<Problem>)
     let statements = &mut program.statements;
     let mut burns = (0..statements.len()).filter(|&index| statements[index].is(Dot::Burn));
     let Some(burn) = burns.next() else {
-        problems.push(Problem::in_whole(&program.source, Kind::NoBurn));
+        problems.push(Problem::in_whole(&program.source, ProblemKind::NoBurn));
         return;
     };
     if let Some(second) = burns.next() {
-        problems.push(Kind::SecondBurn.at(statements[second].span));
+        problems.push(ProblemKind::SecondBurn.at(statements[second].span));
         return;
     }
 
     program.first_emitted = burn;
     let is_reported = size > LARGEST_PROGRAM;
     if !is_reported && burn_in(statements, burn, size).is_err() {
-        problems.push(Kind::SystemTooLarge.at(statements[burn].span));
+        problems.push(ProblemKind::SystemTooLarge.at(statements[burn].span));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The listing, byte for byte as the official assembler writes it.
 
-use super::format::{Layout, columns, pad};
+use super::format::{ColumnStyle, columns, pad};
 use super::{Dot, Program, Statement};
 
 const HEADING: &str = "      Object\nAddr  code   Symbol   Mnemon  Operand     Comment";
@@ -41,7 +41,12 @@ impl Program {
         };
         let mut codes = self.bytes_of(statement).chunks(BYTES_IN_ROW).map(hex);
         let code = codes.next().unwrap_or_default();
-        let text = columns(&self.source, &self.mnemonics, statement, Layout::Listing);
+        let text = columns(
+            &self.source,
+            &self.mnemonics,
+            statement,
+            ColumnStyle::Listing,
+        );
 
         let mut rows = format!("{address:ADDRESS_WIDTH$}{code:CODE_WIDTH$}{text}\n");
         for code in codes {

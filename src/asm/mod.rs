@@ -77,7 +77,7 @@ pub fn assemble(source: &Arc<Source>, options: &Options) -> Result<Assembly, Unk
     let mut problems = Vec::new();
     let parsed = parse::parse(source, &options.mnemonics, &mut problems);
     if parsed.end.is_none() {
-        problems.push(Problem::in_whole(source, problem::Kind::NoEnd));
+        problems.push(Problem::in_whole(source, problem::ProblemKind::NoEnd));
     }
 
     let mut program = Program::new(source, parsed, options);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::foreign::ForeignMnemonic;
-use super::problem::{Kind, Problem, Stage};
+use super::problem::{Problem, ProblemKind, Stage};
 use super::resemblance::is_listing_row;
 use super::token::is_name_char;
 use super::{Program, fixes};
@@ -171,11 +171,11 @@ impl<'p> FaultyLine<'p> {
 
         let is_fault_in_token = matches!(
             self.problem.kind,
-            Kind::StrayCharacter
-                | Kind::UnclosedString
-                | Kind::UnclosedCharacter
-                | Kind::TrailingText(_)
-                | Kind::UnwantedOperand(_)
+            ProblemKind::StrayCharacter
+                | ProblemKind::UnclosedString
+                | ProblemKind::UnclosedCharacter
+                | ProblemKind::TrailingText(_)
+                | ProblemKind::UnwantedOperand(_)
         );
         // An odd space is a blank like any other to the parser.
         let faulty_text = self.program.source.slice(self.problem.span);
@@ -196,7 +196,8 @@ impl<'p> FaultyLine<'p> {
             .into_iter()
             .find(|&mark| self.rest.starts_with(mark))?;
 
-        let is_at_operand = !self.is_at_mnemonic() && self.problem.kind == Kind::StrayCharacter;
+        let is_at_operand =
+            !self.is_at_mnemonic() && self.problem.kind == ProblemKind::StrayCharacter;
         if mark == "#" && is_at_operand {
             return None;
         }
@@ -225,7 +226,8 @@ impl<'p> FaultyLine<'p> {
 
     /// `LDA 1,i`
     fn foreign_mnemonic(&self) -> Option<Habit<'p>> {
-        let is_label = self.problem.kind == Kind::LabelAlone || self.after_word.starts_with(':');
+        let is_label =
+            self.problem.kind == ProblemKind::LabelAlone || self.after_word.starts_with(':');
         if !self.is_at_mnemonic() || is_label {
             return None;
         }
@@ -255,7 +257,7 @@ impl<'p> FaultyLine<'p> {
 
         let digits = hex_digits(word, problem.kind)?;
         let message = match problem.kind {
-            Kind::Undefined => problem.message(&program.source, &program.mnemonics),
+            ProblemKind::Undefined => problem.message(&program.source, &program.mnemonics),
             _ => format!("`{word}` looks like hex without `0x`"),
         };
         Some(Habit {
@@ -274,13 +276,16 @@ fn first_look_alike(text: &str, is_wanted: fn(&str) -> bool) -> Option<(&str, Lo
 }
 
 /// The digits of an operand such as `FC16`, `00FF`, `0FFh`, `$FF` or `xFF`.
-fn hex_digits(word: &str, kind: Kind) -> Option<&str> {
+fn hex_digits(word: &str, kind: ProblemKind) -> Option<&str> {
     /// Four, and the zero that other assemblers want before a letter.
     const MOST_DIGITS: usize = 5;
 
-    let is_read_as_name = matches!(kind, Kind::Undefined | Kind::WrongOperand(_));
-    let is_operand =
-        is_read_as_name || matches!(kind, Kind::TrailingText(_) | Kind::StrayCharacter);
+    let is_read_as_name = matches!(kind, ProblemKind::Undefined | ProblemKind::WrongOperand(_));
+    let is_operand = is_read_as_name
+        || matches!(
+            kind,
+            ProblemKind::TrailingText(_) | ProblemKind::StrayCharacter
+        );
     if !is_operand {
         return None;
     }

@@ -1,6 +1,6 @@
 //! Lines to statements. A line with an error is left out, and parsing goes on.
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use super::statement::Fit;
 use super::token::{Token, consumed, token};
 use super::{Dot, Head, Literal, Statement};
@@ -63,7 +63,7 @@ pub fn parse(source: &Source, mnemonics: &Mnemonics, problems: &mut Vec<Problem>
     }
 
     if let Some(line) = parsed.line_with_stray_cr(source) {
-        problems.push(Kind::MixedLineEnds.at(line));
+        problems.push(ProblemKind::MixedLineEnds.at(line));
     }
     parsed
 }
@@ -76,7 +76,7 @@ fn wide_character(source: &Source, statement: &Statement) -> Option<Problem> {
     }
 
     let wide = source.slice(*span).matches(|c: char| c > '\u{FF}').next()?;
-    Some(Kind::WideCharacter.at(source.span_of(wide)))
+    Some(ProblemKind::WideCharacter.at(source.span_of(wide)))
 }
 
 /// Reads `label: HEAD operand,mode ;comment` from left to right, and stops at the first error.
@@ -148,23 +148,23 @@ impl<'s> LineParser<'s> {
 
         let Some((token, span)) = next else {
             return match self.label {
-                Some(label) => Err(Kind::LabelAlone.at(label)),
+                Some(label) => Err(ProblemKind::LabelAlone.at(label)),
                 None => Ok(None),
             };
         };
 
         let word = self.source.slice(span);
         let head = match token {
-            Token::Dot => Head::Dot(Dot::named(word).ok_or(Kind::UnknownDot.at(span))?),
+            Token::Dot => Head::Dot(Dot::named(word).ok_or(ProblemKind::UnknownDot.at(span))?),
             Token::Value(Literal::Symbol) => {
                 let Some(instruction) = self.mnemonics.find(word) else {
                     // It may be a label that lacks its colon.
                     self.label.get_or_insert(span);
-                    return Err(Kind::UnknownMnemonic.at(span));
+                    return Err(ProblemKind::UnknownMnemonic.at(span));
                 };
                 Head::Instruction(instruction)
             }
-            _ => return Err(Kind::NotAStatement.at(span)),
+            _ => return Err(ProblemKind::NotAStatement.at(span)),
         };
         self.head = Some(head);
         Ok(Some((head, span)))
@@ -172,34 +172,34 @@ impl<'s> LineParser<'s> {
 
     fn check_label(&self, head: Head, head_span: Span) -> Result<(), Problem> {
         match (head, self.label) {
-            (_, Some(label)) if self.is_too_long(label) => Err(Kind::LongSymbol.at(label)),
-            (Head::Dot(Dot::Align), Some(label)) => Err(Kind::LabelOnAlign.at(label)),
-            (Head::Dot(Dot::Equate), None) => Err(Kind::EquateWithoutLabel.at(head_span)),
+            (_, Some(label)) if self.is_too_long(label) => Err(ProblemKind::LongSymbol.at(label)),
+            (Head::Dot(Dot::Align), Some(label)) => Err(ProblemKind::LabelOnAlign.at(label)),
+            (Head::Dot(Dot::Equate), None) => Err(ProblemKind::EquateWithoutLabel.at(head_span)),
             _ => Ok(()),
         }
     }
 
     fn operand(&mut self, head: Head, head_span: Span) -> Result<(Literal, Span), Problem> {
         if let Some(comma) = self.comma_before_operand() {
-            return Err(Kind::CommaBeforeOperand(head).at(comma));
+            return Err(ProblemKind::CommaBeforeOperand(head).at(comma));
         }
 
         let (value, span) = match self.token()? {
             Some((Token::Value(value), span)) => (value, span),
             None | Some((Token::Mode(_), _)) => {
-                return Err(Kind::MissingOperand(head).at(head_span));
+                return Err(ProblemKind::MissingOperand(head).at(head_span));
             }
-            Some((_, span)) => return Err(Kind::WrongOperand(head).at(span)),
+            Some((_, span)) => return Err(ProblemKind::WrongOperand(head).at(span)),
         };
         if value == Literal::Symbol && self.is_too_long(span) {
-            return Err(Kind::LongSymbol.at(span));
+            return Err(ProblemKind::LongSymbol.at(span));
         }
 
         match head.fit(&value) {
             Fit::Good => Ok((value, span)),
-            Fit::WrongKind => Err(Kind::WrongOperand(head).at(span)),
-            Fit::OutOfRange => Err(Kind::OutOfRange(head).at(span)),
-            Fit::TooLong => Err(Kind::LongString(head).at(span)),
+            Fit::WrongKind => Err(ProblemKind::WrongOperand(head).at(span)),
+            Fit::OutOfRange => Err(ProblemKind::OutOfRange(head).at(span)),
+            Fit::TooLong => Err(ProblemKind::LongString(head).at(span)),
         }
     }
 
@@ -230,7 +230,7 @@ impl<'s> LineParser<'s> {
         if !next.starts_with(',') {
             // A branch or a call needs no mode. Other text here is for `comment` to report.
             if ends_statement(next) && !instruction.operation.jumps() {
-                return Err(Kind::MissingMode(instruction).at(*span));
+                return Err(ProblemKind::MissingMode(instruction).at(*span));
             }
             return Ok(Mode::Immediate);
         }
@@ -241,8 +241,8 @@ impl<'s> LineParser<'s> {
                 *span = span.to(mode_span);
                 Ok(mode)
             }
-            Some((_, mode_span)) => Err(Kind::IllegalMode(instruction).at(mode_span)),
-            None => Err(Kind::IllegalMode(instruction).at(*span)),
+            Some((_, mode_span)) => Err(ProblemKind::IllegalMode(instruction).at(mode_span)),
+            None => Err(ProblemKind::IllegalMode(instruction).at(*span)),
         }
     }
 
@@ -258,9 +258,9 @@ impl<'s> LineParser<'s> {
 
         let extra = rest.split(';').next().unwrap_or(rest).trim_end();
         let kind = if head.takes_operand() {
-            Kind::TrailingText(head)
+            ProblemKind::TrailingText(head)
         } else {
-            Kind::UnwantedOperand(head)
+            ProblemKind::UnwantedOperand(head)
         };
         Err(kind.at(self.source.span_of(extra)))
     }

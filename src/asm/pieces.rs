@@ -30,7 +30,7 @@ pub enum Class {
 /// left out.
 pub fn pieces<'l>(line: &'l str, mnemonics: &Mnemonics) -> Vec<(Class, &'l str)> {
     let mut pieces = Vec::new();
-    let mut seen = Seen::default();
+    let mut seen = LineSoFar::default();
     let mut unread = line.trim_start();
 
     while !unread.is_empty() {
@@ -66,14 +66,14 @@ fn skip<'l>(unread: &'l str, bad: &BadToken) -> &'l str {
 
 /// What a line has held so far, which decides what its next word is.
 #[derive(Default)]
-struct Seen {
+struct LineSoFar {
     /// Its mnemonic or dot command, if that is a known one.
     head: Option<Head>,
     /// Whether it has more than a label and a comment.
     has_code: bool,
 }
 
-impl Seen {
+impl LineSoFar {
     /// Takes note of the next token, and says what it is.
     fn classify(&mut self, token: &Token, text: &str, mnemonics: &Mnemonics) -> Class {
         let class = match token {

@@ -8,11 +8,11 @@ use crate::isa::{Address, Instruction};
 #[derive(Clone, Copy, Debug)]
 pub struct Problem {
     pub span: Span,
-    pub(super) kind: Kind,
+    pub(super) kind: ProblemKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ProblemKind {
     // Tokens.
     StrayCharacter,
     SignWithoutDigits,
@@ -90,7 +90,7 @@ pub enum Stage {
     Never,
 }
 
-impl Kind {
+impl ProblemKind {
     pub fn at(self, span: Span) -> Problem {
         Problem { span, kind: self }
     }
@@ -98,21 +98,27 @@ impl Kind {
 
 impl Problem {
     /// A fault of the whole program, which by custom is reported against line 1.
-    pub(super) fn in_whole(source: &Source, kind: Kind) -> Self {
+    pub(super) fn in_whole(source: &Source, kind: ProblemKind) -> Self {
         kind.at(source.span_of(&source.line(1)[..0]))
     }
 
     pub fn stage(&self) -> Stage {
         match self.kind {
-            Kind::TagWithoutLabel | Kind::TagSize { .. } => Stage::FormatTag,
-            Kind::NoEnd => Stage::End,
-            Kind::TooLarge { .. } | Kind::SystemTooLarge => Stage::Size,
-            Kind::BurnInProgram { .. } | Kind::NoBurn | Kind::SecondBurn => Stage::Burn,
-            Kind::Undefined => Stage::Undefined,
-            Kind::StructSize { .. } => Stage::StructSize,
-            Kind::StructWithoutLabel | Kind::UntypedField => Stage::StructFields,
-            Kind::UntypedCell | Kind::TracedMode | Kind::StackSize { .. } => Stage::StackTags,
-            Kind::WideCharacter | Kind::MixedLineEnds | Kind::ReachesRom(_) => Stage::Never,
+            ProblemKind::TagWithoutLabel | ProblemKind::TagSize { .. } => Stage::FormatTag,
+            ProblemKind::NoEnd => Stage::End,
+            ProblemKind::TooLarge { .. } | ProblemKind::SystemTooLarge => Stage::Size,
+            ProblemKind::BurnInProgram { .. } | ProblemKind::NoBurn | ProblemKind::SecondBurn => {
+                Stage::Burn
+            }
+            ProblemKind::Undefined => Stage::Undefined,
+            ProblemKind::StructSize { .. } => Stage::StructSize,
+            ProblemKind::StructWithoutLabel | ProblemKind::UntypedField => Stage::StructFields,
+            ProblemKind::UntypedCell | ProblemKind::TracedMode | ProblemKind::StackSize { .. } => {
+                Stage::StackTags
+            }
+            ProblemKind::WideCharacter
+            | ProblemKind::MixedLineEnds
+            | ProblemKind::ReachesRom(_) => Stage::Never,
             _ => Stage::Line,
         }
     }
@@ -137,7 +143,7 @@ impl Problem {
 
     /// The name by which editors and the library know it. Kinds that are mended alike share one.
     pub fn code(&self) -> &'static str {
-        use Kind::*;
+        use ProblemKind::*;
         match self.kind {
             StrayCharacter => "stray-character",
             SignWithoutDigits | HexWithoutDigits => "bad-number",

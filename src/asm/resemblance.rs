@@ -1,7 +1,7 @@
 //! What a file of unknown kind seems to hold.
 
 use super::parse::parse;
-use super::problem::Kind;
+use super::problem::ProblemKind;
 use crate::diagnostic::Source;
 use crate::isa::Mnemonics;
 
@@ -32,10 +32,10 @@ pub fn resembles_source(source: &Source) -> bool {
 }
 
 /// Whether a line with this problem has a mnemonic and an operand all the same.
-fn starts_well(problem: Kind) -> bool {
+fn starts_well(problem: ProblemKind) -> bool {
     matches!(
         problem,
-        Kind::MissingMode(_) | Kind::IllegalMode(_) | Kind::TrailingText(_)
+        ProblemKind::MissingMode(_) | ProblemKind::IllegalMode(_) | ProblemKind::TrailingText(_)
     )
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::collections::btree_map::Entry;
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use super::{Dot, Program, Target};
 use crate::isa::Address;
 
@@ -46,7 +46,7 @@ fn collect_labels(program: &mut Program, problems: &mut Vec<Problem>) {
                 let first = earlier
                     .and_then(|index| program.statements[index].label)
                     .unwrap_or(label);
-                problems.push(Kind::Redefined { first }.at(label));
+                problems.push(ProblemKind::Redefined { first }.at(label));
             }
         }
     }
@@ -81,7 +81,7 @@ fn fill_in_operands(program: &mut Program, target: Target, problems: &mut Vec<Pr
             }
             // Its own line has an error, which is the one to mend.
             None if strays.contains(name) => {}
-            None => problems.push(Kind::Undefined.at(span)),
+            None => problems.push(ProblemKind::Undefined.at(span)),
         }
     }
 }

@@ -13,7 +13,7 @@ use nom::sequence::preceded;
 use nom::{Err, IResult, Parser};
 
 use super::Literal;
-use super::problem::Kind;
+use super::problem::ProblemKind;
 use crate::isa::Mode;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Token {
 /// What is wrong, and the text that it is wrong in.
 #[derive(Debug)]
 pub struct BadToken<'s> {
-    pub kind: Kind,
+    pub kind: ProblemKind,
     pub text: &'s str,
 }
 
@@ -38,7 +38,7 @@ impl<'s> BadToken<'s> {
     /// The first character of `input` starts no token.
     fn stray(input: &'s str) -> Self {
         Self {
-            kind: Kind::StrayCharacter,
+            kind: ProblemKind::StrayCharacter,
             text: &input[..input.ceil_char_boundary(1)],
         }
     }
@@ -78,7 +78,7 @@ pub fn is_name_char(c: char) -> bool {
 }
 
 /// Fails for good, blaming the text from `start` up to `after`.
-fn fail<'s, T>(kind: Kind, start: &'s str, after: &str) -> Lexed<'s, T> {
+fn fail<'s, T>(kind: ProblemKind, start: &'s str, after: &str) -> Lexed<'s, T> {
     let text = consumed(start, after);
     Err(Err::Failure(BadToken { kind, text }))
 }
@@ -100,7 +100,7 @@ fn word(input: &str) -> Lexed<'_, Token> {
 fn dot(input: &str) -> Lexed<'_, Token> {
     match preceded(char('.'), opt(name)).parse(input)? {
         (after, Some(_)) => Ok((after, Token::Dot)),
-        (after, None) => fail(Kind::DotWithoutName, input, after),
+        (after, None) => fail(ProblemKind::DotWithoutName, input, after),
     }
 }
 
@@ -110,8 +110,8 @@ fn mode(input: &str) -> Lexed<'_, Token> {
 
     match Mode::from_letters(letters) {
         Some(mode) => Ok((after, Token::Mode(mode))),
-        None if letters.is_empty() => fail(Kind::CommaWithoutMode, input, &input[1..]),
-        None => fail(Kind::UnknownMode, letters, ""),
+        None if letters.is_empty() => fail(ProblemKind::CommaWithoutMode, input, &input[1..]),
+        None => fail(ProblemKind::UnknownMode, letters, ""),
     }
 }
 
@@ -123,7 +123,7 @@ fn magnitude(digits: &str, radix: u32) -> i32 {
 fn hex(input: &str) -> Lexed<'_, Literal> {
     match preceded(tag_no_case("0x"), opt(hex_digit1)).parse(input)? {
         (after, Some(digits)) => Ok((after, Literal::Hex(magnitude(digits, 16)))),
-        (after, None) => fail(Kind::HexWithoutDigits, input, after),
+        (after, None) => fail(ProblemKind::HexWithoutDigits, input, after),
     }
 }
 
@@ -132,27 +132,27 @@ fn decimal(input: &str) -> Lexed<'_, Literal> {
     match (sign, digits) {
         (Some('-'), Some(digits)) => Ok((after, Literal::Decimal(-magnitude(digits, 10)))),
         (_, Some(digits)) => Ok((after, Literal::Decimal(magnitude(digits, 10)))),
-        (Some(_), None) => fail(Kind::SignWithoutDigits, input, after),
+        (Some(_), None) => fail(ProblemKind::SignWithoutDigits, input, after),
         (None, None) => Err(Err::Error(BadToken::stray(input))),
     }
 }
 
 fn character(input: &str) -> Lexed<'_, Literal> {
-    let (after, bytes) = quoted(input, '\'', Kind::UnclosedCharacter)?;
+    let (after, bytes) = quoted(input, '\'', ProblemKind::UnclosedCharacter)?;
     match bytes[..] {
         [byte] => Ok((after, Literal::Character(byte))),
-        [] => fail(Kind::EmptyCharacter, input, after),
-        _ => fail(Kind::LongCharacter, input, after),
+        [] => fail(ProblemKind::EmptyCharacter, input, after),
+        _ => fail(ProblemKind::LongCharacter, input, after),
     }
 }
 
 fn string(input: &str) -> Lexed<'_, Literal> {
-    let (after, bytes) = quoted(input, '"', Kind::UnclosedString)?;
+    let (after, bytes) = quoted(input, '"', ProblemKind::UnclosedString)?;
     Ok((after, Literal::String(bytes.into())))
 }
 
 /// The bytes between two `quote`s. If the second is missing, the problem is `unclosed`.
-fn quoted(input: &str, quote: char, unclosed: Kind) -> Lexed<'_, Vec<u8>> {
+fn quoted(input: &str, quote: char, unclosed: ProblemKind) -> Lexed<'_, Vec<u8>> {
     let (mut unread, _) = char(quote).parse(input)?;
     let mut bytes = Vec::new();
 
@@ -189,7 +189,7 @@ fn escape(input: &str) -> Lexed<'_, u8> {
         // The official assembler takes `\|` by accident, and real programs use it.
         Some(c @ ('"' | '\'' | '\\' | '|')) => c as u8,
         Some('x' | 'X') => return hex_escape(input, chars.as_str()),
-        _ => return fail(Kind::BadEscape, input, chars.as_str()),
+        _ => return fail(ProblemKind::BadEscape, input, chars.as_str()),
     };
     Ok((chars.as_str(), byte))
 }
@@ -198,7 +198,7 @@ fn escape(input: &str) -> Lexed<'_, u8> {
 fn hex_escape<'s>(input: &'s str, after_x: &'s str) -> Lexed<'s, u8> {
     let (after, digits) = take_while_m_n(0, 2, |c: char| c.is_ascii_hexdigit()).parse(after_x)?;
     if digits.len() < 2 {
-        return fail(Kind::BadEscape, input, after);
+        return fail(ProblemKind::BadEscape, input, after);
     }
     Ok((after, magnitude(digits, 16) as u8))
 }

@@ -21,14 +21,14 @@ type Piece = io::Result<Vec<u8>>;
 
 pub struct Feed {
     path: PathBuf,
-    reader: Reader,
+    reader: InputReader,
     /// Absent when bytes are passed untouched.
     decoder: Option<InputDecoder>,
 }
 
 impl Feed {
     pub fn open(path: &Path, decoder: Option<InputDecoder>) -> Outcome<Self> {
-        let reader = Reader::open(path).map_err(|error| Failure::reading(path, &error))?;
+        let reader = InputReader::open(path).map_err(|error| Failure::reading(path, &error))?;
         Ok(Self {
             path: files::name_of(path).into(),
             reader,
@@ -64,7 +64,7 @@ impl Feed {
         let piece = piece.map_err(|error| Failure::reading(&self.path, &error))?;
 
         let is_end = piece.is_empty();
-        let is_file = matches!(self.reader, Reader::File(_));
+        let is_file = matches!(self.reader, InputReader::File(_));
         let is_rest_of_file = is_file && (piece.len() as u64) < LARGEST_FILE;
         let bytes = self.decode(piece, is_end || is_rest_of_file)?;
 
@@ -91,7 +91,7 @@ impl Feed {
     }
 }
 
-enum Reader {
+enum InputReader {
     /// Reading never waits. A piece is large, so that the encoding is judged by all of an
     /// ordinary file.
     File(File),
@@ -101,7 +101,7 @@ enum Reader {
     Stream(Stream),
 }
 
-impl Reader {
+impl InputReader {
     fn open(path: &Path) -> io::Result<Self> {
         if files::is_standard(path) {
             return Ok(match file_on_stdin() {

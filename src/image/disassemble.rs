@@ -77,7 +77,7 @@ pub fn disassemble(bytes: &[u8], mnemonics: &Mnemonics, map: MemoryMap) -> Strin
     let mut source = String::new();
     let mut at = 0;
     while at < bytes.len() {
-        let Line { head, operand, len } = writer.statement(at);
+        let SourceLine { head, operand, len } = writer.statement(at);
         let label = writer.label(at).map(|name| name + ":").unwrap_or_default();
         source += &format!("{label:9}{head:7} {operand:12};{at:04X}\n");
         at += len;
@@ -86,7 +86,7 @@ pub fn disassemble(bytes: &[u8], mnemonics: &Mnemonics, map: MemoryMap) -> Strin
 }
 
 /// One statement of the disassembly.
-struct Line<'m> {
+struct SourceLine<'m> {
     /// The mnemonic or the dot command.
     head: &'m str,
     operand: String,
@@ -94,7 +94,7 @@ struct Line<'m> {
     len: usize,
 }
 
-impl<'m> Line<'m> {
+impl<'m> SourceLine<'m> {
     fn new(head: &'m str, operand: String, len: usize) -> Self {
         Self { head, operand, len }
     }
@@ -121,7 +121,7 @@ impl Writer<'_> {
         Some(format!("{prefix}{at:04X}"))
     }
 
-    fn statement(&self, at: usize) -> Line<'_> {
+    fn statement(&self, at: usize) -> SourceLine<'_> {
         match self.survey.roles[at] {
             ByteRole::Opcode => self.instruction(at),
             ByteRole::TableEntry => self.table_entry(at),
@@ -129,7 +129,7 @@ impl Writer<'_> {
         }
     }
 
-    fn instruction(&self, at: usize) -> Line<'_> {
+    fn instruction(&self, at: usize) -> SourceLine<'_> {
         let Decoded { instruction, mode } = decode(self.bytes[at]);
         let specifier = self.survey.word(at + 1);
         let operand = match self.symbol_for(Address(specifier)) {
@@ -137,7 +137,7 @@ impl Writer<'_> {
             _ => constant(instruction.operation, mode, specifier, self.map),
         };
 
-        Line {
+        SourceLine {
             head: self.mnemonics.name(instruction),
             operand: Mnemonics::with_mode(instruction, &operand, mode),
             len: instruction.size().into(),
@@ -154,25 +154,25 @@ impl Writer<'_> {
         self.label(address.index())
     }
 
-    fn table_entry(&self, at: usize) -> Line<'_> {
+    fn table_entry(&self, at: usize) -> SourceLine<'_> {
         let target = Address(self.survey.word(at));
         match self.label(target.index()) {
-            Some(label) => Line::new(".ADDRSS", label, 2),
-            None => Line::new(".WORD", target.to_string(), 2),
+            Some(label) => SourceLine::new(".ADDRSS", label, 2),
+            None => SourceLine::new(".WORD", target.to_string(), 2),
         }
     }
 
     /// Takes the first that suits of `.BLOCK`, `.WORD`, `.ASCII` and `.BYTE`.
-    fn data(&self, at: usize) -> Line<'_> {
+    fn data(&self, at: usize) -> SourceLine<'_> {
         let zeros = self.data_from(at).take_while(|&byte| byte == 0).count();
         if zeros > 1 {
-            return Line::new(".BLOCK", zeros.to_string(), zeros);
+            return SourceLine::new(".BLOCK", zeros.to_string(), zeros);
         }
 
         let purpose = self.survey.uses.get(&at).copied();
         let has_two_bytes = self.data_from(at).nth(1).is_some();
         if purpose == Some(Purpose::Word) && has_two_bytes {
-            return Line::new(".WORD", (self.survey.word(at) as i16).to_string(), 2);
+            return SourceLine::new(".WORD", (self.survey.word(at) as i16).to_string(), 2);
         }
 
         let start = self.data_from(at).take(LONGEST_TEXT);
@@ -187,10 +187,10 @@ impl Writer<'_> {
         };
         if printable >= enough {
             let len = printable + usize::from(is_terminated);
-            return Line::new(".ASCII", quote_bytes(&self.bytes[at..at + len], '"'), len);
+            return SourceLine::new(".ASCII", quote_bytes(&self.bytes[at..at + len], '"'), len);
         }
 
-        Line::new(".BYTE", format!("0x{:02X}", self.bytes[at]), 1)
+        SourceLine::new(".BYTE", format!("0x{:02X}", self.bytes[at]), 1)
     }
 
     /// The bytes from `at` that one line may hold: all is data, and none but the first has a label.

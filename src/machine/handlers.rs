@@ -26,7 +26,7 @@ const GUESSES: usize = 2048;
 
 /// Takes A, X and SP last. As one struct they would be packed into a single host register.
 type Handler<const QUIRKS: bool, G> =
-    fn(&mut Chain<QUIRKS, G>, &mut Bytes, Progress, u16, u16, Address);
+    fn(&mut Chain<QUIRKS, G>, &mut Bytes, ChainProgress, u16, u16, Address);
 
 pub(super) struct Chain<const QUIRKS: bool, G> {
     /// While handlers run, only the flags are kept up to date here.
@@ -34,7 +34,7 @@ pub(super) struct Chain<const QUIRKS: bool, G> {
     pub devices: Devices,
     pub guard: G,
     /// How the last chain ended.
-    progress: Progress,
+    progress: ChainProgress,
     /// A chain that runs straight on from below here cannot leave plain memory.
     code_end: Address,
     guesses: [Handler<QUIRKS, G>; GUESSES],
@@ -44,9 +44,9 @@ pub(super) struct Chain<const QUIRKS: bool, G> {
 /// One addition advances both, and its sign says whether the chain is over: no handler starts while
 /// it is negative.
 #[derive(Clone, Copy)]
-struct Progress(i32);
+struct ChainProgress(i32);
 
-impl Progress {
+impl ChainProgress {
     /// What one step counts for.
     const STEP: i32 = 1 << 16;
 
@@ -90,7 +90,7 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
             cpu: Registers::default(),
             devices,
             guard,
-            progress: Progress(0),
+            progress: ChainProgress(0),
             code_end,
             guesses: [Self::choose; _],
         }
@@ -108,11 +108,17 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         while left >= PAIR && self.can_start_at(self.cpu.pc) {
             let Registers { a, x, sp, pc, .. } = self.cpu;
             let spare = (left.min(LONGEST_CHAIN) - PAIR) as i32;
-            self.dispatch(bytes, Progress(spare * Progress::STEP).at(pc), a, x, sp);
+            self.dispatch(
+                bytes,
+                ChainProgress(spare * ChainProgress::STEP).at(pc),
+                a,
+                x,
+                sp,
+            );
 
             // Take off the steps that the chain used. One that stopped with steps to spare has met
             // something that it cannot do.
-            left -= (spare - self.progress.0.div_euclid(Progress::STEP)) as u64;
+            left -= (spare - self.progress.0.div_euclid(ChainProgress::STEP)) as u64;
             if self.progress.0 >= 0 {
                 break;
             }
@@ -122,7 +128,14 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
 
     /// Jumps to the handler that is guessed for PC.
     #[inline(always)]
-    fn dispatch(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
+    fn dispatch(
+        &mut self,
+        bytes: &mut Bytes,
+        progress: ChainProgress,
+        a: u16,
+        x: u16,
+        sp: Address,
+    ) {
         self.guesses[progress.pc().index() % GUESSES](self, bytes, progress, a, x, sp);
     }
 
@@ -130,7 +143,7 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     /// code.
     #[cold]
     #[inline(never)]
-    fn choose(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
+    fn choose(&mut self, bytes: &mut Bytes, progress: ChainProgress, a: u16, x: u16, sp: Address) {
         let pc = progress.pc().index();
         let singles: &[Handler<QUIRKS, G>; 256] =
             &const { opcode_table!(OPCODE => Self::single::<OPCODE>) };
@@ -148,7 +161,7 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     fn single<const OPCODE: u8>(
         &mut self,
         bytes: &mut Bytes,
-        progress: Progress,
+        progress: ChainProgress,
         a: u16,
         x: u16,
         sp: Address,
@@ -162,7 +175,7 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     fn pair<const FIRST: u8, const SECOND: u8>(
         &mut self,
         bytes: &mut Bytes,
-        start: Progress,
+        start: ChainProgress,
         a: u16,
         x: u16,
         sp: Address,
@@ -200,10 +213,10 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     fn step<const OPCODE: u8>(
         &mut self,
         bytes: &mut Bytes,
-        start: Progress,
+        start: ChainProgress,
         offset: u16,
         cpu: &mut Registers,
-    ) -> (StepEnd, Progress) {
+    ) -> (StepEnd, ChainProgress) {
         let (index, progress) = (
             start.pc().index() + usize::from(offset),
             start.after((offset > 0).into(), offset),
@@ -263,7 +276,13 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
 
     /// Ends a handler. `progress.0 >= 0` says that the budget has room for another.
     #[cfg_attr(optimised, inline(always))]
-    fn go_on(&mut self, ending: StepEnd, bytes: &mut Bytes, progress: Progress, cpu: &Registers) {
+    fn go_on(
+        &mut self,
+        ending: StepEnd,
+        bytes: &mut Bytes,
+        progress: ChainProgress,
+        cpu: &Registers,
+    ) {
         match ending {
             StepEnd::FellThrough if progress.0 >= 0 => {
                 self.dispatch(bytes, progress, cpu.a, cpu.x, cpu.sp)
@@ -281,7 +300,7 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     /// Ends the chain, and puts away the registers that travelled as arguments.
     #[cold]
     #[inline(never)]
-    fn leave(&mut self, bytes: &mut Bytes, progress: Progress, a: u16, x: u16, sp: Address) {
+    fn leave(&mut self, bytes: &mut Bytes, progress: ChainProgress, a: u16, x: u16, sp: Address) {
         // While this takes all of a handler's arguments, a handler can jump here without moving
         // any.
         std::hint::black_box(bytes);

@@ -5,28 +5,28 @@ use std::collections::HashMap;
 
 use super::scan::{FormatTag, Scanned, scan, tag_name};
 use super::{Field, Fields, Shape, Tags, Type};
-use crate::asm::problem::{Kind, Problem};
+use crate::asm::problem::{Problem, ProblemKind};
 use crate::asm::{Dot, Head, Program, Statement};
 use crate::isa::{Mode, Operation};
 
 pub fn read(program: &Program, problems: &mut Vec<Problem>) -> Tags {
-    let (strings, lines): (Vec<Line>, Vec<Line>) = program
+    let (strings, lines): (Vec<TaggedLine>, Vec<TaggedLine>) = program
         .statements
         .iter()
         .filter(|statement| can_have_tags(statement.head))
-        .map(|statement| Line::of(program, statement))
+        .map(|statement| TaggedLine::of(program, statement))
         // An instruction that lacks its tags draws a warning, so it is kept too.
         .filter(|line| line.is_tagged() || line.statement.is_instruction())
         .partition(|line| line.statement.is(Dot::Ascii));
 
-    let mut reader = Reader {
+    let mut reader = TagReader {
         program,
         problems,
         tags: Tags::default(),
     };
 
     // A program that has no tags at all is not asked for any.
-    if lines.iter().any(Line::is_tagged) {
+    if lines.iter().any(TaggedLine::is_tagged) {
         // A symbol tag may name a symbol from further down, so all types come first.
         for line in &lines {
             reader.read_format_tag(line);
@@ -59,13 +59,13 @@ pub fn can_have_tags(head: Head) -> bool {
 }
 
 /// A statement with the tags in its comment.
-struct Line<'p> {
+struct TaggedLine<'p> {
     statement: &'p Statement,
     label: Option<&'p str>,
     tags: Scanned<'p>,
 }
 
-impl<'p> Line<'p> {
+impl<'p> TaggedLine<'p> {
     fn of(program: &'p Program, statement: &'p Statement) -> Self {
         let tags = match statement.comment {
             Some(comment) => scan(program.source.slice(comment)),
@@ -96,15 +96,15 @@ impl<'p> Line<'p> {
     }
 }
 
-struct Reader<'p> {
+struct TagReader<'p> {
     program: &'p Program,
     problems: &'p mut Vec<Problem>,
     tags: Tags,
 }
 
-impl Reader<'_> {
+impl TagReader<'_> {
     /// A format tag gives its type to the label of its line: `total: .BLOCK 2 ;#2d`.
-    fn read_format_tag(&mut self, line: &Line) {
+    fn read_format_tag(&mut self, line: &TaggedLine) {
         let Some(FormatTag { ty, text }) = &line.tags.format else {
             return;
         };
@@ -112,7 +112,7 @@ impl Reader<'_> {
         let Some(name) = line.label else {
             // On `CALL malloc` the tag is the type of the new object, which has no name.
             if !self.calls_malloc(statement) {
-                self.warn(Kind::TagWithoutLabel, text);
+                self.warn(ProblemKind::TagWithoutLabel, text);
             }
             return;
         };
@@ -135,13 +135,13 @@ impl Reader<'_> {
             self.tags.globals.insert(name.into(), ty.clone());
         } else {
             let tag = ty.size;
-            self.warn(Kind::TagSize { tag, declared }, text);
+            self.warn(ProblemKind::TagSize { tag, declared }, text);
         }
     }
 
     /// Defines each struct as soon as its last field has a type. Circular ones never do.
-    fn define_structs(&mut self, lines: &[Line]) {
-        let structs: Vec<&Line> = lines.iter().filter(|line| line.defines_struct()).collect();
+    fn define_structs(&mut self, lines: &[TaggedLine]) {
+        let structs: Vec<&TaggedLine> = lines.iter().filter(|line| line.defines_struct()).collect();
 
         // For each name, the structs that wait for it. For each struct, how many it waits for.
         let mut waiting: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -173,16 +173,16 @@ impl Reader<'_> {
     }
 
     /// Symbol tags on a dot command are a struct's fields: `point: .BLOCK 4 ;#x #y`.
-    fn read_symbol_tags(&mut self, line: &Line) {
+    fn read_symbol_tags(&mut self, line: &TaggedLine) {
         let Some(&first_tag) = line.tags.symbols.first() else {
             return;
         };
         let Some(name) = line.label else {
-            self.warn(Kind::StructWithoutLabel, first_tag);
+            self.warn(ProblemKind::StructWithoutLabel, first_tag);
             return;
         };
         if let Some(field) = self.untyped(&line.tags.symbols).first() {
-            self.warn(Kind::UntypedField, field);
+            self.warn(ProblemKind::UntypedField, field);
             return;
         }
         let Some(ty) = self.struct_of(&line.tags.symbols) else {
@@ -192,24 +192,25 @@ impl Reader<'_> {
         let declared = line.statement.extent.len.into();
         if line.statement.is(Dot::Block) && ty.size != declared {
             let tag = ty.size;
-            self.warn(Kind::StructSize { tag, declared }, first_tag);
+            self.warn(ProblemKind::StructSize { tag, declared }, first_tag);
         } else if !line.statement.is(Dot::Equate) {
             self.tags.globals.entry(name.into()).or_insert(ty);
         }
     }
 
     /// Tags on an instruction say what it pushes, pops or allocates: `SUBSP 4,i ;#a #b`.
-    fn read_instruction(&mut self, line: &Line, operation: Operation) {
+    fn read_instruction(&mut self, line: &TaggedLine, operation: Operation) {
         let statement = line.statement;
         let untyped = self.untyped(&line.tags.symbols);
         if !untyped.is_empty() {
             for tag in untyped {
-                self.warn(Kind::UntypedCell, tag);
+                self.warn(ProblemKind::UntypedCell, tag);
             }
             return;
         }
         if statement.mode != Mode::Immediate {
-            self.problems.push(Kind::TracedMode.at(statement.span));
+            self.problems
+                .push(ProblemKind::TracedMode.at(statement.span));
             return;
         }
 
@@ -219,7 +220,7 @@ impl Reader<'_> {
         let tag = ty.as_ref().map_or(0, |ty| ty.size);
         let declared = statement.value.into();
         if operation.moves_sp() && tag != declared {
-            let mismatch = Kind::StackSize { tag, declared };
+            let mismatch = ProblemKind::StackSize { tag, declared };
             self.problems.push(mismatch.at(statement.span));
             return;
         }
@@ -236,7 +237,7 @@ impl Reader<'_> {
     }
 
     /// The official assembler ignores tags on `.ASCII`, so these never draw a warning.
-    fn read_string(&mut self, line: &Line) {
+    fn read_string(&mut self, line: &TaggedLine) {
         let ty = line
             .format_type()
             .or_else(|| self.struct_of(&line.tags.symbols));
@@ -324,7 +325,7 @@ impl Reader<'_> {
     }
 
     /// `text` is the part of the source to blame.
-    fn warn(&mut self, kind: Kind, text: &str) {
+    fn warn(&mut self, kind: ProblemKind, text: &str) {
         let span = self.program.source.span_of(text);
         self.problems.push(kind.at(span));
     }

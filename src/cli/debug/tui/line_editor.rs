@@ -20,7 +20,7 @@ pub struct LineEditor {
 }
 
 /// What a key did to the line.
-pub enum Edit {
+pub enum KeyEffect {
     Going,
     /// It was Tab, whose meaning is for the caller to decide.
     Complete,
@@ -38,16 +38,16 @@ impl LineEditor {
         self.text[..self.cursor].chars().count()
     }
 
-    pub fn press(&mut self, key: KeyEvent) -> Edit {
+    pub fn press(&mut self, key: KeyEvent) -> KeyEffect {
         let previous = self.text.floor_char_boundary(self.cursor.saturating_sub(1));
         let next = self.text.ceil_char_boundary(self.cursor + 1);
 
         match key.code {
-            _ if is_control(key, 'd') && self.text.is_empty() => return Edit::EndOfInput,
+            _ if is_control(key, 'd') && self.text.is_empty() => return KeyEffect::EndOfInput,
             _ if is_control(key, 'u') => self.clear(),
             _ if is_control(key, 'c') || key.code == KeyCode::Esc => {
                 self.clear();
-                return Edit::Cancelled;
+                return KeyEffect::Cancelled;
             }
             KeyCode::Enter => {
                 let line = self.text.clone();
@@ -55,9 +55,9 @@ impl LineEditor {
                     self.history.push(line.clone());
                 }
                 self.clear();
-                return Edit::Done(line);
+                return KeyEffect::Done(line);
             }
-            KeyCode::Tab => return Edit::Complete,
+            KeyCode::Tab => return KeyEffect::Complete,
             // AltGr arrives as Control with Alt.
             KeyCode::Char(c) if key.modifiers != KeyModifiers::CONTROL => self.insert(c),
             KeyCode::Backspace => {
@@ -73,7 +73,7 @@ impl LineEditor {
             KeyCode::Down => self.recall(self.recalled.saturating_sub(1)),
             _ => {}
         }
-        Edit::Going
+        KeyEffect::Going
     }
 
     pub fn insert(&mut self, c: char) {

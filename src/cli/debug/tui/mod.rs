@@ -10,12 +10,12 @@ use std::mem::ManuallyDrop;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use line_editor::{Edit, LineEditor, is_control};
+use line_editor::{KeyEffect, LineEditor, is_control};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{
     self, Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers,
 };
-use view::{Marks, Mode, Question, View};
+use view::{KeyMode, LinePurpose, View, Viewpoint};
 
 use super::{Args, SLICE, Supply};
 use crate::cli::{Exit, Failure, Outcome, interrupt};
@@ -124,7 +124,7 @@ impl Screen<'_> {
                     self.act(|_, _| Ok(Reply::Text(help)));
                 }
                 KeyCode::Char(':') => {
-                    if let Ok(line) = self.read_line(Question::Command, &mut commands) {
+                    if let Ok(line) = self.read_line(LinePurpose::Command, &mut commands) {
                         self.act(|console, session| console.execute(session, &line));
                     }
                 }
@@ -143,7 +143,7 @@ impl Screen<'_> {
         &mut self,
         action: impl FnOnce(&mut Console, &mut Session) -> Result<Reply, CommandError>,
     ) {
-        let before = Marks::of(&self.session, &self.console);
+        let before = Viewpoint::of(&self.session, &self.console);
         self.view.before_command();
 
         match action(&mut self.console, &mut self.session) {
@@ -155,7 +155,7 @@ impl Screen<'_> {
             Err(error) => self.view.diagnose(&Diagnostic::error(error.to_string())),
         }
 
-        let after = Marks::of(&self.session, &self.console);
+        let after = Viewpoint::of(&self.session, &self.console);
         self.view.after_command(&before, &after);
     }
 
@@ -230,7 +230,7 @@ impl Screen<'_> {
 
     fn ask_user_for_input(&mut self) -> bool {
         self.view.follow_program();
-        let typed = match self.read_line(Question::Input, &mut LineEditor::default()) {
+        let typed = match self.read_line(LinePurpose::Input, &mut LineEditor::default()) {
             Ok(line) => self.supply.typed_line(&line),
             Err(NoLine::EndOfInput) => Typed::End,
             Err(NoLine::Cancelled) => return false,
@@ -258,11 +258,15 @@ impl Screen<'_> {
         self.ending.is_some()
     }
 
-    fn read_line(&mut self, question: Question, editor: &mut LineEditor) -> Result<String, NoLine> {
+    fn read_line(
+        &mut self,
+        purpose: LinePurpose,
+        editor: &mut LineEditor,
+    ) -> Result<String, NoLine> {
         let earlier_mode = std::mem::take(&mut self.view.mode);
         let answer = loop {
-            self.view.mode = Mode::Typing {
-                question,
+            self.view.mode = KeyMode::Typing {
+                purpose,
                 text: editor.text().into(),
                 cursor: editor.cursor_column(),
             };
@@ -271,15 +275,15 @@ impl Screen<'_> {
             };
 
             match editor.press(key) {
-                Edit::Going => {}
-                Edit::Complete if question == Question::Input => editor.insert('\t'),
-                Edit::Complete => {
+                KeyEffect::Going => {}
+                KeyEffect::Complete if purpose == LinePurpose::Input => editor.insert('\t'),
+                KeyEffect::Complete => {
                     let choices = editor.complete(&Vocabulary::of(self.session.image()));
                     self.view.messages = vec![choices.join("  ")];
                 }
-                Edit::Done(line) => break Ok(line),
-                Edit::Cancelled => break Err(NoLine::Cancelled),
-                Edit::EndOfInput => break Err(NoLine::EndOfInput),
+                KeyEffect::Done(line) => break Ok(line),
+                KeyEffect::Cancelled => break Err(NoLine::Cancelled),
+                KeyEffect::EndOfInput => break Err(NoLine::EndOfInput),
             }
         };
 

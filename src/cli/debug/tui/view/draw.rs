@@ -7,7 +7,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Borders, Clear, Paragraph, Wrap};
 
-use super::{Mode, Pane, Question, View, has_heap};
+use super::{KeyMode, LinePurpose, Pane, View, has_heap};
 use crate::cli::debug::tui::panes;
 use crate::cli::debug::tui::source_pane::SourcePane;
 use crate::debug::Session;
@@ -133,17 +133,17 @@ impl View {
     /// The line that is being typed, if one is, and the keys that work at present.
     fn draw_bottom(&self, frame: &mut Frame, areas: &Areas) {
         let keys = match &self.mode {
-            Mode::Keys if usize::from(areas.keys.width) >= MORE_KEYS.len() => MORE_KEYS,
-            Mode::Keys => KEYS,
-            Mode::Running => RUNNING_KEYS,
-            Mode::Typing {
-                question,
+            KeyMode::Keys if usize::from(areas.keys.width) >= MORE_KEYS.len() => MORE_KEYS,
+            KeyMode::Keys => KEYS,
+            KeyMode::Running => RUNNING_KEYS,
+            KeyMode::Typing {
+                purpose,
                 text,
                 cursor,
             } => {
-                let (prompt, keys) = match question {
-                    Question::Command => (":", COMMAND_KEYS),
-                    Question::Input => ("input> ", INPUT_KEYS),
+                let (prompt, keys) = match purpose {
+                    LinePurpose::Command => (":", COMMAND_KEYS),
+                    LinePurpose::Input => ("input> ", INPUT_KEYS),
                 };
                 let line = format!("{prompt}{text}");
                 draw_typed_line(frame, areas.command, &line, prompt.len() + cursor);

@@ -23,12 +23,12 @@ const PAGE: isize = 8;
 
 /// What a key would do at present.
 #[derive(Default)]
-pub enum Mode {
+pub enum KeyMode {
     #[default]
     Keys,
     Running,
     Typing {
-        question: Question,
+        purpose: LinePurpose,
         text: String,
         cursor: usize,
     },
@@ -36,7 +36,7 @@ pub enum Mode {
 
 /// What a typed line is for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Question {
+pub enum LinePurpose {
     Command,
     /// The program's input.
     Input,
@@ -65,13 +65,13 @@ const PANES: [Pane; 6] = [
 
 /// What a command may have moved.
 #[derive(PartialEq)]
-pub struct Marks {
+pub struct Viewpoint {
     steps: u64,
     listed: Option<RangeInclusive<u32>>,
     dumped: Option<(Address, Address)>,
 }
 
-impl Marks {
+impl Viewpoint {
     pub fn of(session: &Session, console: &Console) -> Self {
         Self {
             steps: session.state().steps,
@@ -83,7 +83,7 @@ impl Marks {
 
 #[derive(Default)]
 pub struct View {
-    pub mode: Mode,
+    pub mode: KeyMode,
     /// The answer to the last command.
     pub messages: Vec<String>,
     /// Whether that answer has a warning or an error.
@@ -118,14 +118,14 @@ impl View {
     }
 
     pub fn before_command(&mut self) {
-        self.mode = Mode::Running;
+        self.mode = KeyMode::Running;
         self.messages.clear();
         self.has_diagnostic = false;
     }
 
     /// Brings into sight what the command was about.
-    pub fn after_command(&mut self, before: &Marks, after: &Marks) {
-        self.mode = Mode::Keys;
+    pub fn after_command(&mut self, before: &Viewpoint, after: &Viewpoint) {
+        self.mode = KeyMode::Keys;
         let has_moved = after.steps != before.steps;
 
         if has_moved {
