@@ -140,37 +140,40 @@ impl Transcript {
 
     /// With no `layout`, the one that the program seems to use. Without `exact`, only the words count.
     pub fn compare(&self, layout: Option<Layout>, exact: bool) -> Result<(), Failure> {
-        let (answers, actual) = (self.answers, latin1_to_string(&self.output));
-        let against = |layout: Layout| {
-            let mut expected = Vec::with_capacity(self.output.len());
-            answers.write_result(layout, &mut expected).ok()?;
-            (expected != self.output)
-                .then(|| first_difference(&latin1_to_string(&expected), &actual, exact))?
+        let actual = latin1_to_string(&self.output);
+        let chosen = layout.unwrap_or_else(|| apparent_layout(&actual));
+        let Some(difference) = self.difference(&actual, chosen, exact) else {
+            return Ok(());
         };
-        let is_horizontal = || {
-            actual
-                .lines()
-                .filter(|line| line.to_lowercase().trim_start().starts_with("rod"))
-                .nth(1)
-                .is_some()
-                || actual.contains("Rod:")
-        };
-        let difference = against(layout.unwrap_or_else(|| {
-            if is_horizontal() {
-                Layout::Horizontal
-            } else {
-                Layout::Vertical
-            }
-        }));
+
         // Words may be spread over lines in any way, which can make one layout look like the other.
-        let difference =
-            difference.filter(|_| layout.is_some() || against(Layout::Vertical).is_some());
-        difference.map_or(Ok(()), |difference| {
-            Err(Failure {
-                answers,
-                reason: Reason::Differs(difference),
-            })
+        if layout.is_none() && self.difference(&actual, Layout::Vertical, exact).is_none() {
+            return Ok(());
+        }
+        Err(Failure {
+            answers: self.answers,
+            reason: Reason::Differs(difference),
         })
+    }
+
+    fn difference(&self, actual: &str, layout: Layout, exact: bool) -> Option<Difference> {
+        let mut expected = Vec::with_capacity(self.output.len());
+        self.answers.write_result(layout, &mut expected).ok()?;
+        if expected == self.output {
+            return None;
+        }
+        first_difference(&latin1_to_string(&expected), actual, exact)
+    }
+}
+
+/// The vertical layout has one line that starts with "Rod", and the horizontal one has three.
+fn apparent_layout(output: &str) -> Layout {
+    let is_of_rod = |line: &&str| line.to_lowercase().trim_start().starts_with("rod");
+    let has_several = output.lines().filter(is_of_rod).nth(1).is_some();
+    if has_several || output.contains("Rod:") {
+        Layout::Horizontal
+    } else {
+        Layout::Vertical
     }
 }
 
@@ -224,21 +227,24 @@ fn first_difference(expected: &str, actual: &str, exact: bool) -> Option<Differe
     if alike(expected, actual) {
         return None;
     }
-    let mut wanted = expected.split_inclusive('\n');
-    let mut got = (1..)
+
+    let mut wanted_lines = expected.split_inclusive('\n');
+    let mut printed_lines = (1..)
         .zip(actual.split_inclusive('\n'))
         .filter(|(_, line)| exact || !line.trim().is_empty());
-    let mut pairs = std::iter::repeat_with(|| (wanted.next(), got.next()))
-        .take_while(|pair| *pair != (None, None));
-    let (wanted, got) = pairs.find(|(wanted, got)| {
-        !wanted
-            .zip(*got)
-            .is_some_and(|(wanted, (_, got))| alike(wanted, got))
-    })?;
-    let line = got.map_or(actual.lines().count() + 1, |(number, _)| number);
-    Some(Difference {
-        line,
-        expected: wanted.map(String::from),
-        actual: got.map(|(_, line)| line.into()),
-    })
+
+    loop {
+        match (wanted_lines.next(), printed_lines.next()) {
+            (None, None) => return None,
+            (Some(wanted), Some((_, printed))) if alike(wanted, printed) => {}
+            (wanted, printed) => {
+                let after_last = actual.lines().count() + 1;
+                return Some(Difference {
+                    line: printed.map_or(after_last, |(number, _)| number),
+                    expected: wanted.map(String::from),
+                    actual: printed.map(|(_, line)| line.into()),
+                });
+            }
+        }
+    }
 }

@@ -9,6 +9,8 @@ use crate::machine::{Call, SAVED_REGISTERS};
 
 /// A longer stretch that has no name is one entry, and not a word at a time.
 const LONGEST_NAMELESS: u16 = 64;
+/// Where a trap saves the program's SP, among the registers on the system stack.
+const SAVED_SP: u16 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
@@ -47,54 +49,54 @@ pub struct Frame {
 impl<'s> Scope<'s> {
     /// Innermost first.
     pub fn frames(&self) -> impl Iterator<Item = Frame> + use<'s> {
-        let (image, state) = (self.image, self.state);
-        let calls = state
-            .calls
-            .live()
-            .iter()
-            .rev()
-            .copied()
-            .map(Some)
-            .chain([None]);
-        calls.enumerate().scan(
-            (state.cpu.sp, state.location()),
-            move |(low, location), (index, call)| {
-                let mut frame = Frame {
-                    index,
-                    location: *location,
-                    call,
-                    low: *low,
-                    base: state.memory.user_stack_top(),
-                    parameter_bytes: 0,
-                };
-                match call {
-                    Some(call) if call.is_trap() => {
-                        frame.base = state.memory.trap_frame();
-                        (*low, *location) = (Address(state.memory.word(frame.base + 7)), call.site);
-                    }
-                    Some(call) => {
-                        let outer = state
-                            .calls
-                            .live()
-                            .iter()
-                            .rev()
-                            .nth(index + 1)
-                            .filter(|outer| !outer.is_trap());
-                        let room = outer
-                            .map_or(frame.base, |outer| outer.slot)
-                            .0
-                            .saturating_sub((call.slot + 2).0);
-                        let pushed = image
-                            .model_at(call.site)
-                            .map_or(0, |(model, at)| model.flow.frames.parameter_bytes(at));
-                        (frame.base, frame.parameter_bytes) = (call.slot, room.min(pushed as u16));
-                        (*low, *location) = (call.slot + 2 + frame.parameter_bytes, call.site);
-                    }
-                    None => {}
-                }
-                Some(frame)
-            },
-        )
+        let scope = *self;
+        let innermost = scope.frame_at(0, self.state.cpu.sp, self.state.location());
+        std::iter::successors(Some(innermost), move |frame| scope.caller_of(frame))
+    }
+
+    /// The call that made frame `index`. The main program has none.
+    fn call_at(&self, index: usize) -> Option<Call> {
+        self.state.calls.live().iter().rev().nth(index).copied()
+    }
+
+    fn frame_at(&self, index: usize, low: Address, location: Address) -> Frame {
+        let memory = &self.state.memory;
+        let call = self.call_at(index);
+        let (base, parameter_bytes) = match call {
+            None => (memory.user_stack_top(), 0),
+            Some(call) if call.is_trap() => (memory.trap_frame(), 0),
+            Some(call) => (call.slot, self.parameter_bytes(call, index)),
+        };
+
+        Frame {
+            index,
+            location,
+            call,
+            low,
+            base,
+            parameter_bytes,
+        }
+    }
+
+    /// What the model says that `call` pushes, as far as its caller's frame has room for it.
+    fn parameter_bytes(&self, call: Call, index: usize) -> u16 {
+        let outer = self.call_at(index + 1).filter(|outer| !outer.is_trap());
+        let callers_base = outer.map_or(self.state.memory.user_stack_top(), |outer| outer.slot);
+        let room = callers_base.0.saturating_sub((call.slot + 2).0);
+
+        let site = self.image.model_at(call.site);
+        let pushed = site.map_or(0, |(model, at)| model.flow.frames.parameter_bytes(at));
+        room.min(pushed as u16)
+    }
+
+    fn caller_of(&self, frame: &Frame) -> Option<Frame> {
+        let call = frame.call?;
+        let low = if call.is_trap() {
+            Address(self.state.memory.word(frame.base + SAVED_SP))
+        } else {
+            call.slot + 2 + frame.parameter_bytes
+        };
+        Some(self.frame_at(frame.index + 1, low, call.site))
     }
 
     /// The cells that the code of `frame` calls by name, with their addresses.
