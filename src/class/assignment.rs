@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::choose::{Choice, Chooser, ProgramDoubt};
+use super::choose::{Choice, Chooser};
 use super::lms::Label;
+use super::program_doubt::ProgramDoubt;
 use super::sheet::notes;
 use super::{Certainty, ClassError, Marks, Student, feedback, sheet};
 use crate::diagnostic::Source;

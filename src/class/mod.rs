@@ -23,6 +23,7 @@ mod error;
 pub mod feedback;
 mod gradebook;
 mod lms;
+mod program_doubt;
 pub mod resubmission;
 mod results;
 pub mod roster;

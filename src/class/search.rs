@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::choose::{Chooser, ProgramDoubt};
+use unicode_normalization::UnicodeNormalization;
+
+use super::choose::Chooser;
 use super::lms::{Label, Role};
+use super::program_doubt::ProgramDoubt;
 use super::roster::Upload;
 use super::store::{EntryKind, MOST_BYTES_OF_A_STUDENT, Store, StoreError, StoredFile, is_zip};
 use crate::asm::resembles_source;
@@ -306,7 +309,10 @@ impl<'s> Search<'s> {
     ) -> Result<(), ProgramDoubt> {
         let name = &other.name;
         let forms = [name, base_name(name), file.path()];
-        if !forms.iter().any(|form| visible_line(form) == named) {
+        if !forms
+            .iter()
+            .any(|form| visible_line(form).nfc().eq(named.nfc()))
+        {
             self.others.push(other);
             return Ok(());
         }

@@ -240,3 +240,13 @@ fn another_classs_sheet_is_refused() {
             .says("another class's sheet");
     }
 }
+
+#[test]
+fn an_accent_may_be_written_apart_from_its_letter() {
+    let sandbox = class(&[("Zoe\u{308}/e\u{301}.asm", RIGHT), ("bo.pep", RIGHT)]);
+    sandbox.write("m.csv", "student,adjust,use\nZoë,-1,é.asm\n");
+    sandbox
+        .run("grade s.toml c.zip --marks m.csv")
+        .exits(0)
+        .shows("3/4");
+}

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{
     ADJUST, COMMENT, DIGEST, FILE, FIRST_TITLES, LAST_TITLES, MAX_SCORE, NAME, NOTE, OVERRIDE,
     SCORE, STUDENT, Shown, USE, notes,
@@ -146,12 +148,18 @@ pub(super) struct StudentsById {
     without_zeros: HashMap<String, Vec<usize>>,
 }
 
+/// macOS writes an accent apart from its letter, so the sheet and the file's
+/// name may differ in that.
+fn id_in(cell: &str) -> String {
+    unguarded(cell).nfc().collect()
+}
+
 impl StudentsById {
     pub fn new<'s>(students: impl Iterator<Item = &'s Student>) -> Self {
         let mut exact = HashMap::new();
         let mut without_zeros: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, student) in students.enumerate() {
-            exact.insert(unguarded(&student.id), index);
+            exact.insert(id_in(&student.id), index);
             let bare = student.id.trim_start_matches('0');
             without_zeros.entry(bare.into()).or_default().push(index);
         }
@@ -162,7 +170,7 @@ impl StudentsById {
     }
 
     pub fn find(&self, cell: &str) -> Option<usize> {
-        let id = unguarded(cell);
+        let id = id_in(cell);
         // A `'` in front is how a spreadsheet's user keeps a number as text.
         let bare = id.trim_start_matches('\'');
         if let Some(&index) = self.exact.get(&id).or(self.exact.get(bare)) {
