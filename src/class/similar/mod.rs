@@ -8,7 +8,7 @@
 //! 4. `parts` leads from the phrases in common back to the lines.
 //!
 //! A face asks an [`Outliner`] for each student's outline, on any thread, gives
-//! them all to [`compare`], and writes [`Likeness::sheet`].
+//! them all to [`compare`], and writes [`sheet_of_parts`].
 
 mod idle;
 mod outline;

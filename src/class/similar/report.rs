@@ -29,11 +29,6 @@ impl Likeness {
             ),
         }
     }
-
-    /// The students are those whose outlines were compared.
-    pub fn sheet(&self, class: &[Student], earlier: &[Student]) -> Vec<u8> {
-        sheet_of_parts(&[("", self)], class, earlier)
-    }
 }
 
 /// The pairs of several programs in one list. Each comes with the words that

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::typed::CellFault;
 use super::{DeskError, Session};
-use crate::class::Row;
+use crate::class::{Row, causes};
+use crate::grade::rounded;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -24,6 +25,8 @@ pub struct StudentRow {
     is_late: bool,
     /// Scaled. There is none while a mark is missing.
     score: Option<f64>,
+    /// From the cases and checks alone, if there was a program to grade.
+    tested: Option<f64>,
     /// For each case and check. Empty if nothing could be graded.
     passed: Vec<bool>,
     note: String,
@@ -37,7 +40,8 @@ pub struct StudentRow {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct FailureGroup {
     cause: String,
-    advice: Option<String>,
+    /// It names a student.
+    example: String,
     /// Their places.
     students: Vec<usize>,
 }
@@ -46,9 +50,16 @@ impl Session {
     pub fn overview(&self) -> Result<Overview, DeskError> {
         let results = self.results()?;
         let rows = results.rows.iter().enumerate();
+        let groups = causes::groups(&results)
+            .into_iter()
+            .map(|group| FailureGroup {
+                cause: group.cause,
+                example: group.example,
+                students: group.students,
+            });
         Ok(Overview {
             rows: rows.map(|(place, row)| self.describe(place, row)).collect(),
-            groups: Vec::new(),
+            groups: groups.collect(),
         })
     }
 
@@ -66,9 +77,12 @@ impl Session {
             name: row.student.name.clone(),
             is_late: row.student.is_late(),
             score: row.score(),
+            tested: row
+                .work()
+                .map(|_| rounded(items.clone().map(|it| it.points).sum())),
             passed: items.map(|it| it.passed).collect(),
             note: row.note(),
-            digest: String::new(),
+            digest: row.work().map(|it| it.digest.clone()).unwrap_or_default(),
             faults: self.faults[place].clone(),
         }
     }

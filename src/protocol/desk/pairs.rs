@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::work::Listing;
 use super::{DeskError, Session};
-use crate::class::similar::{self, Likeness, MatchingPart, Other, Outliner};
+use crate::class::similar::{self, MatchingPart, Other, Outliner, Pair};
 use crate::class::{Marks, Student};
 
 #[derive(Serialize)]
@@ -21,6 +21,8 @@ pub struct AlikePair {
     student: usize,
     other: Partner,
     share: f64,
+    /// Which part of the assignment, if it has several.
+    part: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -39,37 +41,61 @@ pub struct PairView {
     parts: Vec<MatchingPart>,
 }
 
+struct PairInPart<'p> {
+    part: usize,
+    pair: &'p Pair,
+}
+
 impl Session {
-    /// Makes sure that `likeness` has been found.
-    pub(super) fn compare(&mut self) {
-        if self.likeness.is_some() {
-            return;
-        }
-        let spec = &self.assignment.parts()[0];
-        let outliner = Outliner::new(spec, spec.starter.as_ref());
-        let outline = |student, marks| {
-            outliner.outline(self.assignment.program_of(0, student, marks).as_ref())
-        };
-        let no_marks = Marks::blank(&self.assignment);
-        let class = self
-            .students
+    fn compare(&mut self) {
+        let assignment = &self.assignment;
+        let no_marks = Marks::blank(assignment);
+        for (part, spec) in assignment
+            .parts()
             .iter()
-            .zip(&self.marks)
-            .map(|(it, marks)| outline(it, marks));
-        let earlier = self.earlier.iter().map(|it| outline(it, &no_marks));
-        self.likeness = Some(similar::compare(
-            &class.collect::<Vec<_>>(),
-            &earlier.collect::<Vec<_>>(),
-        ));
+            .enumerate()
+            .skip(self.likenesses.len())
+        {
+            let outliner = Outliner::new(spec, spec.starter.as_ref());
+            let outline = |student: &Student, marks: &Marks| {
+                outliner.outline(assignment.program_of(part, student, marks).as_ref())
+            };
+
+            let marked = self.students.iter().zip(&self.marks);
+            let class: Vec<_> = marked
+                .map(|(student, marks)| outline(student, marks))
+                .collect();
+            let earlier: Vec<_> = self
+                .earlier
+                .iter()
+                .map(|it| outline(it, &no_marks))
+                .collect();
+            self.likenesses.push(similar::compare(&class, &earlier));
+        }
+    }
+
+    /// Those of all the parts, most alike first.
+    fn ranked(&self) -> Vec<PairInPart<'_>> {
+        let mut all = Vec::new();
+        for (part, likeness) in self.likenesses.iter().enumerate() {
+            all.extend(
+                likeness
+                    .pairs()
+                    .iter()
+                    .map(|pair| PairInPart { part, pair }),
+            );
+        }
+        all.sort_by(|a, b| b.pair.share.total_cmp(&a.pair.share));
+        all
     }
 
     pub fn pairs(&mut self) -> AlikePairs {
         self.compare();
-        let likeness = self.likeness.as_ref();
-        let pairs = likeness
+        let specs = self.assignment.parts();
+        let pairs = self
+            .ranked()
             .into_iter()
-            .flat_map(Likeness::pairs)
-            .map(|pair| AlikePair {
+            .map(|PairInPart { part, pair }| AlikePair {
                 student: pair.student,
                 other: match pair.other {
                     Other::Classmate(place) => Partner::Classmate { place },
@@ -79,34 +105,50 @@ impl Session {
                     },
                 },
                 share: pair.share,
+                part: specs[part].part.clone(),
             });
+
+        let parts = specs.iter().zip(&self.likenesses);
+        let lines: Vec<String> = parts
+            .map(|(spec, it)| spec.in_part(&it.summary()))
+            .collect();
         AlikePairs {
-            summary: likeness.map(Likeness::summary).unwrap_or_default(),
+            summary: lines.join(". "),
             pairs: pairs.collect(),
         }
     }
 
-    pub fn pair(&self, place: usize) -> Result<PairView, DeskError> {
-        let pair = self.likeness.as_ref().and_then(|it| it.pairs().get(place));
-        let pair = pair.ok_or(DeskError::NoSuchPlace)?;
-        let no_marks = Marks::blank(&self.assignment);
-        let (other, others_marks) = match pair.other {
-            Other::Classmate(place) => (&self.students[place], &self.marks[place]),
-            Other::Earlier(place) => (&self.earlier[place], &no_marks),
-        };
+    pub fn pair(&mut self, place: usize) -> Result<PairView, DeskError> {
+        self.compare();
+        let found = self.ranked().into_iter().nth(place);
+        let PairInPart { part, pair } = found.ok_or(DeskError::NoSuchPlace)?;
 
-        let spec = &self.assignment.parts()[0];
+        let spec = &self.assignment.parts()[part];
         let listing = |student: &Student, marks: &Marks| {
-            let source = self
-                .assignment
-                .program_of(0, student, marks)
-                .ok_or(DeskError::NoSuchPlace)?;
-            Ok::<_, DeskError>(Listing::of(spec, &similar::readable(spec, &source)))
+            let source = self.assignment.program_of(part, student, marks);
+            let listing = source.map(|it| Listing::of(spec, &similar::readable(spec, &it)));
+            listing.ok_or(DeskError::NoSuchPlace)
+        };
+        let other = match pair.other {
+            Other::Classmate(place) => listing(&self.students[place], &self.marks[place]),
+            Other::Earlier(place) => listing(&self.earlier[place], &Marks::blank(&self.assignment)),
         };
         Ok(PairView {
             listing: listing(&self.students[pair.student], &self.marks[pair.student])?,
-            other: listing(other, others_marks)?,
+            other: other?,
             parts: pair.parts.clone(),
         })
+    }
+
+    pub(super) fn sheet_of_pairs(&mut self) -> Vec<u8> {
+        self.compare();
+        let specs = self.assignment.parts().iter();
+        let starts: Vec<String> = specs.map(|spec| spec.in_part("")).collect();
+        let parts: Vec<_> = starts
+            .iter()
+            .map(String::as_str)
+            .zip(&self.likenesses)
+            .collect();
+        similar::sheet_of_parts(&parts, &self.students, &self.earlier)
     }
 }

@@ -59,11 +59,7 @@ pub fn identify(file: SheetFile) -> Result<TableKind, DeskError> {
 impl Session {
     pub fn write(&mut self, files: &Files, product: Product) -> Result<Written, DeskError> {
         let (bytes, report) = match product {
-            Product::Similar => {
-                self.compare();
-                let likeness = self.likeness.as_ref().ok_or(DeskError::NotGraded)?;
-                (likeness.sheet(&self.students, &self.earlier), String::new())
-            }
+            Product::Similar => (self.sheet_of_pairs(), String::new()),
             Product::Sheet => (sheet::write(&self.settled_results()?), String::new()),
             Product::Feedback => self.feedback()?,
             Product::Gradebook {

@@ -1,6 +1,7 @@
 //! One class under one specification, and how far its grading has come.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::typed::CellFault;
 use super::{DeskError, base_name};
 use crate::class::similar::Likeness;
-use crate::class::{self, Assignment, Detail, Examined, Marks, Results, Store, Student, roster};
+use crate::class::{
+    self, Assignment, Detail, Examined, Marks, Results, Store, Student, resubmission, roster,
+};
 use crate::grade::{self, Worth};
 use crate::image::Setup;
 use crate::protocol::Files;
@@ -40,6 +43,10 @@ pub struct Rubric {
     manuals: Vec<RubricItem>,
     /// What a score is out of.
     maximum: f64,
+    /// What the cases and checks alone are out of.
+    testable: f64,
+    /// How many programs a student hands in.
+    parts: usize,
     warnings: Vec<String>,
 }
 
@@ -60,25 +67,32 @@ pub struct Session {
     pub(super) marks: Vec<Marks>,
     /// For each student, what was typed and cannot be used.
     pub(super) faults: Vec<Vec<CellFault>>,
-    /// Found when it is first asked for.
-    pub(super) likeness: Option<Likeness>,
+    /// For each part. They are found when they are first asked for.
+    pub(super) likenesses: Vec<Likeness>,
+}
+
+fn student_pattern(written: &str) -> Result<Option<Regex>, DeskError> {
+    if written.is_empty() {
+        return Ok(None);
+    }
+    let pattern = Regex::new(written)?;
+    if pattern.captures_len() < 2 {
+        return Err(DeskError::NoGroup);
+    }
+    Ok(Some(pattern))
+}
+
+fn download(files: &Files, zip: &str) -> Result<Arc<Store>, DeskError> {
+    let name = base_name(zip);
+    Store::zip(name, Cursor::new(files(zip)?)).map_err(|why| DeskError::Zip {
+        name: name.into(),
+        why,
+    })
 }
 
 pub fn students_in(files: &Files, zip: &str, pattern: &str) -> Result<Vec<Student>, DeskError> {
-    let pattern = match pattern {
-        "" => None,
-        written => Some(Regex::new(written)?),
-    };
-    if pattern.as_ref().is_some_and(|it| it.captures_len() < 2) {
-        return Err(DeskError::NoGroup);
-    }
-
-    let name = base_name(zip);
-    let store = Store::zip(name, Cursor::new(files(zip)?)).map_err(|why| DeskError::Zip {
-        name: name.into(),
-        why,
-    })?;
-    Ok(roster::students(&store, pattern.as_ref())?)
+    let pattern = student_pattern(pattern)?;
+    Ok(roster::students(&download(files, zip)?, pattern.as_ref())?)
 }
 
 fn maximum(written: &str) -> Result<Option<f64>, DeskError> {
@@ -107,7 +121,13 @@ impl Session {
     pub fn open(files: &Files, inputs: &Inputs) -> Result<Self, DeskError> {
         let assignment = assignment(files, inputs)?;
         let read = |zip: &String| students_in(files, zip, &inputs.pattern);
-        let students = read(inputs.zips.first().ok_or(DeskError::NotOpen)?)?;
+        let (first, later) = inputs.zips.split_first().ok_or(DeskError::NotOpen)?;
+        let mut students = read(first)?;
+        let pattern = student_pattern(&inputs.pattern)?;
+        for zip in later {
+            resubmission::add(&mut students, &download(files, zip)?, pattern.as_ref())?;
+        }
+
         let mut earlier = Vec::new();
         for zip in &inputs.earlier {
             earlier.extend(read(zip)?);
@@ -117,7 +137,7 @@ impl Session {
             marks: vec![Marks::blank(&assignment); students.len()],
             faults: vec![Vec::new(); students.len()],
             examined: Vec::new(),
-            likeness: None,
+            likenesses: Vec::new(),
             assignment,
             students,
             earlier,
@@ -134,17 +154,28 @@ impl Session {
             items: self.assignment.items().map(item).collect(),
             manuals: self.assignment.manuals().map(item).collect(),
             maximum: self.assignment.maximum(),
+            testable: grade::rounded(
+                self.assignment
+                    .items()
+                    .filter(|it| !it.bonus)
+                    .map(|it| it.points)
+                    .sum(),
+            ),
+            parts: self.assignment.parts().len(),
             warnings: warnings.map(|it| it.summary()).collect(),
         }
     }
 
     pub fn examine(&mut self, count: usize) -> usize {
-        for student in self.students[self.examined.len()..].iter().take(count) {
-            let marks = &self.marks[self.examined.len()];
-            let examined = self.assignment.examine(student, marks, Detail::Feedback);
-            self.examined.push(examined);
+        for place in (self.examined.len()..self.students.len()).take(count) {
+            self.examined.push(self.examine_one(place));
         }
         self.students.len() - self.examined.len()
+    }
+
+    pub(super) fn examine_one(&self, place: usize) -> Examined {
+        self.assignment
+            .examine(&self.students[place], &self.marks[place], Detail::Feedback)
     }
 
     pub fn results(&self) -> Result<Results<'_>, DeskError> {

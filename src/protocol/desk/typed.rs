@@ -1,14 +1,15 @@
 //! What the teacher types. It goes through the reader of sheets, so the page
 //! takes and refuses just what the command does.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::slice;
 
 use serde::{Deserialize, Serialize};
 
 use super::{DeskError, Session};
 use crate::class::csv_text::{self, SheetCell};
-use crate::class::{Assignment, ClassError, Detail, Marks, SheetFile, Student, sheet};
+use crate::class::sheet::OwnCell;
+use crate::class::{Assignment, ClassError, Marks, SheetFile, Student, sheet};
 
 /// One student's cells, as they were typed. An empty one may be left out.
 #[derive(Deserialize, Serialize)]
@@ -17,7 +18,8 @@ pub struct Typed {
     /// The student's id.
     student: String,
     /// By the title of the column. That of a manual mark has `mark:` in front,
-    /// since it may be any word.
+    /// and one that the teacher added has `own:`, since they may be any word. A
+    /// `digest` that is given and empty says that there was no program.
     cells: BTreeMap<String, String>,
 }
 
@@ -28,8 +30,8 @@ pub struct CellFault {
     pub(super) problem: String,
 }
 
-/// The columns after `note`.
-const DECISIONS: [&str; 5] = ["override", "adjust", "comment", "use", "digest"];
+const LAST_TITLES: [&str; 6] = ["note", "override", "adjust", "comment", "use", "digest"];
+const OWN: &str = "own:";
 
 fn manual_cell(name: &str) -> String {
     format!("mark:{name}")
@@ -41,18 +43,20 @@ impl Session {
     pub fn mark(&mut self, all: &[Typed]) {
         let by_id: HashMap<&str, &Typed> = all.iter().map(|it| (it.student.as_str(), it)).collect();
         for (place, student) in self.students.iter().enumerate() {
-            if let Some(typed) = by_id.get(student.id.as_str()) {
-                let (marks, faults) = usable(&self.assignment, student, &typed.cells);
-                if marks.use_file != self.marks[place].use_file {
-                    self.likeness = None;
-                    if let Some(examined) = self.examined.get_mut(place) {
-                        *examined = self.assignment.examine(student, &marks, Detail::Feedback);
-                    }
-                }
-                self.marks[place] = marks;
-                self.faults[place] = faults;
+            let Some(typed) = by_id.get(student.id.as_str()) else {
+                continue;
+            };
+            let (marks, faults) = usable(&self.assignment, student, &typed.cells);
+            let is_other_file = marks.use_file != self.marks[place].use_file;
+            self.marks[place] = marks;
+            self.faults[place] = faults;
+
+            if is_other_file && place < self.examined.len() {
+                self.examined[place] = self.examine_one(place);
+                self.likenesses.clear();
             }
         }
+        align_own_cells(&mut self.marks);
     }
 
     pub fn read_sheet(&self, file: SheetFile) -> Result<Vec<Typed>, DeskError> {
@@ -114,38 +118,71 @@ fn read_row(
     for manual in assignment.manuals() {
         columns.push((&manual.name, typed(&manual_cell(&manual.name))));
     }
-    columns.push(("note", ""));
-    columns.extend(DECISIONS.map(|title| (title, typed(title))));
+    columns.extend(LAST_TITLES.map(|title| (title, typed(title))));
 
-    // A negative number would otherwise be guarded, as a text that starts so is.
-    let cell = |(title, text): &(&str, &str)| match crate::class::number(text) {
-        Some(points) if points < 0.0 && *title == "adjust" => SheetCell::Points(Some(points)),
-        _ => SheetCell::text(
-            text.trim()
-                .trim_start_matches(|it| it == '+' && *title == "adjust"),
-        ),
-    };
-    let titles = columns.iter().map(|(title, _)| SheetCell::text(title));
+    let rows = columns
+        .into_iter()
+        .map(|(title, text)| (SheetCell::text(title), SheetCell::text(text)));
+    let (header, row) = rows.unzip();
     let file = SheetFile {
         name: String::new(),
-        bytes: csv_text::write(&[titles.collect(), columns.iter().map(cell).collect()]),
+        bytes: csv_text::write(&[header, row]),
     };
-    let mut read = sheet::read(file, assignment, slice::from_ref(student))?;
-    Ok(read.marks.remove(0))
+    let mut marks = sheet::read(file, assignment, slice::from_ref(student))?
+        .marks
+        .remove(0);
+
+    marks.shown.was_not_graded = cells.get("digest").is_some_and(String::is_empty);
+    for (cell, text) in cells {
+        if let Some(title) = cell.strip_prefix(OWN) {
+            marks.own_cells.push(OwnCell {
+                title: title.into(),
+                text: text.clone(),
+            });
+        }
+    }
+    Ok(marks)
+}
+
+/// Gives every student a cell in each column that the teacher added.
+fn align_own_cells(all: &mut [Marks]) {
+    let cells = all.iter().flat_map(|marks| &marks.own_cells);
+    let titles: BTreeSet<String> = cells.map(|cell| cell.title.clone()).collect();
+
+    for marks in all
+        .iter_mut()
+        .filter(|it| it.own_cells.len() < titles.len())
+    {
+        let own = std::mem::take(&mut marks.own_cells);
+        marks.own_cells.extend(titles.iter().map(|title| {
+            let typed = own.iter().find(|cell| cell.title == *title);
+            OwnCell {
+                title: title.clone(),
+                text: typed.map(|cell| cell.text.clone()).unwrap_or_default(),
+            }
+        }));
+    }
 }
 
 fn cells_of(assignment: &Assignment, marks: &Marks) -> BTreeMap<String, String> {
     let points = |points: Option<f64>| points.map(|it| it.to_string()).unwrap_or_default();
-    let mut cells = BTreeMap::new();
+    let mut cells = BTreeMap::from([
+        ("note".into(), marks.own_notes.join("; ")),
+        ("override".into(), points(marks.override_score)),
+        ("adjust".into(), points(marks.adjust)),
+        ("comment".into(), marks.comment.clone()),
+        ("use".into(), marks.use_file.clone()),
+    ]);
     for (manual, &mark) in assignment.manuals().zip(&marks.manual) {
         cells.insert(manual_cell(&manual.name), points(mark));
     }
-    cells.insert("override".into(), points(marks.override_score));
-    cells.insert("adjust".into(), points(marks.adjust));
-    cells.insert("comment".into(), marks.comment.clone());
-    cells.insert("use".into(), marks.use_file.clone());
-    cells.insert("digest".into(), marks.shown.digest.clone());
-
+    for own in &marks.own_cells {
+        cells.insert(format!("{OWN}{}", own.title), own.text.clone());
+    }
     cells.retain(|_, text| !text.is_empty());
+
+    if marks.shown.was_not_graded || !marks.shown.digest.is_empty() {
+        cells.insert("digest".into(), marks.shown.digest.clone());
+    }
     cells
 }
