@@ -22,7 +22,7 @@ fn each_page_can_be_followed_from_an_empty_folder() {
     let folder = std::path::Path::new(PEP9).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let mut commands = 0;
-    for page in cases("docs", ".md", 16)
+    for page in cases("docs", ".md", 17)
         .into_iter()
         .chain([project("README.md")])
         .map(text)

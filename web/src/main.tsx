@@ -2,6 +2,7 @@
 import { render } from "preact";
 import hanoi from "../../asm/hanoi.pep";
 import { inWorkers } from "./core/workers";
+import { Entrance } from "./desk/entrance";
 import { Editor } from "./editor/editor";
 import { createStore } from "./state/store";
 import { App } from "./ui/App";
@@ -23,12 +24,16 @@ function download(
 	setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
 }
 
-function onDrag({ exchange }: Page, event: DragEvent): void {
+function onDrag({ exchange }: Page, desk: Entrance, event: DragEvent): void {
 	if (!event.dataTransfer?.types.includes("Files")) return;
 	// The editor would otherwise paste the file into the one that is shown.
 	event.preventDefault();
 	event.stopPropagation();
-	if (event.type === "drop") exchange.open([...event.dataTransfer.files]);
+	if (event.type !== "drop") return;
+
+	const files = [...event.dataTransfer.files];
+	if (desk.isOpen) desk.drop(files);
+	else exchange.open(files);
 }
 
 async function openLink({ exchange }: Page): Promise<void> {
@@ -38,10 +43,12 @@ async function openLink({ exchange }: Page): Promise<void> {
 		history.replaceState(null, "", location.href.replace(/#.*/, ""));
 }
 
-function listen(page: Page): void {
-	addEventListener("keydown", (event) => onKey(page, event));
-	addEventListener("dragover", (event) => onDrag(page, event), true);
-	addEventListener("drop", (event) => onDrag(page, event), true);
+function listen(page: Page, desk: Entrance): void {
+	addEventListener("keydown", (event) => {
+		if (!desk.isOpen) onKey(page, event);
+	});
+	addEventListener("dragover", (event) => onDrag(page, desk, event), true);
+	addEventListener("drop", (event) => onDrag(page, desk, event), true);
 	addEventListener("hashchange", () => openLink(page));
 	addEventListener("storage", ({ key }) => page.files.onChangeElsewhere(key));
 	addEventListener("beforeunload", (event) => {
@@ -50,18 +57,24 @@ function listen(page: Page): void {
 }
 
 function main(): void {
-	const store = createStore({
+	const platform = {
 		startCore: inWorkers(),
 		storage: () => localStorage,
 		persistStorage: async () => (await navigator.storage?.persist?.()) ?? false,
 		download,
 		firstFile: { name: "hanoi.pep", text: hanoi },
-	});
-	const page = { ...store, editor: new Editor(store) };
-	listen(page);
-
+	};
+	const store = createStore(platform);
 	const root = document.body.appendChild(document.createElement("div"));
 	root.className = "app";
+	const desk = new Entrance(platform, root);
+	const page = {
+		...store,
+		editor: new Editor(store),
+		openDesk: () => desk.open(),
+	};
+	listen(page, desk);
+
 	render(
 		<PageContext.Provider value={page}>
 			<App />
@@ -72,6 +85,7 @@ function main(): void {
 	// On a phone the focus would bring up the keyboard.
 	if (matchMedia("(pointer: fine)").matches) page.editor.source.focus();
 	openLink(page);
+	if (location.hash.length < 2) desk.resume();
 }
 
 main();

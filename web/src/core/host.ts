@@ -8,7 +8,7 @@ export type AnswerTo<Ask extends Question["ask"]> = Extract<
 	Answer,
 	{ ask: Ask }
 >["answer"];
-export type Channel = "language" | "debug" | "ask";
+export type Channel = "language" | "debug" | "ask" | "desk";
 export type ToWorker =
 	| { to: "start"; module: WebAssembly.Module }
 	| { to: "store"; name: string; bytes: Uint8Array | undefined }

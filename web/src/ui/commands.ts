@@ -153,6 +153,11 @@ export const FILE: Command[] = [
 	},
 	{ name: "Hand in", run: (page) => openForProgram(page, "handIn") },
 	{ name: "Export all files", run: ({ files }) => files.exportAll() },
+	{
+		name: "Grade a class",
+		isEnabled: ({ openDesk }) => openDesk !== undefined,
+		run: ({ openDesk }) => openDesk?.(),
+	},
 ];
 
 /** Each of these is run with the focus in the editor. */

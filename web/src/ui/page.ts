@@ -6,6 +6,8 @@ import type { Store } from "../state/store";
 
 export interface Page extends Store {
 	editor: Editor;
+	/** Absent in the debugger that the desk itself opens. */
+	openDesk?(): void;
 }
 
 export const PageContext = createContext<Page | undefined>(undefined);

@@ -1,0 +1,202 @@
+// One class: its files, its settings, its marks, and the grading of them.
+import { batch, signal } from "@preact/signals";
+import { Closed, type StartCore } from "../core/connection";
+import { stemOf } from "../state/names";
+import type { Notices } from "../state/notices";
+import { reasonOf } from "../state/wording";
+import {
+	type ClassFiles,
+	type ClassSettings,
+	type GivenFile,
+	NEW_SETTINGS,
+	NO_FILES,
+} from "./format";
+import { Grading, type Progress } from "./grading";
+import { DeskLink } from "./link";
+import { Marks } from "./marks";
+import { newId, type Shelf, settingsKey } from "./shelf";
+
+/** All that the desk needs from outside. */
+export interface DeskPlatform {
+	startCore: StartCore;
+	storage(): Storage;
+	persistStorage(): Promise<boolean>;
+	download(name: string, contents: string | Uint8Array<ArrayBuffer>): void;
+}
+
+interface Needs {
+	platform: DeskPlatform;
+	shelf: Shelf;
+	notices: Notices;
+}
+
+/** All that decides how a class is graded, but for the marks. */
+interface Setup {
+	files: ClassFiles;
+	settings: ClassSettings;
+}
+
+function titleOf({ specification, zips }: ClassFiles): string {
+	const names = [
+		stemOf(specification),
+		zips[0]?.name,
+		new Date().toLocaleDateString(),
+	];
+	return names.filter(Boolean).join(", ");
+}
+
+export class Classroom {
+	readonly files = signal(NO_FILES);
+	readonly settings = signal(NEW_SETTINGS);
+	readonly marks: Marks;
+	/** It stays until a new one has been finished, so a refusal costs nothing. */
+	readonly grading = signal<Grading | undefined>(undefined);
+	readonly progress = signal<Progress | undefined>(undefined);
+	/** Whose points the last change of files has changed. */
+	readonly changes = signal<string[]>([]);
+	/** Sheets of marks that came before the class could be graded. */
+	readonly waitingSheets: GivenFile[] = [];
+	/** Files with a specification that was refused. The next to come may be what it lacks. */
+	private refused: ClassFiles | undefined;
+	/** That of the grading which is under way. */
+	private newest: DeskLink | undefined;
+
+	constructor(
+		private readonly needs: Needs,
+		readonly id: string,
+	) {
+		this.marks = new Marks(needs.platform.storage, id, (students) => {
+			this.grading.value?.follow(students).catch(needs.notices.report);
+		});
+	}
+
+	/** Takes the class as it is stored. */
+	async load(): Promise<void> {
+		const { shelf } = this.needs;
+		this.settings.value = shelf.settings(this.id);
+		this.files.value = await shelf.files(this.id);
+		await this.grade({
+			files: this.files.value,
+			settings: this.settings.value,
+		});
+	}
+
+	/** The files to which more are added. */
+	latestFiles(): ClassFiles {
+		const { specification, loose } = this.refused ?? this.files.value;
+		return { ...this.files.value, specification, loose };
+	}
+
+	/** Grades again with other files or settings, and keeps them unless that is refused. */
+	async change(
+		files: ClassFiles,
+		changes: Partial<ClassSettings> = {},
+	): Promise<void> {
+		const settings = { ...this.settings.value, ...changes };
+		// With no grading yet, there is nothing that they could spoil.
+		const isFirst = this.grading.value === undefined;
+		if (isFirst) await this.keep(files, changes);
+
+		this.refused = isFirst ? undefined : files;
+		await this.grade({ files, settings });
+		this.refused = undefined;
+		if (!isFirst) await this.keep(files, changes);
+	}
+
+	/** For files that change no grade. */
+	async keep(
+		files: ClassFiles,
+		changes: Partial<ClassSettings> = {},
+	): Promise<void> {
+		const { shelf, notices, platform } = this.needs;
+		this.files.value = files;
+		try {
+			await shelf.saveFiles(this.id, files);
+			platform.persistStorage();
+		} catch (error) {
+			const advice =
+				"After a reload, add them again: your marks are kept apart from them.";
+			notices.tell(
+				`This browser did not keep the class's files. ${reasonOf(error)}. ${advice}`,
+				{
+					topic: "files",
+					isError: true,
+				},
+			);
+		}
+		this.set({ ...changes, title: titleOf(files), revision: newId() });
+	}
+
+	/** For settings that change no grade. */
+	set(changes: Partial<ClassSettings>): void {
+		this.settings.value = { ...this.settings.value, ...changes };
+		try {
+			this.needs.shelf.saveSettings(this.id, this.settings.value);
+		} catch {
+			// Storage that is full or forbidden is reported when a mark is saved.
+		}
+	}
+
+	async onChangeElsewhere(key: string | null): Promise<void> {
+		this.marks.onChangeElsewhere(key);
+		if (key !== settingsKey(this.id)) return;
+
+		const settings = this.needs.shelf.settings(this.id);
+		if (settings.revision === this.settings.value.revision)
+			this.settings.value = settings;
+		else await this.load();
+	}
+
+	stopGrading(): void {
+		this.newest?.close();
+	}
+
+	close(): void {
+		this.stopGrading();
+		this.grading.value?.link.close();
+	}
+
+	private async grade(setup: Setup): Promise<void> {
+		const { platform, notices } = this.needs;
+		if (setup.files.specification === "" || setup.files.zips.length === 0)
+			return;
+
+		this.stopGrading();
+		const link = new DeskLink(platform.startCore);
+		this.newest = link;
+		this.progress.value = { done: 0, total: 0 };
+		try {
+			const grading = await Grading.of(
+				link,
+				{ ...setup, marks: this.marks },
+				(progress) => {
+					this.progress.value = progress;
+				},
+			);
+			await this.adopt(grading);
+			grading.findPairs().catch(notices.report);
+		} catch (error) {
+			if (this.grading.value?.link !== link) link.close();
+			throw error;
+		} finally {
+			if (this.newest === link) this.newest = undefined;
+			if (!this.newest) this.progress.value = undefined;
+		}
+	}
+
+	private async adopt(grading: Grading): Promise<void> {
+		const old = this.grading.value;
+		// Under another rubric the old sheet may not be comparable, and then nothing is listed.
+		const changes = old ? await grading.changesFrom(old).catch(() => []) : [];
+		if (this.newest !== grading.link) throw new Closed();
+
+		this.newest = undefined;
+		batch(() => {
+			this.grading.value = grading;
+			this.changes.value = changes;
+		});
+		old?.link.close();
+		// More may have been typed meanwhile.
+		await grading.refresh();
+	}
+}

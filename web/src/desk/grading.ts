@@ -1,0 +1,142 @@
+// One run of the grader over one set of files, and what it has found.
+import { signal } from "@preact/signals";
+import type { AlikePairs } from "../../generated/AlikePairs";
+import type { FailureGroup } from "../../generated/FailureGroup";
+import type { Product } from "../../generated/Product";
+import type { Rubric } from "../../generated/Rubric";
+import type { StudentRow } from "../../generated/StudentRow";
+import type { ClassFiles, ClassSettings, GivenFile } from "./format";
+import type { DeskLink } from "./link";
+import type { Marks } from "./marks";
+
+export interface Progress {
+	done: number;
+	total: number;
+}
+
+export interface Output {
+	bytes: Uint8Array<ArrayBuffer>;
+	report: string;
+}
+
+/** Students are graded in batches that take about this long, so that the bar moves. */
+const BATCH_MS = 100;
+
+/** Gives the name by which the core knows it. The folder keeps apart files of one name. */
+export function storeIn(
+	link: DeskLink,
+	folder: string,
+	{ name, bytes }: GivenFile,
+): string {
+	link.store(`${folder}/${name}`, bytes);
+	return `${folder}/${name}`;
+}
+
+async function examineAll(
+	link: DeskLink,
+	onProgress: (progress: Progress) => void,
+): Promise<void> {
+	const total = await link.ask({ ask: "examine", count: 0 });
+	let left = total;
+	let count = 1;
+	while (left > 0) {
+		onProgress({ done: total - left, total });
+		const began = performance.now();
+		left = await link.ask({ ask: "examine", count });
+		count =
+			performance.now() - began < BATCH_MS ? 2 * count : Math.ceil(count / 2);
+	}
+}
+
+export class Grading {
+	readonly rows = signal<StudentRow[]>([]);
+	readonly groups = signal<FailureGroup[]>([]);
+	/** They come a moment after the table. */
+	readonly alike = signal<AlikePairs | undefined>(undefined);
+
+	private constructor(
+		readonly link: DeskLink,
+		readonly rubric: Rubric,
+		private readonly marks: Marks,
+	) {}
+
+	/** Throws the core's refusal. */
+	static async of(
+		link: DeskLink,
+		given: { files: ClassFiles; settings: ClassSettings; marks: Marks },
+		onProgress: (progress: Progress) => void,
+	): Promise<Grading> {
+		const { files, settings, marks } = given;
+		for (const { name, bytes } of files.loose) link.store(name, bytes);
+		const inputs = {
+			specification: files.specification,
+			zips: files.zips.map((zip, at) => storeIn(link, `class ${at}`, zip)),
+			earlier: files.earlier.map((zip, at) =>
+				storeIn(link, `earlier ${at}`, zip),
+			),
+			pattern: settings.pattern,
+			outOf: settings.outOf,
+		};
+		const grading = new Grading(
+			link,
+			await link.ask({ ask: "open", inputs }),
+			marks,
+		);
+
+		// A mark may say which file to grade.
+		await link.ask({ ask: "mark", typed: marks.typed() });
+		await examineAll(link, onProgress);
+		await grading.refresh();
+		return grading;
+	}
+
+	/** Tells the core all the marks, and takes the whole table from it. */
+	async refresh(): Promise<void> {
+		const [, { rows, groups }] = await Promise.all([
+			this.link.ask({ ask: "mark", typed: this.marks.typed() }),
+			this.link.ask({ ask: "overview" }),
+		]);
+		this.rows.value = rows;
+		this.groups.value = groups;
+	}
+
+	async findPairs(): Promise<void> {
+		this.alike.value = await this.link.ask({ ask: "pairs" });
+	}
+
+	/** The marks go to the core before anything else can be asked, so no download lacks them. */
+	async follow(students: string[]): Promise<void> {
+		const before = this.rows.value;
+		const only =
+			students.length === 1
+				? before.find(({ id }) => id === students[0])
+				: undefined;
+		if (only) {
+			const [, row] = await Promise.all([
+				this.link.ask({ ask: "mark", typed: this.marks.typed(students) }),
+				this.link.ask({ ask: "row", student: only.place }),
+			]);
+			this.rows.value = this.rows.value.with(row.place, row);
+			if (row.digest === only.digest) return;
+		}
+
+		// Another file may have been graded.
+		await this.refresh();
+		await this.findPairs();
+	}
+
+	async write(product: Product): Promise<Output> {
+		const { bytes, report } = await this.link.ask({ ask: "write", product });
+		return {
+			bytes: Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0)),
+			report,
+		};
+	}
+
+	/** A line for each student whose points are not as they were. */
+	async changesFrom(earlier: Grading): Promise<string[]> {
+		const { bytes } = await earlier.write({ is: "sheet" });
+		const file = storeIn(this.link, "before", { name: "marks.csv", bytes });
+		return this.link.ask({ ask: "changes", file });
+	}
+}
