@@ -129,6 +129,18 @@ test("with microcode shown, no other file runs in its place", async () => {
 	assert.match(notices.all.value[0]?.text ?? "", /add.pepcpu is microcode/);
 });
 
+test("Run just after Step back goes on from there", async () => {
+	const { motions, run } = storeWith(
+		lines("NOP0 / LDBA charIn,d / STOP / .END"),
+	);
+	await motions.restart();
+	await motions.start();
+	assert.equal(run.status.value, "waiting");
+
+	await Promise.all([motions.goBack("stepBack"), motions.start()]);
+	assert.equal(run.status.value, "waiting");
+});
+
 test("version 1 migrates whole, with the modes of a renamed trap rejoined", () => {
 	const released = new URL("web/tests/released/files-1.json", ROOT);
 	const json = readFileSync(released, "utf8");

@@ -24,12 +24,18 @@ export class Motions {
 	/** Set while the page itself takes one motion after another. Each such play has its own token. */
 	private readonly playing = signal<symbol | undefined>(undefined);
 
+	/** How many motions that the user asked for have yet to be drawn. */
+	private readonly undrawn = signal(0);
+
 	readonly isBusy = computed(
 		() => this.needs.run.status.value === "running" || !!this.playing.value,
 	);
 	/** A stale run gives way to a new one, even in the middle of an endless loop. */
 	readonly canRun = computed(
-		() => !this.isBusy.value || this.needs.run.isStale.value,
+		() =>
+			!this.isBusy.value ||
+			this.undrawn.value > 0 ||
+			this.needs.run.isStale.value,
 	);
 	readonly canPause = computed(
 		() => this.isBusy.value || this.needs.run.status.value === "waiting",
@@ -49,6 +55,9 @@ export class Motions {
 		const { run, layout } = this.needs;
 		const program = await this.programToRun();
 		if (!program) return;
+
+		// Just after Pause or Step back, what is drawn is not where the run is.
+		if (this.undrawn.value > 0) await run.refresh();
 
 		const status = run.freshView.value?.status;
 		if (status === undefined || status === "ended") {
@@ -236,11 +245,14 @@ export class Motions {
 
 	private async byHand(command: string, args?: object): Promise<void> {
 		this.stopPlaying();
+		this.undrawn.value++;
 		await this.needs.run.ready();
-		if (!this.needs.run.current.value) return;
 
-		this.needs.layout.showsMachine.value = true;
-		await this.move(command, args);
+		if (this.needs.run.current.value) {
+			this.needs.layout.showsMachine.value = true;
+			await this.move(command, args);
+		}
+		this.undrawn.value--;
 	}
 
 	private async move(
