@@ -3,6 +3,7 @@
 pub mod bits;
 mod completion;
 mod document;
+mod frame;
 pub mod help;
 mod hover;
 mod microcode;
@@ -16,6 +17,8 @@ mod unfinished;
 
 pub use completion::Offered;
 pub use document::{Document, marks};
+#[cfg(test)]
+pub use frame::FrameRefusal;
 pub use microcode::MicroDocument;
 pub use navigation::RenameError;
 pub use structure::SymbolKind;

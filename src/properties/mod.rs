@@ -3,6 +3,7 @@
 mod analysis;
 mod checks;
 mod classes;
+mod frames;
 mod parsers;
 mod programs;
 mod runs;

@@ -37,18 +37,6 @@ pub enum ProgramError {
     Load(#[from] LoadError),
 }
 
-impl From<FileError> for String {
-    fn from(error: FileError) -> Self {
-        error.to_string()
-    }
-}
-
-impl From<ProgramError> for String {
-    fn from(error: ProgramError) -> Self {
-        error.to_string()
-    }
-}
-
 pub fn read_source(files: &Files, path: &str) -> Result<Arc<Source>, FileError> {
     let bytes = files(path)?;
     if bytes.len() as u64 > LARGEST_FILE {

@@ -404,3 +404,25 @@ fn a_broken_specification_says_why_and_another_tools_toml_says_nothing() {
         assert_has(&suite(&sandbox, "bad.toml", true)["problem"], words);
     }
 }
+
+#[test]
+fn a_frame_is_renumbered_in_one_edit_or_refused_with_a_reason() {
+    let source = "a: .EQUATE 0 ;😀 #2d\r\nb: .EQUATE 0 ;#2d\r\nSUBSP 2,i ;😀 #a #b\r\n\
+        DECI a,s\r\nADDSP 2,i ;😀 #a\r\nSTOP\r\n.END\r\n";
+    let (mut editor, _) = Editor::with(source);
+    let asked = json!({ "range": range(2, 0, 0), "context": { "only": ["refactor"] } });
+    let actions = editor.ask("codeAction", asked.clone());
+    assert_has(&actions[0]["title"], "Renumber");
+    assert_eq!(
+        editor.edited(&actions[0]["edit"]["changes"][URI]),
+        "a: .EQUATE 2 ;😀 #2d\r\nb: .EQUATE 0 ;#2d\r\nSUBSP 4,i ;😀 #a #b\r\n\
+        DECI a,s\r\nADDSP 4,i ;😀 #b #a\r\nSTOP\r\n.END\r\n"
+    );
+
+    editor.open(&source.replace("DECI a", "DECI 0"));
+    let refused = editor.ask("codeAction", asked)[0].take();
+    assert_has(&refused["disabled"]["reason"], "line 4");
+    assert_eq!(refused["edit"], Value::Null);
+    let unasked = editor.ask("codeAction", json!({ "range": range(2, 0, 0) }));
+    assert!(!each(&unasked, "/title").contains(&refused["title"]));
+}

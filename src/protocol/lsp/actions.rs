@@ -1,19 +1,60 @@
 //! The edits that an editor offers at the cursor.
 
-use lsp_types::{CodeActionKind, Range};
+use lsp_types::{CodeActionKind, CodeActionTriggerKind, Range};
 use serde_json::Value;
 
 use super::buffer::Buffer;
-use super::wire::{CodeAction, InRange, Reply, read};
+use super::wire::{ActionContext, CodeAction, CodeActions, Effect, Reply, read};
 use super::{Answer, diagnostics};
 use crate::diagnostic::{Diagnostic, Fix, Span};
 use crate::ide::{Document, Trial, marks};
 
+pub const KINDS: [CodeActionKind; 2] = [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE];
+
+impl ActionContext {
+    /// Asking for `refactor` asks for `refactor.rewrite` too.
+    fn wants(&self, kind: &CodeActionKind) -> bool {
+        let covers = |wanted: &CodeActionKind| kind.as_str().starts_with(wanted.as_str());
+        self.only
+            .as_ref()
+            .is_none_or(|only| only.iter().any(covers))
+    }
+
+    /// Whether the user asked, and not a light bulb. Only then is a refusal worth showing.
+    fn is_deliberate(&self) -> bool {
+        self.only.is_some() || self.trigger_kind == Some(CodeActionTriggerKind::INVOKED)
+    }
+}
+
 pub fn actions(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
-    let InRange { range } = read(params)?;
-    let mut trial = Trial::of(document);
-    let passes = |diagnostic: &Diagnostic, fix: &Fix| trial.passes(diagnostic, fix);
-    Ok(Reply::Actions(fixes(buffer, range, passes)))
+    let CodeActions { range, context } = read(params)?;
+    let mut actions = Vec::new();
+    if context.wants(&CodeActionKind::QUICKFIX) {
+        let mut trial = Trial::of(document);
+        let passes = |diagnostic: &Diagnostic, fix: &Fix| trial.passes(diagnostic, fix);
+        actions.extend(fixes(buffer, range, passes));
+    }
+    if !context.wants(&CodeActionKind::REFACTOR_REWRITE) {
+        return Ok(Reply::Actions(actions));
+    }
+
+    for action in document.frame_actions(range.start.line.saturating_add(1)) {
+        let effect = match action.edits {
+            Ok(edits) => Effect::Edit(buffer.workspace_edit(&edits)),
+            Err(why) if context.is_deliberate() => Effect::Disabled {
+                reason: why.to_string(),
+            },
+            Err(_) => continue,
+        };
+        actions.push(CodeAction {
+            title: action.title,
+            kind: CodeActionKind::REFACTOR_REWRITE,
+            diagnostics: Vec::new(),
+            effect,
+            is_preferred: false,
+        });
+    }
+    Ok(Reply::Actions(actions))
 }
 
 /// Those that mend a diagnostic on the lines of the range, or that change one of those lines.
@@ -41,7 +82,7 @@ pub fn fixes(
                 title: fix.title.clone(),
                 kind: CodeActionKind::QUICKFIX,
                 diagnostics: vec![diagnostics::shown(buffer, diagnostic)],
-                edit: buffer.workspace_edit(&fix.edits),
+                effect: Effect::Edit(buffer.workspace_edit(&fix.edits)),
                 is_preferred: rank == 0,
             });
         }

@@ -4,11 +4,11 @@
 //! variant of `Reply`.
 
 use lsp_types::{
-    CodeActionKind, CodeActionOptions, CompletionItem, CompletionItemKind, CompletionOptions,
-    DocumentHighlight, DocumentHighlightKind, DocumentSymbol, FoldingRange, FoldingRangeKind,
-    Hover, HoverContents, InlayHint, MarkupContent, MarkupKind, OneOf, Position,
-    PositionEncodingKind, RenameOptions, SemanticTokensFullOptions, SemanticTokensOptions,
-    ServerCapabilities, TextDocumentSyncKind, TextDocumentSyncOptions, TextEdit,
+    CodeActionOptions, CompletionItem, CompletionItemKind, CompletionOptions, DocumentHighlight,
+    DocumentHighlightKind, DocumentSymbol, FoldingRange, FoldingRangeKind, Hover, HoverContents,
+    InlayHint, MarkupContent, MarkupKind, OneOf, Position, PositionEncodingKind, RenameOptions,
+    SemanticTokensFullOptions, SemanticTokensOptions, ServerCapabilities, TextDocumentSyncKind,
+    TextDocumentSyncOptions, TextEdit,
 };
 use serde_json::Value;
 
@@ -40,7 +40,7 @@ pub fn capabilities() -> ServerCapabilities {
         work_done_progress_options: Default::default(),
     };
     let actions = CodeActionOptions {
-        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+        code_action_kinds: Some(actions::KINDS.into()),
         ..Default::default()
     };
     let tokens = SemanticTokensOptions {

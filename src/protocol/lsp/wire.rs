@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use lsp_types::{
-    CodeActionKind, CompletionItem, DocumentHighlight, DocumentSymbol, FoldingRange, Hover,
-    InitializeResult, InlayHint, LogMessageParams, Position, Range, SemanticTokens,
-    ShowMessageParams, TextDocumentContentChangeEvent, TextEdit,
+    CodeActionKind, CodeActionTriggerKind, CompletionItem, DocumentHighlight, DocumentSymbol,
+    FoldingRange, Hover, InitializeResult, InlayHint, LogMessageParams, Position, Range,
+    SemanticTokens, ShowMessageParams, TextDocumentContentChangeEvent, TextEdit,
 };
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -105,6 +105,20 @@ pub struct InRange {
 }
 
 #[derive(Deserialize)]
+pub struct CodeActions {
+    pub range: Range,
+    #[serde(default)]
+    pub context: ActionContext,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ActionContext {
+    pub only: Option<Vec<CodeActionKind>>,
+    pub trigger_kind: Option<CodeActionTriggerKind>,
+}
+
+#[derive(Deserialize)]
 pub struct References {
     pub position: Position,
     #[serde(default)]
@@ -164,8 +178,16 @@ pub struct CodeAction {
     pub title: String,
     pub kind: CodeActionKind,
     pub diagnostics: Vec<ShownDiagnostic>,
-    pub edit: WorkspaceEdit,
+    #[serde(flatten)]
+    pub effect: Effect,
     pub is_preferred: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Effect {
+    Edit(WorkspaceEdit),
+    Disabled { reason: String },
 }
 
 #[derive(Serialize)]
