@@ -1,7 +1,6 @@
 import { commands, type Disposable, Uri, window, workspace } from "vscode";
 import { ask, machineOptions } from "./core";
 import { nameOf } from "./files";
-import { autoFix } from "./fix";
 import type { Inputs } from "./input";
 import { shownProgram, start } from "./launch";
 import type { Testing } from "./testing";
@@ -84,7 +83,6 @@ export function registerCommands(
 		...Object.entries(aboutAFile).map(([name, run]) =>
 			registerCommand(name, (given: unknown) => run(fileFor(given))),
 		),
-		registerCommand("pep9.autoFix", autoFix),
 		registerCommand("pep9.writeObject", () => write("object", ".pepo")),
 		registerCommand("pep9.writeListing", () => write("listing", ".pepl")),
 		registerCommand("pep9.openExample", openExample),

@@ -3,14 +3,16 @@
 // VS Code's own shares one slot with the light bulb. While it waits for the
 // answer, it is dropped without a word if the bulb's turn comes, which follows
 // each move of the cursor, or if any extension registers for code actions, as
-// several do in the first seconds. So its key runs this in a Pep/9 file.
+// several do in the first seconds. The second also ends a request through
+// `vscode.executeCodeActionProvider`. So its key runs this in a Pep/9 file, which
+// asks the server itself.
+import { window, workspace } from "vscode";
 import {
 	type CodeAction,
 	CodeActionKind,
-	commands,
-	window,
-	workspace,
-} from "vscode";
+	CodeActionRequest,
+	type LanguageClient,
+} from "vscode-languageclient/node";
 
 async function choose(fixes: CodeAction[]): Promise<CodeAction | undefined> {
 	if (fixes.length === 0)
@@ -21,23 +23,25 @@ async function choose(fixes: CodeAction[]): Promise<CodeAction | undefined> {
 	return (await window.showQuickPick(choices))?.fix;
 }
 
-export async function autoFix(): Promise<void> {
+export async function autoFix(client: LanguageClient): Promise<void> {
 	const editor = window.activeTextEditor;
 	if (!editor) return;
 	const { document, selection } = editor;
 	const { version } = document;
 
-	const offered = await commands.executeCommand<CodeAction[]>(
-		"vscode.executeCodeActionProvider",
-		document.uri,
-		selection,
-		CodeActionKind.QuickFix.value,
-	);
+	const toServer = client.code2ProtocolConverter;
+	const answer = await client.sendRequest(CodeActionRequest.type, {
+		textDocument: toServer.asTextDocumentIdentifier(document),
+		range: toServer.asRange(selection),
+		context: { diagnostics: [], only: [CodeActionKind.QuickFix] },
+	});
+	const offered = (answer ?? []) as CodeAction[];
 	const fix = await choose(offered.filter(({ isPreferred }) => isPreferred));
 	if (!fix?.edit) return;
+	const edit = await client.protocol2CodeConverter.asWorkspaceEdit(fix.edit);
 
 	// A fix's positions are those of the text that it was made for.
 	if (document.version !== version)
 		throw new Error("The text changed before the fix came. Ask for it again.");
-	await workspace.applyEdit(fix.edit);
+	await workspace.applyEdit(edit);
 }

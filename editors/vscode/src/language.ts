@@ -1,6 +1,6 @@
 // The language client, over a channel to the core.
 import { MessageChannel } from "node:worker_threads";
-import { Disposable, window, workspace } from "vscode";
+import { commands, Disposable, window, workspace } from "vscode";
 import {
 	LanguageClient,
 	type MessageTransports,
@@ -9,6 +9,7 @@ import {
 } from "vscode-languageclient/node";
 import { Core, machineOptions } from "./core";
 import { nameOf } from "./files";
+import { autoFix } from "./fix";
 
 const LANGUAGES = ["pep9", "pep9-object", "pep9-microcode"];
 
@@ -58,6 +59,7 @@ export function startLanguage(): Disposable {
 	});
 	client.start();
 	return Disposable.from(
+		commands.registerCommand("pep9.autoFix", () => autoFix(client)),
 		workspace.onDidChangeConfiguration(
 			(event) => event.affectsConfiguration("pep9") && configure(),
 		),
