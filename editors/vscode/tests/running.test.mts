@@ -18,6 +18,9 @@ const code = await Code.on({
 		"DECI n,d / SUBSP 2,i / DECO 0,s / STOP / n: .BLOCK 2 / .END",
 	),
 	"three.pep": lines("DECO 1,i / DECO 2,i / DECO 3,i / STOP / .END"),
+	"array.pep": lines(
+		"LDWX 70,i / STWX v,x / STOP / v: .BLOCK 80 ;#2d40a / .END",
+	),
 	"sum.pep": projectFile("asm/recursion.pep"),
 });
 const { page } = code;
@@ -109,6 +112,21 @@ test("a finding is shown with the stack that it speaks of", async () => {
 	await code.sees("unbalanced-stack", ".exception-widget");
 	await code.picture.getByRole("button", { name: /^k: / }).waitFor();
 	await code.photograph("leak, stopped");
+	await code.stopDebugging();
+});
+
+test("a long array is folded, with the element that was written in view", async () => {
+	await code.open("array.pep");
+	await code.press("Debug from the First Instruction");
+	for (const line of [1, 2]) {
+		await isAt(line);
+		await toolbar(/^Step Over/);
+	}
+	await code.picture.getByRole("button", { name: /^v\[35\]: 70/ }).waitFor();
+	await code.picture
+		.getByRole("button", { name: "40 elements of v" })
+		.waitFor();
+	await code.photograph("array, stopped");
 	await code.stopDebugging();
 });
 
