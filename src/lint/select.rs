@@ -56,7 +56,7 @@ impl Selection {
 
     /// The finding that names this very mistake, at an earlier use of the same symbol.
     fn same_mistake(&self, suspect: &Suspect) -> Option<usize> {
-        let symbol = Topic::Symbol(suspect.symbol?);
+        let symbol = suspect.symbol?;
         let is_new_line = !self.explained.contains_key(&Topic::Line(suspect.at));
         if !is_new_line || !suspect.topics.contains(&symbol) {
             return None;

@@ -4,7 +4,7 @@ use super::Kind;
 use super::facts::{Line, LineId, Routine, RoutineId};
 use crate::diagnostic::{Diagnostic, Fix, Label, Severity};
 use crate::flow::contents::Variable;
-use crate::isa::Register;
+use crate::isa::{Address, Register};
 
 /// Something that a finding accounts for. Later findings about the same thing are held back.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -12,6 +12,8 @@ pub enum Topic {
     Line(LineId),
     /// By the line that defines it.
     Symbol(LineId),
+    /// A variable that is known only by its number.
+    Address(Address),
     /// All that a routine does with the stack.
     Frame(RoutineId),
     Variable(Variable),
@@ -31,8 +33,8 @@ pub struct Suspect {
     pub may_be_side_effect: bool,
     /// The routine that the line is in.
     pub routine: Option<RoutineId>,
-    /// The line that defines its operand.
-    pub symbol: Option<LineId>,
+    /// What its operand names.
+    pub symbol: Option<Topic>,
 }
 
 impl Suspect {
@@ -47,7 +49,7 @@ impl Suspect {
             diverts_control: false,
             may_be_side_effect: false,
             routine: at.routine().map(Routine::id),
-            symbol: at.definition().map(Line::id),
+            symbol: at.definition().map(|it| Topic::Symbol(it.id())),
         }
     }
 
@@ -117,8 +119,14 @@ impl Suspect {
     /// Accounts for the other uses of its operand. Its fix then mends those that have the same
     /// mistake too.
     pub fn covers_symbol(self) -> Self {
-        let symbol = self.symbol.map(Topic::Symbol);
+        let symbol = self.symbol;
         self.covers(symbol)
+    }
+
+    /// The same, for an operand that is a number.
+    pub fn covers_address(mut self, address: Address) -> Self {
+        self.symbol = Some(Topic::Address(address));
+        self.covers_symbol()
     }
 
     pub fn covers_symbol_defined_by<'f>(self, line: impl Into<Option<Line<'f>>>) -> Self {

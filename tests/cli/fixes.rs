@@ -158,6 +158,7 @@ fn one_fix_mends_every_use_of_a_name_that_has_the_mistake() {
         "DECI n,s / DECO n,s / STOP / n: .BLOCK 2",
         "SUBSP 2,i / DECI n,d / DECO n,d / ADDSP 2,i / STOP / n: .EQUATE 0",
         "SUBSP 2,i ;#n / DECI n,d / DECO n,d / ADDSP 2,i ;#n / STOP / n: .EQUATE 0 ;#2d",
+        "SUBSP 2,i / DECI 0,d / DECO 0,d / ADDSP 2,i / STOP",
         "DECI n,d / DECO n,d / STOP / n: .BLOCK 1 ;#1d / m: .BYTE 1",
     ];
     for echo in echoes {

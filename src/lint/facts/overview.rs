@@ -113,6 +113,12 @@ impl Facts<'_> {
         })
     }
 
+    /// Whether some instruction stores a byte or a word at `address` by mode `d`.
+    pub fn is_stored_to(&self, address: Address) -> bool {
+        let store = |width| self.direct_store(address, width);
+        store(Width::Byte).or(store(Width::Word)).is_some()
+    }
+
     fn first_direct_use(&self, direct: DirectUse) -> Option<Line<'_>> {
         let &id = self.overview().first_direct_uses.get(&direct)?;
         Some(self.line(id))

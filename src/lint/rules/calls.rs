@@ -3,13 +3,14 @@
 use super::Lint;
 use crate::isa::{Parts, Register};
 use crate::lint::Kind;
-use crate::lint::facts::{Access, Line, Routine};
+use crate::lint::facts::{Access, Holder, Line, Routine};
 use crate::lint::suspect::Suspect;
 use crate::text::count;
 
 pub const LINTS: &[Lint] = &[
     Lint::Instruction(local_below_sp),
     Lint::Instruction(argument_not_pushed),
+    Lint::Access(local_lost_to_a_call),
     Lint::Instruction(result_missed),
     Lint::Instruction(a_stored_after_malloc),
 ];
@@ -59,6 +60,39 @@ fn local_below_sp(call: Line) -> Option<Suspect> {
         return None;
     }
 
+    below_sp(store, call, read)
+}
+
+/// The same mistake, seen from the read, where branches lie between the store, the CALL and the
+/// read.
+///
+/// ```pep
+/// kept:  .EQUATE -2    ;should be 0
+///        DECI kept,s
+/// again: CALL show
+///        DECO kept,s
+/// ```
+///
+/// Quiet for a cell with no name, which is more likely an argument or a result.
+fn local_lost_to_a_call(read: Access) -> Option<Suspect> {
+    let at = read.at;
+    let is_below_sp = read.position < -at.depth()?;
+    if !is_below_sp || !read.is_plain_read() || !at.is_named() || !at.is_unset(read.end() - 1) {
+        return None;
+    }
+
+    let stores = at.last_writers(Holder::Cell(read.end() - 1)).lines;
+    let own = stores
+        .into_iter()
+        .filter(|it| it.name() == at.name() && it.routine() == at.routine());
+    let store = own.min_by_key(|it| it.id())?;
+    let is_above_it = |it: Line| it.depth().is_some_and(|depth| read.position < -depth);
+    let call = store.search(|it| it.is_call() && is_above_it(it))?;
+    below_sp(store.access()?, call, read)
+}
+
+fn below_sp(store: Access, call: Line, read: Access) -> Option<Suspect> {
+    let is_under_return_address = store.end() > -call.depth()? - 2;
     let name = store.at.cell_name();
     let verb = if is_under_return_address {
         "overwrites"

@@ -5,7 +5,7 @@ use super::code_stores::patched_part;
 use crate::asm::Literal;
 use crate::flow::values::Parity;
 use crate::flow::{Meaning, Use};
-use crate::isa::{Mode, Register, Width};
+use crate::isa::{Mode, Register};
 use crate::lint::facts::Line;
 use crate::lint::suspect::Suspect;
 use crate::lint::{Kind, misplaced_number, mode_advice};
@@ -13,6 +13,7 @@ use crate::lint::{Kind, misplaced_number, mode_advice};
 pub const LINTS: &[Lint] = &[
     Lint::Instruction(miscounted_address),
     Lint::Instruction(constant_as_address),
+    Lint::Instruction(character_as_offset),
 ];
 
 /// A hex number from here up may be the address of free memory, rather than a mask or a character.
@@ -70,7 +71,16 @@ fn constant_as_address(at: Line) -> Option<Suspect> {
         .only_a_hint_if(is_free_memory)
         .covers_symbol();
 
-    for mode in advice.modes {
+    // A number that is stored to is meant as a variable, in all its uses.
+    let is_variable = !at.is_named() && facts.is_stored_to(at.target());
+    if is_variable {
+        suspect = suspect.covers_address(at.target());
+    }
+    for mode in advice
+        .modes
+        .into_iter()
+        .filter(|&it| !is_variable || it != Mode::Immediate)
+    {
         suspect = suspect.fix(at.with_mode(mode));
     }
 
@@ -78,6 +88,29 @@ fn constant_as_address(at: Line) -> Option<Suspect> {
     if at.stores() && !at.is_named() {
         return Some(suspect.covers_frame());
     }
+    Some(suspect)
+}
+
+/// A character has mode `s`.
+///
+/// ```pep
+/// LDBA '?',s           ;should be '?',i
+/// ```
+///
+/// Quiet for a store, where the character itself cannot be meant either.
+fn character_as_offset(at: Line) -> Option<Suspect> {
+    let is_character = matches!(at.literal(), Some(Literal::Character(_)));
+    if !is_character || at.mode() != Mode::Stack {
+        return None;
+    }
+    let fix = at.with_mode(Mode::Immediate)?;
+
+    let operand = at.operand();
+    let message =
+        format!("`{operand}` is a character, but mode `s` takes it for an offset from SP");
+    let suspect = Suspect::warning(at, Kind::ConstantAsAddress, message)
+        .help(format!("for the value itself, write `{operand},i`"))
+        .fix(fix);
     Some(suspect)
 }
 
@@ -128,11 +161,8 @@ fn is_no_address(at: Line) -> bool {
 /// Whether anything may store a value at the operand's address, or a byte to either side of it.
 fn may_be_stored(at: Line) -> bool {
     let (facts, target) = (at.facts, at.target());
-    let is_stored = |address| {
-        let store = |width| facts.direct_store(address, width);
-        store(Width::Byte).or(store(Width::Word)).is_some()
-    };
-    facts.stores_through_pointers() || [target - 1, target, target + 1].into_iter().any(is_stored)
+    let around = [target - 1, target, target + 1];
+    facts.stores_through_pointers() || around.into_iter().any(|it| facts.is_stored_to(it))
 }
 
 /// In `field,x` the address is in X. So an offset is wrong there only if X is an index.

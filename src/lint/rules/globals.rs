@@ -35,7 +35,9 @@ fn printed_but_never_stored(at: Line) -> Option<Suspect> {
         return None;
     }
     let global = at.global().filter(|it| it.first.is(Dot::Block))?;
-    if global.label?.may_change() || may_be_reached(global) {
+    // A zero byte may be there to pad the byte after it into a word.
+    let takes_in_more = at.width().bytes() > global.size();
+    if takes_in_more || global.label?.may_change() || may_be_reached(global) {
         return None;
     }
 
@@ -61,12 +63,8 @@ fn printed_but_never_stored(at: Line) -> Option<Suspect> {
 
 fn may_be_reached(global: Global) -> bool {
     let (facts, start) = (global.first.facts, global.extent.start);
-    let is_stored = |address| {
-        let store = |width| facts.direct_store(address, width);
-        store(Width::Byte).or(store(Width::Word)).is_some()
-    };
-    let is_overlapped = is_stored(start)
-        || is_stored(start + 1) && global.size() > 1
+    let is_overlapped = facts.is_stored_to(start)
+        || facts.is_stored_to(start + 1) && global.size() > 1
         || facts.direct_store(start - 1, Width::Word).is_some();
 
     // Cells with a label each may be filled as one table, from any label before them.

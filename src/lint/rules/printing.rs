@@ -168,9 +168,11 @@ fn makes_number(maker: Line, patience: usize) -> bool {
     let Some(register) = maker.register().filter(|_| is_arithmetic && patience > 0) else {
         return maker.is_trap(Trap::DecimalInput);
     };
-    let inputs = maker.makers(Holder::LowByte(register)).lines;
-    inputs
+    let holders = [Holder::LowByte(register)]
         .into_iter()
+        .chain(maker.operand_holder());
+    holders
+        .flat_map(|holder| maker.makers(holder).lines)
         .any(|input| makes_number(input, patience - 1))
 }
 
