@@ -28,11 +28,26 @@ impl Checker {
             // Only the first step into data is a mistake of its own.
             Content::Data if came_from == Some(Content::Data) => None,
             Content::Data if self.stops_in_trailing_block(step) => None,
+            Content::Data if self.is_stop_written_as_data(step) => None,
             Content::Data => Some(Mistake::ExecutesData {
                 from: self.previous,
             }),
             _ => None,
         }
+    }
+
+    /// A lone zero byte that has no label, and that the main program runs on into, is its STOP.
+    fn is_stop_written_as_data(&self, step: &Step) -> bool {
+        let (Some(previous), Some(line)) = (self.previous, self.image.locate(step.before.pc))
+        else {
+            return false;
+        };
+        let before = self.image.locate(previous);
+        let fell_through = before.is_some_and(|it| it.statement.extent.end() == step.before.pc);
+
+        let is_lone_zero =
+            line.program.bytes_of(line.statement) == [0] && line.statement.label.is_none();
+        fell_through && is_lone_zero && step.operation == Operation::Stop && step.call.is_none()
     }
 
     /// The zeros of a `.BLOCK` after the main program's last instruction are as good as STOP.

@@ -6,6 +6,7 @@
 
 mod access;
 mod attention;
+mod below;
 mod control;
 mod finding;
 mod fit;
@@ -151,6 +152,7 @@ impl Checker {
         } else {
             self.mistake_in_program(step, state)
         };
+        let mistake = mistake.filter(|&mistake| !self.is_passed_below(mistake, step));
         let finding = mistake.and_then(|mistake| self.reports.admit(&self.image, pc, mistake));
 
         // The rules judge a step by what was known before it, so it is recorded last.

@@ -97,6 +97,7 @@ impl Classifier<'_> {
             // In `field,x` the address is in X, and an untagged name may serve as both.
             Mode::Indexed if is_tagged_offset() => Meaning::Constant,
             Mode::Direct | Mode::Indirect if is_offset() => Meaning::Constant,
+            Mode::Direct if self.is_placed_variable(statement) => Meaning::Doubtful,
             Mode::Direct => self.number_as_address(&number, operation),
             _ => Meaning::Other,
         }
@@ -127,6 +128,26 @@ impl Classifier<'_> {
             shape: ty.map(Cells::of).unwrap_or_default(),
             len: ty.map_or(0, Type::len),
         }
+    }
+
+    /// Whether an `.EQUATE` puts a variable in free memory: it is stored first, and read later.
+    fn is_placed_variable(&self, statement: &Statement) -> bool {
+        let first = |ways: [Use; 2]| {
+            let equate = statement.definition()?;
+            ways.into_iter()
+                .filter_map(|way| self.usage.first(equate, way))
+                .min()
+        };
+        let (Some(store), Some(read)) = (
+            first([Use::WordWritten, Use::ByteWritten]),
+            first([Use::WordRead, Use::ByteRead]),
+        ) else {
+            return false;
+        };
+
+        let is_free = (self.program.bytes.len()..LOWEST_SCRATCH.index())
+            .contains(&statement.target().index());
+        is_free && store < read
     }
 
     /// People write an address in hex, and a constant in decimal.
@@ -176,7 +197,9 @@ impl Classifier<'_> {
         let line = self.program.statement_at(number.target);
         let is_word_of_text =
             operation.width() == Width::Word && line.is_some_and(|it| it.is(Dot::Ascii));
-        object.label.is_none() || number.is_hex && !is_word_of_text
+        let has_no_other_name =
+            object.extent.start == number.target && object.is_only_for_show(self.program);
+        object.label.is_none() || has_no_other_name || number.is_hex && !is_word_of_text
     }
 
     /// A word may be read by either of its bytes, and a byte as either half of a word.

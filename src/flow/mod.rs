@@ -5,12 +5,12 @@
 //!
 //! | Analysis | Question |
 //! |---|---|
+//! | [`Usage`] | In what ways is a symbol used? |
 //! | [`Graph`] | Where can control go from an instruction? |
 //! | [`Routines`] | Which routine does an instruction belong to, and who calls that? |
 //! | [`Depths`] | How many bytes has the routine on the stack there? |
 //! | [`Frames`] | Which cells of the stack does a routine use, and which are its caller's? |
 //! | [`Liveness`] | Which registers and flags will still be read? |
-//! | [`Usage`] | In what ways is a symbol used? |
 //! | [`Data`] | Where does a variable or a string end, and where is the heap? |
 //! | [`Meaning`] | Is an operand a global, a local or only a number? |
 //!
@@ -34,6 +34,7 @@ pub mod graph;
 mod instruction;
 mod liveness;
 mod meaning;
+mod patches;
 mod routines;
 mod survey;
 mod usage;
@@ -71,13 +72,13 @@ pub struct Flow {
 
 impl Flow {
     pub fn of(program: &Program, map: MemoryMap) -> Self {
-        let graph = Graph::of(program);
+        let usage = Usage::of(program);
+        let graph = Graph::of(program, &usage);
         let routines = Routines::of(program, &graph);
         let depths = Depths::of(program, &graph, &routines);
         let frames = Frames::of(program, &graph, &routines, &depths);
         let liveness = Liveness::of(program, &graph);
 
-        let usage = Usage::of(program);
         let data = Data::of(program, &usage);
         let meanings = meaning::classify(program, &data, &usage, map);
 

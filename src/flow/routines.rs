@@ -13,7 +13,7 @@
 //!       RET
 //! ```
 
-use super::Graph;
+use super::graph::{Edge, Graph};
 use super::instruction::is_return;
 use crate::asm::Program;
 
@@ -37,7 +37,7 @@ pub struct Routines {
     /// A routine's id is its place here.
     pub all: Vec<Routine>,
     /// The edges from the code of one routine into that of another.
-    pub crossings: Vec<(usize, usize)>,
+    pub crossings: Vec<Edge>,
     /// For each statement, the id of its routine.
     owners: Vec<Option<usize>>,
 }
@@ -109,7 +109,7 @@ impl Routines {
                         self.owners[to] = Some(id);
                         waiting.push(to);
                     }
-                    Some(owner) if owner != id => self.crossings.push((index, to)),
+                    Some(owner) if owner != id => self.crossings.push(Edge { from: index, to }),
                     Some(_) => {}
                 }
             }
@@ -119,7 +119,7 @@ impl Routines {
     }
 
     fn mark_shared(&mut self) {
-        for &(from, to) in &self.crossings {
+        for &Edge { from, to } in &self.crossings {
             for id in [self.owners[from], self.owners[to]].into_iter().flatten() {
                 self.all[id].is_shared = true;
             }

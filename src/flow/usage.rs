@@ -163,7 +163,14 @@ fn step_stored(store: &Statement, earlier: &[Statement]) -> Option<Use> {
     let adds = computes(change, Compute::Add) || computes(change, Compute::Subtract);
     if adds && change.mode == Mode::Immediate && change.value == 1 {
         let is_same = computes(load, Compute::LoadWord) && load.definition() == store.definition();
-        return is_same.then_some(Use::Counted);
+        // Two steps of 1 in a row are a step of 2.
+        let is_second_step = matches!(earlier, [.., first, stored, _, _]
+   if (first.head, first.mode, first.value) == (change.head, change.mode, change.value) && stored.head == store.head && stored.definition() == store.definition());
+        return is_same.then_some(if is_second_step {
+            Use::Scaled
+        } else {
+            Use::Counted
+        });
     }
     (adds || computes(change, Compute::ShiftLeft)).then_some(Use::Scaled)
 }

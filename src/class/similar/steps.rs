@@ -4,7 +4,7 @@
 
 use super::idle;
 use crate::asm::{Dot, Program, Statement};
-use crate::flow::Graph;
+use crate::flow::{Graph, Usage};
 use crate::isa::{
     Compute, Condition, INSTRUCTIONS, MemoryMap, Mode, Operation, Register, Trap, Width,
 };
@@ -88,7 +88,7 @@ pub enum Scope<'s> {
 }
 
 pub fn of(program: &Program, map: MemoryMap, scope: Scope) -> Vec<Step> {
-    let graph = Graph::of(program);
+    let graph = Graph::of(program, &Usage::of(program));
     let runs = running(program, &graph, scope);
     let is_idle = match scope {
         Scope::Unfinished => vec![false; runs.len()],

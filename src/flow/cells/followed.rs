@@ -45,6 +45,13 @@ impl Followed {
         self.below(positions.end) & !self.below(positions.start)
     }
 
+    pub fn among(&self, positions: impl Iterator<Item = i32>) -> Bytes {
+        let bits = positions
+            .take(MOST_FOLLOWED)
+            .map(|position| self.within(position..position + 1));
+        bits.fold(0, |all, bit| all | bit)
+    }
+
     pub fn below(&self, end: i32) -> Bytes {
         let count = self.positions.partition_point(|&position| position < end);
         if count == MOST_FOLLOWED {

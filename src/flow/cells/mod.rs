@@ -36,12 +36,6 @@ struct State {
 }
 
 impl State {
-    const AT_ENTRY: Self = Self {
-        untouched: Bytes::MAX,
-        stored: 0,
-        fresh: 0,
-    };
-
     /// Where the cells cannot be followed, all count as stored.
     const UNKNOWN: Self = Self {
         untouched: 0,
@@ -49,13 +43,22 @@ impl State {
         fresh: Bytes::MAX,
     };
 
+    /// Parameters count as untouched too, so that a lint can tell which are read before being stored.
+    fn at_entry(handed: Bytes) -> Self {
+        Self {
+            untouched: !handed,
+            stored: handed,
+            fresh: handed,
+        }
+    }
+
     fn after(self, touch: Touch) -> Self {
         let touched = touch.reads | touch.writes;
         let first_stored = self.untouched & touch.writes;
         Self {
             untouched: (self.untouched & !touched) | touch.lost,
-            stored: (self.stored | first_stored) & !touch.lost,
-            fresh: (self.fresh & !touch.arguments) | touch.writes,
+            stored: ((self.stored | first_stored) & !touch.lost) | touch.left,
+            fresh: (self.fresh & !touch.arguments) | touch.writes | touch.left,
         }
     }
 
@@ -89,8 +92,10 @@ impl StackCells {
             for &index in &routine.body {
                 touches[index] = Touch::of(program, flow, &followed, index);
             }
+
+            let handed = followed.among(flow.frames.all[id].handed.iter().copied());
+            cells.states[routine.entry] = Some(State::at_entry(handed));
             cells.followed.push(followed);
-            cells.states[routine.entry] = Some(State::AT_ENTRY);
         }
 
         cells.carry_forward(flow, &touches);

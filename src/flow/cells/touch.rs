@@ -5,9 +5,10 @@
 use super::followed::{Bytes, Followed, MOST_FOLLOWED};
 use super::parameters;
 use crate::asm::Program;
-use crate::flow::Flow;
-use crate::flow::frames::{Access, access, address_taken};
-use crate::flow::instruction::is_opaque;
+use crate::flow::frames::{Access, access, address_taken, position_in_caller};
+use crate::flow::instruction::{is_opaque, stores};
+use crate::flow::{Flow, Meaning};
+use crate::isa::{Operation, Parts, Register};
 
 #[derive(Clone, Copy, Default)]
 pub struct Touch {
@@ -17,6 +18,8 @@ pub struct Touch {
     pub arguments: Bytes,
     /// Of a CALL: those below SP, which the return address and the routine's locals go over.
     pub lost: Bytes,
+    /// Of a CALL: those of the lost in which its routine leaves something.
+    pub left: Bytes,
 }
 
 impl Touch {
@@ -28,6 +31,7 @@ impl Touch {
             writes,
             arguments: 0,
             lost: 0,
+            left: 0,
         }
     }
 
@@ -40,7 +44,7 @@ impl Touch {
         }
 
         if let Some(access) = access(program, &flow.depths, index) {
-            return Self::of_access(followed, access);
+            return Self::of_access(flow, followed, access, depth);
         }
         if flow.graph.nodes[index].is_call {
             return Self::of_call(flow, followed, index, depth);
@@ -48,40 +52,49 @@ impl Touch {
         Self::of_address_taken(program, flow, followed, index)
     }
 
-    fn of_access(followed: &Followed, access: Access) -> Self {
-        // Which element X picks is not known.
-        if access.is_indexed {
-            return if access.writes {
-                Self::ANYTHING
-            } else {
-                Self::default()
-            };
-        }
-
+    fn of_access(flow: &Flow, followed: &Followed, access: Access, depth: i32) -> Self {
         let bytes = followed.within(access.positions());
-        if access.writes {
-            return Self::writing(bytes);
-        }
-        Self {
-            reads: bytes,
-            ..Self::default()
+        match (access.is_indexed, access.writes) {
+            (false, true) => Self::writing(bytes),
+            (false, false) => Self {
+                reads: bytes,
+                ..Self::default()
+            },
+            (true, true) => Self::of_element_stored(flow, followed, access, depth),
+            (true, false) => Self::default(),
         }
     }
 
-    /// A variable may be filled through its address. Only a trace tag tells how far it goes.
+    /// Which element X picks is not known. Only a trace tag tells where the array ends.
+    fn of_element_stored(flow: &Flow, followed: &Followed, array: Access, depth: i32) -> Self {
+        match flow.meanings[array.at] {
+            Meaning::Local { shape, len } if shape.are_several() => {
+                Self::writing(followed.within(array.position..array.position + i32::from(len)))
+            }
+            _ => Self::writing(!followed.below(array.position.min(-depth))),
+        }
+    }
+
+    /// A variable may be filled through its address. Again only a trace tag tells where it ends.
     fn of_address_taken(program: &Program, flow: &Flow, followed: &Followed, index: usize) -> Self {
         let Some(taken) = address_taken(program, &flow.graph, &flow.depths, index) else {
             return Self::default();
         };
-        let name = taken
-            .sum
-            .and_then(|sum| program.operand_name(&program.statements[sum]));
-        let Some(ty) = name.and_then(|name| program.tags.types.get(name)) else {
+        // SP itself may be kept as a frame pointer, and lead anywhere.
+        let Some(sum) = taken.sum.filter(|&sum| is_only_stored(program, flow, sum)) else {
             return Self::ANYTHING;
         };
 
-        let end = taken.position + i32::from(ty.len());
-        Self::writing(followed.within(taken.position..end))
+        let name = program.operand_name(&program.statements[sum]);
+        match name.and_then(|name| program.tags.types.get(name)) {
+            Some(ty) => {
+                Self::writing(followed.within(taken.position..taken.position + i32::from(ty.len())))
+            }
+            None => {
+                let top = flow.depths.at(index).map_or(i32::MIN, |depth| -depth);
+                Self::writing(!followed.below(taken.position.min(top)))
+            }
+        }
     }
 
     fn of_call(flow: &Flow, followed: &Followed, call: usize, depth: i32) -> Self {
@@ -89,13 +102,18 @@ impl Touch {
             return Self::ANYTHING;
         };
         let frame = &flow.frames.all[callee];
-        let moves_cells = flow.depths.own_pops[callee].is_some();
-        if frame.is_wild || moves_cells || frame.parameters.len() >= MOST_FOLLOWED {
+        let pushes_for_caller = flow.depths.own_pops[callee].is_some_and(|popped| popped <= 0);
+        if frame.is_wild || pushes_for_caller || frame.parameters.len() >= MOST_FOLLOWED {
             return Self::ANYTHING;
         }
 
+        let in_caller = |position: i32| position_in_caller(position, depth);
+        let out_of_reach = frame
+            .floor
+            .map_or(0, |floor| followed.below(in_caller(floor)));
         let mut touch = Self {
-            lost: followed.below(-depth),
+            lost: followed.below(-depth) & !out_of_reach,
+            left: followed.among(frame.left_behind.iter().rev().copied().map(in_caller)),
             ..Self::default()
         };
         for parameter in parameters(flow, callee) {
@@ -109,4 +127,23 @@ impl Touch {
         }
         touch
     }
+}
+
+/// Whether the address that `sum` leaves in A is stored as it is, and leads to no other.
+fn is_only_stored(program: &Program, flow: &Flow, sum: usize) -> bool {
+    let mut after = flow.graph.straight_after(sum);
+    let Some(store) = after.find(|&at| {
+        !program.statements[at]
+            .operation()
+            .is_some_and(Operation::moves_sp)
+    }) else {
+        return false;
+    };
+
+    let is_read_again = flow
+        .liveness
+        .after(&flow.graph, store)
+        .reads
+        .meets(Parts::low(Register::A));
+    stores(&program.statements[store]) && !is_read_again
 }

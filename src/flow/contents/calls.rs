@@ -6,7 +6,7 @@
 //! CALL  show
 //! ```
 
-use super::{Content, Contents, Store, Variable};
+use super::{Argument, Content, Contents, Store, Variable};
 use crate::flow::frames::{Access, position_in_caller};
 use crate::flow::instruction::stores;
 use crate::isa::Mode;
@@ -22,6 +22,13 @@ impl<'c> Contents<'c> {
     pub(super) fn note_call(&mut self, call: usize, found: &mut Vec<Store>) {
         let flow = self.flow;
         for callee in flow.routines.callees(&flow.graph, call).take(MOST_CALLEES) {
+            let left_behind = flow.frames.all[callee].left_behind.iter().rev();
+            for &position in left_behind.take(MOST_PARAMETERS) {
+                if let Some(result) = self.callers_cell(call, position) {
+                    self.add(result, Content::ANY);
+                }
+            }
+
             let mut last_position = None;
             for parameter in self.parameters(callee) {
                 let position = parameter.position;
@@ -55,7 +62,7 @@ impl<'c> Contents<'c> {
             .entry(parameter)
             .or_default()
             .arguments
-            .push((call, store));
+            .push(Argument { call, store });
     }
 
     fn parameters(&self, routine: usize) -> &'c [Access] {

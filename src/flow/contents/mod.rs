@@ -45,8 +45,15 @@ pub struct Record {
     pub content: Content,
     /// The instructions that name it, in the order of the source.
     pub uses: Vec<usize>,
-    /// For a parameter: each CALL, and the store of the argument if that was found.
-    pub arguments: Vec<(usize, Option<usize>)>,
+    /// For a parameter: one for each CALL.
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Argument {
+    pub call: usize,
+    /// The instruction that stores it, if that was found.
+    pub store: Option<usize>,
 }
 
 /// An instruction that gives a variable its value. For a parameter, it is the caller's.
@@ -119,10 +126,18 @@ impl<'c> Contents<'c> {
                     self.of_constant(label)
                 }
             }
-            Variable::Stack { routine, .. } if self.flow.routines.all[routine].is_shared => {
-                Content::ANY
+            Variable::Stack { routine, position } => {
+                let is_handed = self.flow.frames.all[routine].handed.contains(&position);
+                let is_return_address =
+                    position == 0 && self.flow.depths.own_pops[routine].is_some();
+                if is_handed || self.flow.routines.all[routine].is_shared {
+                    Content::ANY
+                } else if is_return_address {
+                    Content::OF_MANY
+                } else {
+                    Content::NOTHING
+                }
             }
-            Variable::Stack { .. } => Content::NOTHING,
         }
     }
 

@@ -54,11 +54,15 @@ fn first_free_address(program: &Program, allocator: &Statement) -> Option<Addres
     Some(pointer.target())
 }
 
-/// A `.BLOCK` at the very end that is called a heap, or is too small for what is done with it.
+/// Blank data at the very end that is called a heap, or is too small for what is done with it.
 fn open_last_block(program: &Program, usage: &Usage, objects: &[Object]) -> Option<Address> {
     let last = objects.last()?;
     let is_at_end = last.extent.end().index() == program.bytes.len();
-    if !is_at_end || !program.statements[last.first].is(Dot::Block) {
+    let is_blank = program
+        .bytes_of(&program.statements[last.first])
+        .iter()
+        .all(|&byte| byte == 0);
+    if !is_at_end || !is_blank {
         return None;
     }
 

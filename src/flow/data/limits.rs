@@ -5,13 +5,14 @@
 use super::Object;
 use crate::asm::{Dot, Program};
 use crate::flow::{Usage, Use};
-use crate::isa::Extent;
+use crate::isa::{Extent, Operation};
 
 /// How far a string that starts in `object` may go.
 pub fn text(program: &Program, usage: &Usage, object: &Object, next: Option<&Object>) -> Extent {
     match next {
         Some(next) if carries_text_on(program, usage, object, next) => joined(object, next.text),
         Some(next) if is_terminator(program, next) => joined(object, next.extent),
+        _ if is_before_stop(program, object) => joined(object, Extent::new(object.extent.end(), 1)),
         _ => object.extent,
     }
 }
@@ -25,7 +26,7 @@ pub fn reach(
     is_heap: bool,
 ) -> Option<Extent> {
     if let Some(next) = next
-        && form_a_table(program, object, next)
+        && (form_a_table(program, object, next) || are_rows(program, object, next))
     {
         return Some(joined(object, next.reach?));
     }
@@ -42,16 +43,26 @@ fn joined(object: &Object, more: Extent) -> Extent {
     )
 }
 
+/// STOP is a zero byte, so it ends a string as well as any other.
+fn is_before_stop(program: &Program, object: &Object) -> bool {
+    let after = program.statement_at(object.extent.end());
+    after.is_some_and(|it| it.operation() == Some(Operation::Stop))
+}
+
 /// A text may have a label on each of its lines, or on a character that the program fills in.
 fn carries_text_on(program: &Program, usage: &Usage, object: &Object, next: &Object) -> bool {
     let last_byte = program.bytes.get((object.extent.end() - 1).index());
-    if !program.statements[object.first].is(Dot::Ascii) || last_byte == Some(&0) {
+    let first = &program.statements[object.first];
+    let is_text = first.is(Dot::Ascii) || first.is(Dot::Byte);
+    if !is_text || last_byte == Some(&0) {
         return false;
     }
 
-    let is_next_line = last_byte == Some(&b'\n')
-        && program.statements[next.first].is(Dot::Ascii)
-        && !next.is_mentioned(program);
+    // After a line of `.ASCII` that breaks off anywhere else, the zero has more likely been forgotten.
+    let is_at_break = first.is(Dot::Byte) || last_byte == Some(&b'\n');
+    let is_next_line = is_at_break
+        && program.statements[next.first].head == first.head
+        && next.is_only_for_show(program);
 
     let last_line = program.statement_at(next.extent.end() - 1);
     let is_filled_in = next.is_used(usage, &[Use::ByteWritten, Use::WrittenIndexed])
@@ -61,12 +72,18 @@ fn carries_text_on(program: &Program, usage: &Usage, object: &Object, next: &Obj
     is_next_line || is_filled_in
 }
 
-/// Whether an object is a zero that is written out, and is there only to end a string.
+/// Whether an object is a zero that nothing names, so that it stays one.
 fn is_terminator(program: &Program, object: &Object) -> bool {
     let first = &program.statements[object.first];
-    let is_written_out = first.is(Dot::Byte) || first.is(Dot::Word) || first.is(Dot::Ascii);
+
     let is_zero = program.bytes_of(first).iter().all(|&byte| byte == 0);
-    is_written_out && is_zero && !object.is_mentioned(program)
+    is_zero && !object.is_mentioned(program)
+}
+
+/// Each row of a matrix may have a label, of which only the first is used.
+fn are_rows(program: &Program, object: &Object, next: &Object) -> bool {
+    let is_alike = program.statements[object.first].head == program.statements[next.first].head;
+    is_alike && object.extent.len == next.extent.len && next.is_only_for_show(program)
 }
 
 /// Separately labelled cells may form a table:

@@ -50,6 +50,11 @@ impl Object {
         program.label_of(&program.statements[self.label?])
     }
 
+    /// Whether it has a label, which nothing uses.
+    pub fn is_only_for_show(&self, program: &Program) -> bool {
+        self.label.is_some() && !self.is_mentioned(program)
+    }
+
     /// Whether any operand is its label.
     fn is_mentioned(&self, program: &Program) -> bool {
         let symbol = self.name(program).and_then(|name| program.symbol(name));
@@ -80,7 +85,7 @@ impl Data {
             let shape = if is_heap {
                 Cells::Unknown
             } else {
-                shape::of_object(program, usage, object)
+                shape::of_object(program, usage, object, next)
             };
             let text = limits::text(program, usage, object, next);
             let reach = limits::reach(program, object, next, text, is_heap);

@@ -34,7 +34,17 @@ impl Cells {
     }
 }
 
-pub fn of_object(program: &Program, usage: &Usage, object: &Object) -> Cells {
+/// `next` is the object that starts where this one ends.
+pub fn of_object(
+    program: &Program,
+    usage: &Usage,
+    object: &Object,
+    next: Option<&Object>,
+) -> Cells {
+    if next.is_some_and(|next| is_padding(program, usage, object, next)) {
+        return Cells::Unknown;
+    }
+
     let is_text = program.statements[object.first].is(Dot::Ascii);
     let is_one_byte = object.extent.len == 1 && !is_text;
 
@@ -47,6 +57,23 @@ pub fn of_object(program: &Program, usage: &Usage, object: &Object) -> Cells {
         Some(_) if is_text => Cells::Fields,
         Some(tagged) => tagged,
     }
+}
+
+/// Whether a byte is only there to make a word with the byte after it:
+///
+/// ```pep
+/// code:   .BYTE 0    ;for DECO
+/// letter: .BYTE 0    ;for STBA
+/// ```
+fn is_padding(program: &Program, usage: &Usage, high: &Object, low: &Object) -> bool {
+    let is_zero = program.bytes_of(&program.statements[high.first]) == [0];
+    let stays_so = high.label.is_some_and(|label| !usage.may_change(label));
+    let is_low_a_byte = low.extent.len == 1 && low.is_used(usage, &[Use::ByteWritten]);
+    high.extent.len == 1
+        && is_zero
+        && stays_so
+        && is_low_a_byte
+        && !low.is_used(usage, &[Use::WordRead])
 }
 
 /// Whether an object with no tags holds several words, and is indexed by words alone.

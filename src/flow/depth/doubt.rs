@@ -4,6 +4,7 @@
 //! spreads forward from there, and through a RET to what follows each CALL of the routine.
 
 use super::{Code, Depths, Trust, growth, is_opaque};
+use crate::flow::graph::Edge;
 use crate::flow::instruction::is_return;
 
 /// The depth before an instruction deserves no more than this trust.
@@ -56,8 +57,8 @@ impl Depths {
         for conflict in &self.conflicts {
             doubts.push(Doubt::unknown(conflict.to));
         }
-        for &(from, to) in &code.routines.crossings {
-            doubts.push(self.doubt_of_crossing(code, from, to));
+        for &crossing in &code.routines.crossings {
+            doubts.push(self.doubt_of_crossing(code, crossing));
         }
 
         for index in code.graph.reachable() {
@@ -78,7 +79,7 @@ impl Depths {
     }
 
     /// The code that is entered was measured for its owner, not for the routine that comes in.
-    fn doubt_of_crossing(&self, code: Code, from: usize, to: usize) -> Doubt {
+    fn doubt_of_crossing(&self, code: Code, Edge { from, to }: Edge) -> Doubt {
         let pushed = growth(&code.program.statements[from]);
         let arriving = self.stacks[from].depth.zip(pushed);
         let agrees = arriving.map(|(depth, more)| depth + more) == self.stacks[to].depth

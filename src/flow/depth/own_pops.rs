@@ -8,11 +8,12 @@
 //!       RET
 //! ```
 //!
-//! A routine that steps over data after its CALL does the same, and pops 0 bytes.
+//! A routine that steps over data after its CALL does the same, and pops 0 bytes. One that pushes a
+//! word for its caller pops -2.
 
 use super::{Code, Depths};
 use crate::flow::MAIN;
-use crate::flow::instruction::{computes, signed};
+use crate::flow::instruction::{computes, is_return, signed};
 use crate::isa::{Compute, Mode, Operation, Width};
 
 impl Depths {
@@ -24,6 +25,17 @@ impl Depths {
         }
         let routine = &code.routines.all[id];
         let popped = -self.stacks[*routine.returns.first()?].depth?;
+        let stores_word_at = |position: i32| {
+            routine.body.iter().any(|&at| {
+                let operation = code.program.statements[at].operation();
+                matches!(operation, Some(Operation::Store(_, Width::Word)))
+                    && self.position_of_operand(code, at) == Some(position)
+            })
+        };
+
+        if popped < 0 && stores_word_at(0) && self.carries_return_address_down(code, id, popped) {
+            return Some(popped);
+        }
 
         // Without one of these, such a load and store are a parameter at the wrong offset.
         let is_above_entry = |&at: &usize| self.stacks[at].depth.is_some_and(|depth| depth < 0);
@@ -38,13 +50,35 @@ impl Depths {
             computes(&code.program.statements[at], Compute::LoadWord)
                 && self.position_of_operand(code, at) == Some(0)
         };
-        let stores_it = |&at: &usize| {
-            let operation = code.program.statements[at].operation();
-            matches!(operation, Some(Operation::Store(_, Width::Word)))
-                && self.position_of_operand(code, at) == Some(popped)
-        };
-        let moves_it = routine.body.iter().any(loads_it) && routine.body.iter().any(stores_it);
+
+        let moves_it = routine.body.iter().any(loads_it) && stores_word_at(popped);
         moves_it.then_some(popped)
+    }
+
+    /// Whether a routine that leaves bytes on the stack has put its return address on top of them.
+    fn carries_return_address_down(&self, code: Code, id: usize, top: i32) -> bool {
+        let mut carrier = None;
+        for &at in &code.routines.all[id].body {
+            let position = self.position_of_operand(code, at);
+            match code.program.statements[at].operation() {
+                Some(Operation::Compute(Compute::LoadWord, register)) if position == Some(0) => {
+                    carrier = Some(register)
+                }
+                Some(Operation::Compute(Compute::AddSp | Compute::SubtractSp, _)) => {}
+                Some(Operation::Compute(_, register)) if carrier == Some(register) => {
+                    carrier = None
+                }
+                // It is the last thing that the routine does, or this is a parameter being copied to a local.
+                Some(Operation::Store(register, Width::Word))
+                    if carrier == Some(register) && position == Some(top) =>
+                {
+                    let next = code.graph.nodes[at].next;
+                    return next.is_some_and(|next| is_return(&code.program.statements[next]));
+                }
+                _ => {}
+            }
+        }
+        false
     }
 
     /// For mode `s`, how far the operand lies above where the CALL put the return address.

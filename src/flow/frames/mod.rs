@@ -12,10 +12,11 @@
 
 mod access;
 mod arguments;
+mod below;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-pub use access::{Access, access, address_taken};
+pub use access::{Access, TakenAddress, access, address_taken};
 
 use super::instruction::{computes, is_opaque};
 use super::routines::Routine;
@@ -47,10 +48,19 @@ pub struct Frame {
     pub accesses: Vec<Access>,
     /// One access of each kind to each of its caller's cells.
     pub parameters: Vec<Access>,
+    /// The positions below the return address that some caller fills. See `below`.
+    pub handed: BTreeSet<i32>,
+    /// Those that may hold a result when it has returned.
+    pub left_behind: BTreeSet<i32>,
+    /// The lowest position that it can write, if it calls nothing.
+    pub floor: Option<i32>,
     /// Lowest position first. A name has one cell: the first that it is used for.
     pub names: Vec<NamedCell>,
     /// How many bytes of parameters it touches.
     pub reach: i32,
+    /// The positions of the lowest cell that it stores in, and of the highest.
+    lowest_store: Option<i32>,
+    highest_store: Option<i32>,
     /// It may write cells of the stack that `accesses` does not show.
     pub is_wild: bool,
     /// It has a MOVSPA.
@@ -65,13 +75,17 @@ pub struct Frames {
     parameter_bytes: HashMap<usize, i32>,
     /// For each SUBSP of arguments, its CALL.
     prepared_calls: HashMap<usize, usize>,
+    /// For each CALL that hands arguments down below its return address, their positions.
+    handed_down: HashMap<usize, Vec<i32>>,
 }
 
 impl Frames {
     pub fn of(program: &Program, graph: &Graph, routines: &Routines, depths: &Depths) -> Self {
         let mut frames = Self::default();
         for (id, routine) in routines.all.iter().enumerate() {
-            frames.all.push(Frame::of(program, depths, id, routine));
+            frames
+                .all
+                .push(Frame::of(program, graph, depths, id, routine));
         }
 
         for call in graph.calls() {
@@ -84,7 +98,82 @@ impl Frames {
                 frames.prepared_calls.insert(push, call);
             }
         }
+
+        frames.find_cells_below(program, graph, routines, depths);
+        frames.mark_far_reaching(graph, routines, depths);
         frames
+    }
+
+    fn find_cells_below(
+        &mut self,
+        program: &Program,
+        graph: &Graph,
+        routines: &Routines,
+        depths: &Depths,
+    ) {
+        // Worked out once for each routine, however many callers it has.
+        let mut wanted = vec![None; self.all.len()];
+
+        for call in graph.calls() {
+            let (Some(caller), Some(depth)) = (routines.owner(call), depths.at(call)) else {
+                continue;
+            };
+            // Most routines store nothing below a return address, and need no search.
+            if self.all[caller]
+                .lowest_store
+                .is_none_or(|it| it >= position_in_caller(0, depth))
+            {
+                continue;
+            }
+
+            let Some(callee) = routines.only_callee(graph, call) else {
+                continue;
+            };
+
+            let wanted = wanted[callee].get_or_insert_with(|| below::read_first(&self.all[callee]));
+            let mut handed = below::stored_before(program, graph, depths, call);
+            handed.retain(|position| wanted.contains(position));
+            if !handed.is_empty() {
+                self.all[callee].handed.extend(&handed);
+                self.handed_down.insert(call, handed);
+            }
+        }
+
+        if self.has_cells_below() {
+            for frame in &mut self.all {
+                frame.left_behind = below::left_behind(frame);
+            }
+        }
+    }
+
+    /// A helper may store past its caller's return address, in the cells of the caller before that.
+    /// For that one, the routine in the middle has then written what its own accesses do not show.
+    fn mark_far_reaching(&mut self, graph: &Graph, routines: &Routines, depths: &Depths) {
+        for call in graph.calls() {
+            let (Some(caller), Some(depth)) = (routines.owner(call), depths.at(call)) else {
+                continue;
+            };
+            let Some(callee) = routines.only_callee(graph, call) else {
+                continue;
+            };
+
+            let highest_store = self.all[callee].highest_store;
+            if highest_store.is_some_and(|it| position_in_caller(it, depth) >= FIRST_PARAMETER) {
+                self.all[caller].is_wild = true;
+            }
+        }
+    }
+
+    /// Whether the program passes anything below a return address.
+    pub fn has_cells_below(&self) -> bool {
+        !self.handed_down.is_empty()
+    }
+
+    /// Whether the byte that a routine has at `position` is stored for it before this CALL.
+    pub fn is_handed_down(&self, call: usize, position: i32) -> bool {
+        self.handed_down
+            .get(&call)
+            .is_some_and(|positions| positions.contains(&position))
     }
 
     /// The bytes that were pushed for a CALL.
@@ -99,7 +188,7 @@ impl Frames {
 }
 
 impl Frame {
-    fn of(program: &Program, depths: &Depths, id: usize, routine: &Routine) -> Self {
+    fn of(program: &Program, graph: &Graph, depths: &Depths, id: usize, routine: &Routine) -> Self {
         let body = || routine.body.iter().copied();
         let accesses: Vec<Access> = body()
             .filter_map(|at| access(program, depths, at))
@@ -107,6 +196,11 @@ impl Frame {
 
         let takes_addresses =
             body().any(|at| computes(&program.statements[at], Compute::MoveSpToA));
+        let may_point_at_callers_cells = body().any(|at| {
+            let is_of_local = |taken: TakenAddress| taken.sum.is_some() && taken.position < 0;
+            computes(&program.statements[at], Compute::MoveSpToA)
+                && !address_taken(program, graph, depths, at).is_some_and(is_of_local)
+        });
         let indexes_callers_cells = accesses
             .iter()
             .any(|access| access.is_indexed && access.writes && access.position >= 0);
@@ -114,10 +208,21 @@ impl Frame {
             let statement = &program.statements[at];
             is_opaque(program, statement) || statement.mode.uses_stack() && depths.at(at).is_none()
         });
-        let is_wild =
-            takes_addresses || indexes_callers_cells || has_unknown_access || routine.is_shared;
+        let is_wild = may_point_at_callers_cells
+            || indexes_callers_cells
+            || has_unknown_access
+            || routine.is_shared;
+
+        let stored = || accesses.iter().filter(|it| it.writes).map(|it| it.position);
+        let lowest_store = stored().min();
+        let calls_nothing = !body().any(|at| graph.nodes[at].is_call);
 
         Self {
+            handed: BTreeSet::new(),
+            left_behind: BTreeSet::new(),
+            floor: calls_nothing.then_some(lowest_store.unwrap_or(0).min(0)),
+            lowest_store,
+            highest_store: stored().max(),
             parameters: parameters(&accesses),
             names: named_cells(program, &accesses),
             reach: if id == MAIN { 0 } else { reach(&accesses) },

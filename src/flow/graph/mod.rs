@@ -7,17 +7,20 @@
 //!        STOP          ;nowhere
 //! ```
 //!
-//! The edges are first read off the instructions one by one. Then `reach` takes away those that no
-//! run can follow, and marks what can be reached from the start.
+//! The edges are first read off the instructions one by one. Then `settled` and `reach` take away
+//! those that no run can follow, and `reach` marks what can be reached from the start.
 
 mod landing;
 mod reach;
+mod settled;
 mod table;
 
 use std::ops::Range;
 
 pub use landing::Landing;
 
+use super::patches::patched_by;
+use super::{Usage, Use};
 use crate::asm::{Program, Statement};
 use crate::isa::{Address, Mode, Operation};
 
@@ -30,6 +33,8 @@ const MORE_TARGETS_PER_STATEMENT: usize = 8;
 pub struct Node {
     /// The instruction that follows in memory, if control can go on to it.
     pub next: Option<usize>,
+    /// Whether control can pass it, to whatever follows. For a CALL, see [`Graph::call_returns`].
+    pub goes_on: bool,
     /// Its part of [`Graph::targets`].
     jumps: Range<usize>,
     pub is_call: bool,
@@ -40,6 +45,8 @@ pub struct Node {
     pub is_reachable: bool,
     /// Some branch or CALL goes to it.
     pub is_target: bool,
+    /// The program changes it on purpose, so it may not be what the source says.
+    pub is_patched: bool,
 }
 
 /// A step of control. Edges sort by where they arrive.
@@ -66,7 +73,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn of(program: &Program) -> Self {
+    pub fn of(program: &Program, usage: &Usage) -> Self {
         let mut graph = Self {
             nodes: vec![Node::default(); program.statements.len()],
             start: Landing::at(program, start_address(program)).code(),
@@ -74,10 +81,16 @@ impl Graph {
         };
         for (index, statement) in program.statements.iter().enumerate() {
             if let Some(operation) = statement.operation() {
-                graph.nodes[index] = graph.read_node(program, statement, operation);
+                graph.nodes[index] = graph.read_node(program, usage, statement, operation);
+            }
+        }
+        for statement in &program.statements {
+            if let Some(index) = patched_by(program, statement) {
+                graph.nodes[index].is_patched = true;
             }
         }
 
+        graph.settle_branches(program, usage);
         graph.sort_edges();
         graph.find_returns(program);
         graph.find_reachable(program);
@@ -87,18 +100,20 @@ impl Graph {
     fn read_node(
         &mut self,
         program: &Program,
+        usage: &Usage,
         statement: &Statement,
         operation: Operation,
     ) -> Node {
         let first = self.targets.len();
         if operation.jumps() {
-            self.add_targets(program, statement);
+            self.add_targets(program, usage, statement);
         }
         let jumps = first..self.targets.len();
 
         let following = Landing::at(program, statement.extent.end()).code();
         Node {
             next: following.filter(|_| operation.falls_through()),
+            goes_on: operation.falls_through(),
             is_call: operation == Operation::Call,
             is_open: operation.jumps() && jumps.is_empty(),
             jumps,
@@ -106,15 +121,17 @@ impl Graph {
         }
     }
 
-    fn add_targets(&mut self, program: &Program, jump: &Statement) {
+    fn add_targets(&mut self, program: &Program, usage: &Usage, jump: &Statement) {
         if jump.mode == Mode::Immediate {
             self.targets
                 .extend(Landing::at(program, jump.target()).code());
             return;
         }
 
+        // A table that is stored to is a variable, which may hold any address.
+        let is_variable = usage.of_operand(jump, &[Use::WordWritten, Use::WrittenIndexed]);
         let room = MOST_TARGETS + MORE_TARGETS_PER_STATEMENT * self.nodes.len();
-        if self.targets.len() < room {
+        if !is_variable && self.targets.len() < room {
             self.targets.extend(table::entries(program, jump.target()));
         }
     }

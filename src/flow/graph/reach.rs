@@ -74,12 +74,13 @@ impl Graph {
 
     fn may_leave_graph(&self, program: &Program, index: usize) -> bool {
         let (node, statement) = (&self.nodes[index], &program.statements[index]);
-        if node.is_open || statement.operation() == Some(Operation::ReturnFromTrap) {
+        let is_redirected = node.is_patched && statement.operation().is_some_and(Operation::jumps);
+        if node.is_open || is_redirected || statement.operation() == Some(Operation::ReturnFromTrap)
+        {
             return true;
         }
 
-        let goes_on = statement.operation().is_some_and(Operation::falls_through)
-            && (!node.is_call || self.call_returns(index));
+        let goes_on = node.goes_on && (!node.is_call || self.call_returns(index));
         // Data that starts with a zero is a STOP. Any other may do anything.
         let following = program.bytes.get(statement.extent.end().index());
         goes_on && node.next.is_none() && following.is_some_and(|&byte| byte != 0)

@@ -37,10 +37,11 @@ impl Step<'_> {
         &self.program.statements[self.index]
     }
 
-    /// The operand, if it is written in the instruction.
+    /// The operand, if it is written in the instruction and stays so.
     fn immediate(&self) -> Option<u16> {
         let statement = self.statement();
-        (statement.mode == Mode::Immediate).then_some(statement.value)
+        let is_patched = self.flow.graph.nodes[self.index].is_patched;
+        (statement.mode == Mode::Immediate && !is_patched).then_some(statement.value)
     }
 
     fn call_changes(&self, register: Register) -> bool {

@@ -38,7 +38,7 @@ impl Facts<'_> {
 
     pub fn crossings(&self) -> impl Iterator<Item = Crossing<'_>> {
         let crossings = self.flow.routines.crossings.iter();
-        crossings.map(|&(from, to)| Crossing {
+        crossings.map(|&graph::Edge { from, to }| Crossing {
             from: self.numbered(from),
             to: self.numbered(to),
         })
@@ -66,6 +66,11 @@ impl<'f> Line<'f> {
     /// Whether some RET of its routine can be reached from it.
     pub fn can_return(self) -> bool {
         self.node().can_return
+    }
+
+    /// Whether control can pass it, to whatever follows. A branch that is always taken does not.
+    pub fn goes_on(self) -> bool {
+        self.node().goes_on
     }
 
     /// For a CALL, whether what it calls can return.

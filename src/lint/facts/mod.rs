@@ -9,6 +9,7 @@ mod data;
 mod edits;
 mod line;
 mod overview;
+mod parts;
 mod pointees;
 mod registers;
 mod routine;
@@ -35,6 +36,7 @@ use crate::flow::contents::Contents;
 use crate::flow::values::Values;
 use crate::isa::{Address, MemoryMap};
 use overview::Overview;
+use parts::KnownParts;
 
 pub struct Facts<'f> {
     pub program: &'f Program,
@@ -48,6 +50,7 @@ pub struct Facts<'f> {
     overview: OnceCell<Overview>,
     /// What is left of the budget for searches.
     steps_left: Cell<usize>,
+    known_parts: OnceCell<KnownParts>,
 }
 
 impl<'f> Facts<'f> {
@@ -62,6 +65,7 @@ impl<'f> Facts<'f> {
             instructions: Vec::new(),
             overview: OnceCell::new(),
             steps_left: Cell::new(trail::budget(program.statements.len())),
+            known_parts: OnceCell::new(),
         };
 
         let known = facts.reachable().filter(|line| !line.is_opaque());

@@ -54,9 +54,9 @@ impl<'f> WordVariable<'f> {
     pub fn arguments(self) -> impl Iterator<Item = Argument<'f>> {
         let facts = self.user.facts;
         let arguments = self.record.arguments.iter().take(MOST_LOOKED_AT);
-        arguments.map(move |&(call, store)| Argument {
-            call: facts.numbered(call),
-            store: store.map(|store| facts.numbered(store)),
+        arguments.map(move |argument| Argument {
+            call: facts.numbered(argument.call),
+            store: argument.store.map(|store| facts.numbered(store)),
         })
     }
 

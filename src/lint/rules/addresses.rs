@@ -81,6 +81,9 @@ fn wants_value(at: Line, global: Global) -> bool {
     if at.is_trap(Trap::HexOutput) {
         return at.is_used(&[Use::WordWritten]);
     }
+    if measures_array(at, global) {
+        return false;
+    }
     if !at.facts.follows_pointers() {
         return true;
     }
@@ -96,6 +99,18 @@ fn wants_value(at: Line, global: Global) -> bool {
         }
         _ => true,
     }
+}
+
+/// The label after an array, less the array's own, is its size.
+fn measures_array(load: Line, end: Global) -> bool {
+    let Some(next) = load.next() else {
+        return false;
+    };
+    let subtracts_address = next.does(Compute::Subtract) && next.mode() == Mode::Immediate;
+    subtracts_address
+        && next
+            .global()
+            .is_some_and(|array| array.size() > 2 && array.extent.end() == end.extent.start)
 }
 
 /// A pointer that walks an array may be compared with the label after it.
@@ -197,6 +212,11 @@ fn text_for_address(at: Line) -> Option<Suspect> {
 fn holds_characters(global: Global) -> bool {
     if global.is_text() || global.shape == Cells::Bytes {
         return true;
+    }
+
+    // A text may have a word before it, such as its length.
+    if global.first.is(Dot::Word) {
+        return false;
     }
 
     let is_odd_buffer = global.size() % 2 == 1 && global.is_used(&[Use::Taken]);

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Lint;
+use crate::flow::signed;
 use crate::isa::{Compute, Mode, Operation, Trap};
 use crate::lint::Kind;
 use crate::lint::facts::{Conflict, Facts, Line, Routine, RoutineId};
@@ -79,7 +80,11 @@ fn routines_that_keep_a_list(facts: &Facts) -> HashSet<RoutineId> {
     }
 
     let keeps_list = |routine: &Routine| {
-        let uses_list = || popping.contains(&routine.id()) || routine.body().any(reads_list);
+        let uses_list = || {
+            popping.contains(&routine.id())
+                || routine.body().any(reads_list)
+                || counts_on_more_turns(*routine)
+        };
         routine.body().any(|at| at.growth().is_none())
             || pushing.contains(&routine.id()) && uses_list()
     };
@@ -88,6 +93,25 @@ fn routines_that_keep_a_list(facts: &Facts) -> HashSet<RoutineId> {
         .filter(keeps_list)
         .map(Routine::id)
         .collect()
+}
+
+/// Whether a routine pops or reads more than all its SUBSPs would push if each ran once.
+fn counts_on_more_turns(routine: Routine) -> bool {
+    let pushes = routine
+        .body()
+        .filter_map(Line::growth)
+        .filter(|&bytes| bytes > 0);
+    let pushed: i32 = pushes.sum();
+
+    routine.body().any(|at| {
+        let pops_more = at.growth().is_some_and(|bytes| -bytes > pushed);
+        // In any other routine, that could be a parameter.
+        let reads_deeper = routine.is_main()
+            && at.mode() == Mode::Stack
+            && !at.is_named()
+            && signed(at.value()) >= pushed;
+        pops_more || reads_deeper
+    })
 }
 
 fn reads_list(at: Line) -> bool {

@@ -3,7 +3,7 @@
 
 use super::Lint;
 use crate::flow::{Meaning, Use};
-use crate::isa::{Mode, Width};
+use crate::isa::{Mode, Register, Width};
 use crate::lint::facts::Line;
 use crate::lint::suspect::Suspect;
 use crate::lint::{Kind, misplaced_number};
@@ -42,8 +42,14 @@ fn store_by_label(at: Line) -> Option<Suspect> {
     Some(suspect)
 }
 
-/// Whether the program gives a labelled instruction a new opcode, and then runs it.
+/// Whether the program gives a labelled instruction a new opcode or operand, and then runs it.
 pub fn is_patched(code: Line) -> bool {
+    // The operand has no label of its own, so it is reached with X = 1.
+    let by_index = code.first_use_of_label(Use::WrittenIndexed);
+    if by_index.is_some_and(|store| store.held(Register::X).constant == Some(1)) {
+        return code.is_reachable();
+    }
+
     let Some(store) = code.first_use_of_label(Use::ByteWritten) else {
         return false;
     };

@@ -1,5 +1,6 @@
 //! Recognises a loop that counts an index up to a limit. The lints are in `bounds`.
 
+use crate::flow::values::Parity;
 use crate::isa::{Compute, Condition, Operation, Parts, Register};
 use crate::lint::facts::Line;
 
@@ -21,6 +22,8 @@ pub struct CountingLoop<'f> {
     /// Whether the element is still used when the counter equals what it is compared with.
     pub includes_limit: bool,
     step: u32,
+    /// It goes over the low bytes of words, so it never equals an even limit.
+    is_odd: bool,
     /// How often the counter is doubled to make the index.
     doublings: usize,
 }
@@ -93,6 +96,7 @@ impl<'f> CountingLoop<'f> {
             branch,
             includes_limit: includes_limit(branch, guard.is_some())?,
             step,
+            is_odd: at.held(Register::X).parity == Parity::Odd,
             doublings: after_test.filter(|&&it| is_doubling(it)).count(),
         })
     }
@@ -104,7 +108,9 @@ impl<'f> CountingLoop<'f> {
         }
 
         let limit = u32::from(limit);
-        let counter = if self.includes_limit {
+        let counter = if self.includes_limit && self.is_odd {
+            limit.checked_sub(1)? | 1
+        } else if self.includes_limit {
             limit - limit % self.step
         } else {
             limit.checked_sub(self.step)?

@@ -69,7 +69,11 @@ fn element_at_other_width(at: Line) -> Option<Suspect> {
     if !moves_element(at) || field_width(at).is_some() {
         return None;
     }
-    let width = declared_width(at).or_else(|| width_by_use(at))?;
+    let width = match declared_width(at) {
+        Some(width) => width,
+        None if at.has_steady_width() => return None,
+        None => width_by_use(at)?,
+    };
 
     let x = at.held(Register::X);
     let is_on_purpose = match width {

@@ -156,7 +156,8 @@ fn runs_on_into_data(at: Line) -> Option<Suspect> {
     let ends_program = at.is_in_main() && data.downward().all(|line| !line.is_instruction());
     let is_stop =
         data.bytes().first() == Some(&0) && data.label().is_none() && !data.is(Dot::Ascii);
-    if ends_program && is_stop {
+    let is_lone_zero = data.extent().len == 1 && at.is_in_main();
+    if is_stop && (ends_program || is_lone_zero) {
         return None;
     }
 
@@ -196,7 +197,7 @@ fn runs_off_the_end(at: Line) -> Option<Suspect> {
 }
 
 fn goes_on_to_no_instruction(at: Line) -> bool {
-    if at.next().is_some() || !at.operation().falls_through() || at.next_in_memory().is_some() {
+    if at.next().is_some() || !at.goes_on() || at.next_in_memory().is_some() {
         return false;
     }
 

@@ -78,6 +78,8 @@ fn result_not_stored(access: Access) -> Option<Suspect> {
         .related(call, "after this CALL")
         .related(stored.map(|it| it.at), "it stores in another cell here")
         .help("check the offset of the result, here and in the routine")
+        // A translator may load a result after every CALL, whether or not there is one.
+        .only_a_hint_if(at.is_dead())
         .covers_frame_of(callee)
         .covers_symbol()
         .covers_frame();

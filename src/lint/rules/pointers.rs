@@ -72,6 +72,10 @@ fn indexed_pointer(at: Line) -> Option<Suspect> {
 /// Quiet if the global may be the first cell of a table.
 fn indexed_global_pointer(at: Line) -> Option<Suspect> {
     let global = at.global()?;
+    // A jump has no mode `n`, so this is how it follows a pointer.
+    if at.jumps() {
+        return None;
+    }
     if at.mode() != Mode::Indexed || global.size() != 2 || !global.stands_alone() {
         return None;
     }

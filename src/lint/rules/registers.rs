@@ -106,7 +106,8 @@ fn makes_no_sense_on_zero(at: Line) -> bool {
         Compute::Negate,
         Compute::And,
     ];
-    LEAVE_ZERO.iter().any(|&it| at.does(it))
+    let clears = at.does(Compute::And) && at.immediate() == Some(0);
+    !clears && LEAVE_ZERO.iter().any(|&it| at.does(it))
         || is_compared_with_constant(at)
         || at.prints_character()
 }

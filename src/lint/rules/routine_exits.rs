@@ -102,7 +102,8 @@ fn branches_to_caller(Crossing { from, to }: Crossing) -> Option<Suspect> {
     let (routine, other) = (from.routine()?, to.routine()?);
     let is_tail_call = !other.is_main() && other.entry() == to;
     let runs_into_main = other.is_main() && from.next() == Some(to);
-    if routine.is_main() || is_tail_call || runs_into_main {
+    let has_popped_return_address = from.depth_after() == Some(-2);
+    if routine.is_main() || is_tail_call || runs_into_main || has_popped_return_address {
         return None;
     }
 
