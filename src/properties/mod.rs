@@ -4,6 +4,8 @@ mod analysis;
 mod checks;
 mod classes;
 mod frames;
+mod generator;
+mod oracle;
 mod parsers;
 mod programs;
 mod runs;
