@@ -163,32 +163,26 @@ impl Command {
     /// A command is known by its name, a short form, or any start of its name that no other has.
     pub fn find(word: &str) -> Result<&'static Self, CommandError> {
         let lower = word.to_ascii_lowercase();
-        let exact = COMMANDS
-            .iter()
-            .find(|command| command.name() == lower || command.short.contains(&lower.as_str()));
-        let begun: Vec<&Self> = COMMANDS
-            .iter()
-            .filter(|command| command.name().starts_with(&lower))
-            .collect();
+        let is_exact = |it: &&Self| it.name() == lower || it.short.contains(&lower.as_str());
+        if let Some(command) = COMMANDS.iter().find(is_exact) {
+            return Ok(command);
+        }
+
+        let is_begun = |it: &&Self| it.name().starts_with(&lower);
+        let begun: Vec<&Self> = COMMANDS.iter().filter(is_begun).collect();
+        if let [command] = begun[..] {
+            return Ok(command);
+        }
+
         let word = excerpt(word);
-        let message = match (exact, &begun[..]) {
-            (Some(command), _) | (None, &[command]) => return Ok(command),
-            (None, []) => match nearest(&lower, COMMANDS.iter().map(Self::name)) {
-                Some(name) => format!("unknown command `{word}`; did you mean `{name}`?"),
-                None => format!("unknown command `{word}`; `help` lists the commands"),
-            },
-            (None, several) => {
-                format!(
-                    "`{word}` could be {}",
-                    several
-                        .iter()
-                        .map(|it| it.name())
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            }
-        };
-        Err(CommandError::NotUnderstood(message))
+        if !begun.is_empty() {
+            let names: Vec<&str> = begun.into_iter().map(Self::name).collect();
+            return not_understood(format!("`{word}` could be {}", names.join(", ")));
+        }
+        not_understood(match nearest(&lower, COMMANDS.iter().map(Self::name)) {
+            Some(name) => format!("unknown command `{word}`; did you mean `{name}`?"),
+            None => format!("unknown command `{word}`; `help` lists the commands"),
+        })
     }
 
     pub fn misused(&self) -> CommandError {
@@ -196,29 +190,25 @@ impl Command {
     }
 
     pub fn help(&self) -> String {
-        let short = (!self.short.is_empty()).then(|| format!("Also: {}", self.short.join(", ")));
-        let terms = TERMS
-            .iter()
-            .filter(|(term, _)| self.usage.contains(term))
-            .map(|(_, meaning)| meaning.to_string());
-        [format!("{}: {}.", self.usage, self.summary)]
-            .into_iter()
-            .chain(short)
-            .chain(terms)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let mut lines = vec![format!("{}: {}.", self.usage, self.summary)];
+        if !self.short.is_empty() {
+            lines.push(format!("Also: {}", self.short.join(", ")));
+        }
+
+        for (term, meaning) in TERMS {
+            if self.usage.contains(term) {
+                lines.push(meaning.into());
+            }
+        }
+        lines.join("\n")
     }
 
     pub fn overview() -> String {
-        let line = |it: &Self| {
-            format!(
-                "{:25}{:4}{}\n",
-                it.usage,
-                it.short.first().unwrap_or(&""),
-                it.summary
-            )
-        };
-        COMMANDS.iter().map(line).collect::<String>()
-            + "An empty line repeats the last command that moved."
+        let mut text = String::new();
+        for command in &COMMANDS {
+            let short = command.short.first().unwrap_or(&"");
+            text += &format!("{:25}{short:4}{}\n", command.usage, command.summary);
+        }
+        text + "An empty line repeats the last command that moved."
     }
 }

@@ -27,76 +27,62 @@ fn row(scope: Scope, name: String, variable: &Variable) -> Row {
 }
 
 /// A row for each element or field.
-fn rows(
-    scope: Scope,
-    Named {
-        name,
-        variable,
-        storage,
-    }: Named,
-) -> Vec<Row> {
+fn rows(scope: Scope, cell: Named) -> Vec<Row> {
+    let (name, variable) = (cell.name, cell.variable);
     let extent = variable.extent();
-    if storage == Storage::ReturnAddress {
-        let target = Address(scope.state.memory.word(extent.start));
-        let line = scope
-            .image
-            .locate(target)
-            .map(|place| format!(" line {}", place.statement.line));
-        vec![Row {
+
+    if cell.storage == Storage::ReturnAddress {
+        let value = return_address_text(scope, extent.start);
+        return vec![Row {
             extent,
             name,
-            value: format!("{target}{}", line.unwrap_or_default()),
-        }]
-    } else if name.is_empty() && !variable.is_tagged && extent.len > 2 {
-        vec![Row {
+            value,
+        }];
+    }
+
+    let is_untagged_stretch = name.is_empty() && !variable.is_tagged && extent.len > 2;
+    if is_untagged_stretch {
+        let value = format!("{} without tags", count(extent.len, "byte"));
+        return vec![Row {
             extent,
             name,
-            value: format!("{} without tags", count(extent.len, "byte")),
-        }]
-    } else if matches!(variable.ty.shape, Shape::Scalar(_))
-        || scope.parts(&variable).nth(MOST_PARTS).is_some()
-    {
-        vec![row(scope, name, &variable)]
-    } else {
-        scope
-            .parts(&variable)
-            .map(|(suffix, part)| {
-                row(
-                    scope,
-                    format!("{name}{suffix}").trim_start_matches('.').into(),
-                    &part,
-                )
-            })
-            .collect()
+            value,
+        }];
+    }
+
+    let is_scalar = matches!(variable.ty.shape, Shape::Scalar(_));
+    if is_scalar || scope.parts(&variable).nth(MOST_PARTS).is_some() {
+        return vec![row(scope, name, &variable)];
+    }
+
+    let mut rows = Vec::new();
+    for (suffix, part) in scope.parts(&variable) {
+        let path = format!("{name}{suffix}");
+        rows.push(row(scope, path.trim_start_matches('.').into(), &part));
+    }
+    rows
+}
+
+fn return_address_text(scope: Scope, cell: Address) -> String {
+    let target = Address(scope.state.memory.word(cell));
+    match scope.image.locate(target) {
+        Some(place) => format!("{target} line {}", place.statement.line),
+        None => target.to_string(),
     }
 }
 
 /// The frame's title, and its cells.
 pub fn stack_rows(scope: Scope, frame: &Frame) -> (String, Vec<Row>) {
-    (
-        scope.image.frame_line(scope.state, frame.index),
-        scope
-            .cells(frame)
-            .into_iter()
-            .flat_map(|cell| rows(scope, cell))
-            .collect(),
-    )
+    let title = scope.image.frame_line(scope.state, frame.index);
+    let cells = scope.cells(frame).into_iter();
+    (title, cells.flat_map(|cell| rows(scope, cell)).collect())
 }
 
 pub fn heap_rows(scope: Scope, object: &Block) -> (String, Vec<Row>) {
-    let title = format!(
-        "{} from {}",
-        count(object.extent.len, "byte"),
-        scope.image.position(object.site)
-    );
-    (
-        title,
-        scope
-            .heap_cells(object)
-            .into_iter()
-            .flat_map(|cell| rows(scope, cell))
-            .collect(),
-    )
+    let size = count(object.extent.len, "byte");
+    let title = format!("{size} from {}", scope.image.position(object.site));
+    let cells = scope.heap_cells(object).into_iter();
+    (title, cells.flat_map(|cell| rows(scope, cell)).collect())
 }
 
 pub fn global_rows(scope: Scope<'_>) -> impl Iterator<Item = Row> {
@@ -107,34 +93,36 @@ pub fn global_rows(scope: Scope<'_>) -> impl Iterator<Item = Row> {
 
 pub fn stack_text(session: &Session, only: Option<usize>) -> Result<String, CommandError> {
     let scope = session.scope();
-    let (sp, total) = (scope.state.cpu.sp, scope.state.calls.depth() + 1);
-    let line = |row: &Row| {
-        format!(
-            "\n    {} {:>5},s  {:12} {}",
-            row.extent.start,
-            row.extent.start.above(sp) as i16,
-            row.name,
-            row.value
-        )
-    };
-    let draw = |frame: Frame| {
-        let (title, rows) = stack_rows(scope, &frame);
-        title + &rows.iter().map(line).collect::<String>()
-    };
-    let Some(index) = only else {
-        let rest = (total > MOST_BLOCKS)
-            .then(|| format!("... and {}", count(total - MOST_BLOCKS, "more frame")));
-        return Ok(scope
-            .frames()
-            .take(MOST_BLOCKS)
-            .map(draw)
-            .chain(rest)
-            .collect::<Vec<_>>()
-            .join("\n"));
-    };
-    scope.frames().nth(index).map(draw).ok_or_else(|| {
-        CommandError::NotNow(format!("the stack has only {}", count(total, "frame")))
-    })
+    let total = scope.state.calls.depth() + 1;
+
+    if let Some(index) = only {
+        let Some(frame) = scope.frames().nth(index) else {
+            let message = format!("the stack has only {}", count(total, "frame"));
+            return Err(CommandError::NotNow(message));
+        };
+        return Ok(frame_text(scope, &frame));
+    }
+
+    let frames = scope.frames().take(MOST_BLOCKS);
+    let mut texts: Vec<String> = frames.map(|frame| frame_text(scope, &frame)).collect();
+    if total > MOST_BLOCKS {
+        let hidden = count(total - MOST_BLOCKS, "more frame");
+        texts.push(format!("... and {hidden}"));
+    }
+    Ok(texts.join("\n"))
+}
+
+fn frame_text(scope: Scope, frame: &Frame) -> String {
+    let (mut text, rows) = stack_rows(scope, frame);
+    for row in rows {
+        let address = row.extent.start;
+        let offset = address.above(scope.state.cpu.sp) as i16;
+        text += &format!(
+            "\n    {address} {offset:>5},s  {:12} {}",
+            row.name, row.value
+        );
+    }
+    text
 }
 
 pub fn globals_text(scope: Scope) -> String {
@@ -149,26 +137,27 @@ pub fn globals_text(scope: Scope) -> String {
 }
 
 pub fn heap_text(scope: Scope) -> String {
-    let objects = scope.allocations.objects();
     if scope.allocations.allocator().is_none() {
         return "The heap is traced only in a program that has a routine `malloc` and a heap for it.".into();
-    } else if objects.is_empty() {
+    }
+    let objects = scope.allocations.objects();
+    if objects.is_empty() {
         return "The heap is empty.".into();
     }
+
+    let mut lines = Vec::new();
     let hidden = objects.len().saturating_sub(MOST_BLOCKS);
-    let mut lines: Vec<String> = (hidden > 0)
-        .then(|| format!("{} ...", count(hidden, "earlier object")))
-        .into_iter()
-        .collect();
-    for (title, rows) in objects[hidden..]
-        .iter()
-        .map(|object| heap_rows(scope, object))
-    {
+    if hidden > 0 {
+        lines.push(format!("{} ...", count(hidden, "earlier object")));
+    }
+
+    for object in &objects[hidden..] {
+        let (title, rows) = heap_rows(scope, object);
         lines.push(title);
-        lines.extend(
-            rows.iter()
-                .map(|row| format!("    {}  {:8} {}", row.extent.start, row.name, row.value)),
-        );
+        for row in rows {
+            let address = row.extent.start;
+            lines.push(format!("    {address}  {:8} {}", row.name, row.value));
+        }
     }
     lines.join("\n")
 }

@@ -13,31 +13,29 @@ const BYTES_IN_LINE: u32 = 16;
 
 /// `extent` as its address, its bytes in hex, padded to `width` bytes, and its text.
 pub fn dump_line(memory: &Memory, extent: Extent, width: usize) -> String {
-    let bytes = || extent.addresses().map(|address| memory.byte(address));
-    let hex: String = bytes().map(|byte| format!("{byte:02X} ")).collect();
-    let text: String = bytes()
-        .map(|byte| {
-            if byte.is_ascii_graphic() || byte == b' ' {
-                byte.into()
-            } else {
-                '.'
-            }
-        })
-        .collect();
-    format!("{:04X}  {hex:1$} {text}", extent.start.0, 3 * width)
+    let mut hex = String::new();
+    let mut text = String::new();
+    for address in extent.addresses() {
+        let byte = memory.byte(address);
+        let is_printable = byte.is_ascii_graphic() || byte == b' ';
+        hex += &format!("{byte:02X} ");
+        text.push(if is_printable { byte.into() } else { '.' });
+    }
+
+    let hex_width = 3 * width;
+    format!("{:04X}  {hex:hex_width$} {text}", extent.start.0)
 }
 
 /// The address of a line and its first object bytes, 13 columns wide.
 pub fn listing_columns(program: &Program, line: u32) -> String {
-    let statement = program
-        .statement_on(line)
-        .filter(|statement| statement.extent.len > 0);
-    format!(
-        "{:13}",
-        statement
-            .map(|it| format!("{:04X} {}", it.address().0, program.code_of(it)))
-            .unwrap_or_default()
-    )
+    let columns = match program.statement_on(line) {
+        Some(statement) if statement.extent.len > 0 => {
+            let code = program.code_of(statement);
+            format!("{:04X} {code}", statement.address().0)
+        }
+        _ => String::new(),
+    };
+    format!("{columns:13}")
 }
 
 /// Which of its meanings an `.EQUATE` was taken in, if that may be a surprise.
@@ -65,69 +63,57 @@ pub fn value_line(
     text: &str,
     expression: &Expression,
 ) -> Result<String, CommandError> {
-    let note = reading_note(scope, expression)
-        .map(|note| format!(", {note}"))
-        .unwrap_or_default();
-    Ok(format!(
-        "{text} = {}{note}",
-        scope.show(&scope.evaluate_whole(expression)?)
-    ))
+    let value = scope.show(&scope.evaluate_whole(expression)?);
+    Ok(match reading_note(scope, expression) {
+        Some(note) => format!("{text} = {value}, {note}"),
+        None => format!("{text} = {value}"),
+    })
 }
 
 pub fn breakpoint_line(session: &Session, point: &Breakpoint) -> String {
-    let condition = point
-        .condition
-        .as_ref()
-        .map(|condition| format!(" if {}", condition.text))
-        .unwrap_or_default();
-    format!(
-        "Breakpoint {} at {} ({}){condition}",
-        point.number,
-        session.image().position(point.address),
-        point.address
-    )
+    let (number, address) = (point.number, point.address);
+    let position = session.image().position(address);
+    let line = format!("Breakpoint {number} at {position} ({address})");
+
+    match &point.condition {
+        Some(condition) => format!("{line} if {}", condition.text),
+        None => line,
+    }
 }
 
 pub fn breakpoint_list(session: &Session) -> String {
-    let breaks = session
-        .breakpoints
-        .breaks
-        .iter()
-        .map(|point| (point.number, breakpoint_line(session, point)));
-    let watches = session.breakpoints.watches.iter().map(|it| {
-        (
-            it.number,
-            format!("Watchpoint {} on {}", it.number, it.text),
-        )
-    });
-    let mut lines: Vec<(u32, String)> = breaks.chain(watches).collect();
-    lines.sort();
-    let lines: Vec<String> = lines.into_iter().map(|(_, line)| line).collect();
-    if lines.is_empty() {
-        "No breakpoints or watchpoints.".into()
-    } else {
-        lines.join("\n")
+    let mut numbered = Vec::new();
+    for point in &session.breakpoints.breaks {
+        numbered.push((point.number, breakpoint_line(session, point)));
     }
+    for watch in &session.breakpoints.watches {
+        let line = format!("Watchpoint {} on {}", watch.number, watch.text);
+        numbered.push((watch.number, line));
+    }
+    if numbered.is_empty() {
+        return "No breakpoints or watchpoints.".into();
+    }
+
+    numbered.sort();
+    let lines: Vec<String> = numbered.into_iter().map(|(_, line)| line).collect();
+    lines.join("\n")
 }
 
 pub fn registers(session: &Session) -> String {
     let (words, flags) = CpuPart::NAMES.split_at(4);
-    let word = |&(name, part): &(&str, CpuPart)| {
-        format!(
-            "{:2} = {}\n",
-            name.to_uppercase(),
-            session.scope().show(&Value::Cpu(part))
-        )
-    };
-    let flag = |&(name, part): &(&str, CpuPart)| {
-        format!(
-            "{}={}",
-            name.to_uppercase(),
-            part.read(&session.state().cpu)
-        )
-    };
-    words.iter().map(word).collect::<String>()
-        + &flags.iter().map(flag).collect::<Vec<_>>().join(" ")
+
+    let mut text = String::new();
+    for &(name, part) in words {
+        let value = session.scope().show(&Value::Cpu(part));
+        text += &format!("{:2} = {value}\n", name.to_uppercase());
+    }
+
+    let mut settings = Vec::new();
+    for &(name, part) in flags {
+        let bit = part.read(&session.state().cpu);
+        settings.push(format!("{}={bit}", name.to_uppercase()));
+    }
+    text + &settings.join(" ")
 }
 
 /// Two columns: `*` for a breakpoint, and `>` for the next instruction.
@@ -143,55 +129,62 @@ fn margin(session: &Session, address: Option<Address>) -> String {
 }
 
 pub fn disassembly(session: &Session, start: Address, count: Option<u32>) -> String {
-    let (image, memory) = (session.image(), &session.state().memory);
-    let extent_at =
-        |address: Address| Extent::new(address, decode(memory.byte(address)).instruction.size());
-    let line = |extent: Extent| {
-        let code: String = extent
-            .addresses()
-            .map(|address| format!("{:02X}", memory.byte(address)))
-            .collect();
-        let label = image
-            .name_at(extent.start)
-            .map(|name| format!("{name}:"))
-            .unwrap_or_default();
-        let text = image.instruction_at(memory, extent.start);
-        format!(
-            "{} {:04X}  {code:6}  {label:9} {text}",
-            margin(session, Some(extent.start)),
-            extent.start.0
-        )
-    };
-    let extents = std::iter::successors(Some(extent_at(start)), |last| Some(extent_at(last.end())));
+    let memory = &session.state().memory;
     let count = (count.unwrap_or(LISTED_LINES) as usize).min(Address::COUNT);
-    extents.take(count).map(line).collect::<Vec<_>>().join("\n")
+
+    let mut lines = Vec::new();
+    let mut address = start;
+    for _ in 0..count {
+        let size = decode(memory.byte(address)).instruction.size();
+        let extent = Extent::new(address, size);
+        lines.push(instruction_line(session, extent));
+        address = extent.end();
+    }
+    lines.join("\n")
+}
+
+fn instruction_line(session: &Session, extent: Extent) -> String {
+    let (image, memory) = (session.image(), &session.state().memory);
+    let address = extent.start;
+
+    let bytes = extent.addresses().map(|address| memory.byte(address));
+    let code: String = bytes.map(|byte| format!("{byte:02X}")).collect();
+    let label = match image.name_at(address) {
+        Some(name) => format!("{name}:"),
+        None => String::new(),
+    };
+
+    let margin = margin(session, Some(address));
+    let text = image.instruction_at(memory, address);
+    format!("{margin} {:04X}  {code:6}  {label:9} {text}", address.0)
 }
 
 pub fn output_text(session: &Session) -> String {
     let (lost, bytes) = session.output();
     let text = latin1_to_string(bytes.strip_suffix(b"\n").unwrap_or(bytes));
-    match lost {
-        0 if bytes.is_empty() => "Nothing has been printed.".into(),
-        0 => text.into(),
-        _ => format!(
-            "The first {} of the output are no longer kept.\n{text}",
-            count(lost, "byte")
-        )
-        .trim_end()
-        .into(),
+
+    if lost > 0 {
+        let lost = count(lost, "byte");
+        let text = format!("The first {lost} of the output are no longer kept.\n{text}");
+        return text.trim_end().into();
     }
+    if bytes.is_empty() {
+        return "Nothing has been printed.".into();
+    }
+    text.into()
 }
 
 impl Console {
     pub fn display_lines(&self, session: &Session) -> Vec<String> {
-        let line = |(number, Condition { text, expression }): (u32, &Condition)| {
-            format!(
-                "{number}: {}",
-                value_line(session.scope(), text, expression)
-                    .unwrap_or_else(|error| format!("{text}: {error}"))
-            )
-        };
-        (1..).zip(&self.displays).map(line).collect()
+        let mut lines = Vec::new();
+        for (index, Condition { text, expression }) in self.displays.iter().enumerate() {
+            let shown = match value_line(session.scope(), text, expression) {
+                Ok(line) => line,
+                Err(error) => format!("{text}: {error}"),
+            };
+            lines.push(format!("{}: {shown}", index + 1));
+        }
+        lines
     }
 
     pub(super) fn display_list(&self, session: &Session) -> String {
@@ -205,18 +198,15 @@ impl Console {
     pub(super) fn dump(&mut self, session: &Session, start: Address, len: u32) -> String {
         let len = len.clamp(1, Address::COUNT as u32);
         self.dumped = Some((start, start + len as u16));
-        let line = |offset: u32| {
-            let extent = Extent::new(
-                start + offset as u16,
-                BYTES_IN_LINE.min(len - offset) as u16,
-            );
-            dump_line(&session.state().memory, extent, BYTES_IN_LINE as usize)
-        };
-        (0..len)
-            .step_by(BYTES_IN_LINE as usize)
-            .map(line)
-            .collect::<Vec<_>>()
-            .join("\n")
+
+        let memory = &session.state().memory;
+        let mut lines = Vec::new();
+        for offset in (0..len).step_by(BYTES_IN_LINE as usize) {
+            let line_len = BYTES_IN_LINE.min(len - offset);
+            let extent = Extent::new(start + offset as u16, line_len as u16);
+            lines.push(dump_line(memory, extent, BYTES_IN_LINE as usize));
+        }
+        lines.join("\n")
     }
 
     /// The lines around `centre`, or around the present line, or else those after the last ones listed.
@@ -224,43 +214,38 @@ impl Console {
         let present = session
             .place()
             .map(|place| (place.program, place.statement.line));
-        let Some((program, line)) = centre
-            .or(present)
-            .or(session.image().shown().map(|program| (program, 1)))
-        else {
+        let top = session.image().shown().map(|program| (program, 1));
+        let Some((program, line)) = centre.or(present).or(top) else {
             return "There is no source.".into();
         };
-        let following = self
-            .listed
-            .as_ref()
-            .filter(|_| centre.is_none())
-            .map(|listed| listed.end() + 1);
-        let first = following.unwrap_or(line.saturating_sub(LISTED_LINES / 2 - 1).max(1));
-        let lines = first..=(first + LISTED_LINES - 1).min(program.source.line_count());
-        if lines.is_empty() {
+
+        let first = match &self.listed {
+            Some(listed) if centre.is_none() => listed.end() + 1,
+            _ => line.saturating_sub(LISTED_LINES / 2 - 1).max(1),
+        };
+        let last = (first + LISTED_LINES - 1).min(program.source.line_count());
+        if first > last {
             return format!("That is the end of {}.", program.source.name);
         }
-        self.listed = Some(lines.clone());
-        let text = |number: u32| {
-            let margin = margin(
-                session,
-                program
-                    .statement_on(number)
-                    .filter(|it| it.extent.len > 0)
-                    .map(|it| it.address()),
-            );
-            let columns = if self.shows_addresses(session) {
-                listing_columns(program, number)
-            } else {
-                String::new()
-            };
-            format!(
-                "{margin}{number:5}  {columns}{}",
-                program.source.line(number)
-            )
-            .trim_end()
-            .to_owned()
+
+        self.listed = Some(first..=last);
+        let lines: Vec<String> = (first..=last)
+            .map(|number| self.listed_line(session, program, number))
+            .collect();
+        lines.join("\n")
+    }
+
+    fn listed_line(&self, session: &Session, program: &Program, number: u32) -> String {
+        let statement = program.statement_on(number).filter(|it| it.extent.len > 0);
+        let margin = margin(session, statement.map(|it| it.address()));
+        let columns = if self.shows_addresses(session) {
+            listing_columns(program, number)
+        } else {
+            String::new()
         };
-        lines.map(text).collect::<Vec<_>>().join("\n")
+
+        let text = program.source.line(number);
+        let line = format!("{margin}{number:5}  {columns}{text}");
+        line.trim_end().to_owned()
     }
 }

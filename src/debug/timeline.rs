@@ -225,35 +225,49 @@ impl Timeline {
     /// Goes to exactly `target`, or as near as history reaches.
     pub fn seek(&mut self, target: u64) {
         let index = self.index_at(target);
-        if let Some(undone) = self
-            .checkpoints
-            .iter()
-            .skip(index + 1)
-            .find(|it| it.is_altered)
-        {
+
+        // Going back past an alteration undoes it, and so all that followed from it.
+        let mut later = self.checkpoints.iter().skip(index + 1);
+        if let Some(undone) = later.find(|it| it.is_altered) {
             let (moment, printed) = (undone.state.steps, undone.printed);
             self.forget_after(moment - 1, printed);
             self.furthest = moment;
         }
-        let near = self.near.as_ref().filter(|near| {
-            (self.checkpoints[index].state.steps..=target).contains(&near.state.steps)
-        });
-        let base = near.unwrap_or(&self.checkpoints[index]);
-        if !(base.state.steps..=target).contains(&self.now()) {
-            (self.run.machine.state, self.checker, self.run.printed) =
-                (base.state.clone(), base.checker.clone(), base.printed);
-            self.input_mut().stop_waiting();
-            // Output that is no longer kept is kept afresh from here, so later checkpoints cannot be jumped to.
-            if self.run.printed < self.output_start {
-                (self.output, self.output_start) = (Vec::new(), self.run.printed);
-                self.forget_after(self.now(), self.run.printed);
-            }
-        }
-        if target.saturating_sub(self.now()) > 2 * NEAR {
+
+        self.restore_before(target, index);
+
+        // A checkpoint near the target keeps the next steps back quick.
+        let is_far = target.saturating_sub(self.now()) > 2 * NEAR;
+        if is_far {
             self.replay(target - NEAR, &Attention::default(), &mut |_| {});
             self.near = Some(self.checkpoint(false));
         }
         self.replay(target, &Attention::default(), &mut |_| {});
+    }
+
+    /// Takes the closest start for a replay to `target`: checkpoint `index`, the near one, or the present.
+    fn restore_before(&mut self, target: u64, index: usize) {
+        let regular = &self.checkpoints[index];
+        let base = match &self.near {
+            Some(near) if (regular.state.steps..=target).contains(&near.state.steps) => near,
+            _ => regular,
+        };
+        let is_on_the_way = (base.state.steps..=target).contains(&self.now());
+        if is_on_the_way {
+            return;
+        }
+
+        self.run.machine.state = base.state.clone();
+        self.checker = base.checker.clone();
+        self.run.printed = base.printed;
+        self.input_mut().stop_waiting();
+
+        // Output that is no longer kept is kept afresh from here, so later checkpoints cannot be jumped to.
+        if self.run.printed < self.output_start {
+            self.output = Vec::new();
+            self.output_start = self.run.printed;
+            self.forget_after(self.now(), self.run.printed);
+        }
     }
 
     /// Goes to just before the step that printed byte `index`, if that is past and still in history.

@@ -50,26 +50,26 @@ impl Tally {
 
     pub fn coverage(&self, program: &Program) -> Coverage {
         let mut coverage = Coverage::default();
-        for statement in program
-            .statements
-            .iter()
-            .filter(|statement| statement.is_instruction())
-        {
+        for statement in program.statements.iter().filter(|it| it.is_instruction()) {
             let Seen { passed, taken } = self.0[statement.address().index()];
-            let is_conditional = matches!(statement.operation(), Some(Operation::Branch(when)) if when != Condition::Always);
+            let is_conditional = match statement.operation() {
+                Some(Operation::Branch(condition)) => condition != Condition::Always,
+                _ => false,
+            };
+
             coverage.instructions += 1;
             coverage.ran += usize::from(passed || taken);
             coverage.branches += usize::from(is_conditional);
             coverage.both_ways += usize::from(passed && taken);
+
             let gap = match (passed, taken) {
                 (false, false) => Gap::NeverRan,
                 (false, true) if is_conditional => Gap::AlwaysTaken,
                 (true, false) if is_conditional => Gap::NeverTaken,
                 _ => continue,
             };
-            coverage
-                .gaps
-                .push((gap, statement.line, program.text_of(statement)));
+            let text = program.text_of(statement);
+            coverage.gaps.push((gap, statement.line, text));
         }
         coverage
     }

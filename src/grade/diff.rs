@@ -7,6 +7,8 @@ use crate::text::visible_char;
 const MOST_LINES: usize = 16;
 const LONGEST_LINE: usize = 120;
 const CONTEXT_LINES: usize = 2;
+/// More than can be shown, so that the diff can find where the texts meet again.
+const COMPARED_LINES: usize = 4 * MOST_LINES;
 
 /// `line` from character `skip` on.
 fn marked(line: &str, skip: usize) -> String {
@@ -40,66 +42,63 @@ fn at_most(mut lines: impl Iterator<Item = String>) -> String {
 }
 
 pub fn block(title: &str, text: &str) -> String {
-    match text {
-        "" => format!("{title}: none\n"),
-        _ => format!(
-            "{title}:\n{}",
-            at_most(text.split_inclusive('\n').map(|line| marked(line, 0)))
-        ),
+    if text.is_empty() {
+        return format!("{title}: none\n");
     }
+
+    let lines = lines_of(text).map(|line| marked(line, 0));
+    format!("{title}:\n{}", at_most(lines))
 }
 
 /// A diff of the stretch that starts just before the first pair of lines that are not `alike`.
 pub fn between(expected: &str, actual: &str, alike: impl Fn(&str, &str) -> bool) -> String {
-    let pairs = || {
-        expected
-            .split_inclusive('\n')
-            .zip(actual.split_inclusive('\n'))
-    };
+    let pairs = || lines_of(expected).zip(lines_of(actual));
     let agreed = pairs()
         .take_while(|(wanted, got)| alike(wanted, got))
         .count();
-    // In a long line, the difference must not be cut off.
-    let column = pairs().nth(agreed).map_or(0, |(wanted, got)| {
-        wanted
-            .chars()
-            .zip(got.chars())
-            .take_while(|(a, b)| a == b)
-            .count()
-    });
-    let skip = if column < LONGEST_LINE {
-        0
-    } else {
-        column - LONGEST_LINE / 2
+    let skip = match pairs().nth(agreed) {
+        Some((wanted, got)) => characters_to_skip(wanted, got),
+        None => 0,
     };
-    let [wanted, got] = [expected, actual].map(|text| {
-        text.split_inclusive('\n')
-            .skip(agreed)
-            .take(4 * MOST_LINES)
-            .collect::<Vec<_>>()
-    });
-    let context = actual
-        .split_inclusive('\n')
-        .take(agreed)
-        .skip(agreed.saturating_sub(CONTEXT_LINES));
-    let stretches = capture_diff_slices(Algorithm::Myers, &wanted, &got);
-    let changes = stretches
-        .iter()
-        .flat_map(|stretch| stretch.iter_changes(&wanted, &got))
-        .map(|change| {
+
+    let mut lines = Vec::new();
+    let context_start = agreed.saturating_sub(CONTEXT_LINES);
+    for line in lines_of(actual).take(agreed).skip(context_start) {
+        lines.push(format!("  {}", marked(line, 0)));
+    }
+
+    let wanted: Vec<&str> = lines_of(expected)
+        .skip(agreed)
+        .take(COMPARED_LINES)
+        .collect();
+    let got: Vec<&str> = lines_of(actual).skip(agreed).take(COMPARED_LINES).collect();
+    for stretch in capture_diff_slices(Algorithm::Myers, &wanted, &got) {
+        for change in stretch.iter_changes(&wanted, &got) {
             let sign = match change.tag() {
                 ChangeTag::Delete => '-',
                 ChangeTag::Insert => '+',
                 ChangeTag::Equal => ' ',
             };
-            format!("{sign} {}", marked(change.value(), skip))
-        });
-    let lines = context
-        .map(|line| format!("  {}", marked(line, 0)))
-        .chain(changes);
-    format!(
-        "from line {} (- expected, + actual):\n{}",
-        agreed + 1,
-        at_most(lines)
-    )
+            lines.push(format!("{sign} {}", marked(change.value(), skip)));
+        }
+    }
+
+    let first = agreed + 1;
+    let shown = at_most(lines.into_iter());
+    format!("from line {first} (- expected, + actual):\n{shown}")
+}
+
+/// Each with its line feed.
+fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('\n')
+}
+
+/// In a long line, the difference must not be cut off.
+fn characters_to_skip(wanted: &str, got: &str) -> usize {
+    let pairs = wanted.chars().zip(got.chars());
+    let column = pairs.take_while(|(a, b)| a == b).count();
+    if column < LONGEST_LINE {
+        return 0;
+    }
+    column - LONGEST_LINE / 2
 }

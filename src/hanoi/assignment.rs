@@ -4,6 +4,10 @@ use std::io::{self, Write};
 
 use super::{Puzzle, Rod};
 
+const MOVE_LINE: &[u8; 28] = b"move disc on rod ? to rod ?\n";
+const FROM_COLUMN: usize = 17;
+const TO_COLUMN: usize = 26;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Vertical,
@@ -46,59 +50,68 @@ impl Answers {
     }
 
     pub fn write_result(&self, layout: Layout, out: &mut impl Write) -> io::Result<()> {
-        let total = total_moves(self.discs);
-        let shown = u64::try_from(self.after)
-            .ok()
-            .filter(|after| (1..=total).contains(after));
-        let mut steps = Puzzle::solve(self.discs, self.from, self.to).map_err(io::Error::other)?;
-        let mut write_moves = |count: u64, out: &mut dyn Write| {
-            let mut line = *b"move disc on rod ? to rod ?\n";
-            (0..if self.show_moves { count } else { 0 })
-                .zip(&mut steps)
-                .try_for_each(|(_, step)| {
-                    (line[17], line[26]) = (digit(step.from), digit(step.to));
-                    out.write_all(&line)
-                })
+        let mut moves = Puzzle::solve(self.discs, self.from, self.to).map_err(io::Error::other)?;
+        let mut write_moves = |count: u64, out: &mut dyn Write| -> io::Result<()> {
+            if !self.show_moves {
+                return Ok(());
+            }
+
+            // There may be billions of lines, so one is reused.
+            let mut line = *MOVE_LINE;
+            for (_, step) in (0..count).zip(&mut moves) {
+                line[FROM_COLUMN] = digit(step.from);
+                line[TO_COLUMN] = digit(step.to);
+                out.write_all(&line)?;
+            }
+            Ok(())
         };
-        if let Some(after) = shown {
+
+        let total = total_moves(self.discs);
+        if let Ok(after) = u64::try_from(self.after)
+            && (1..=total).contains(&after)
+        {
             write_moves(after, out)?;
             let puzzle =
                 Puzzle::after(after, self.discs, self.from, self.to).map_err(io::Error::other)?;
             write!(out, "After move {after}\n{}", draw(&puzzle, layout))?;
         }
+
         write_moves(total, out)?;
         writeln!(out, "Total moves: {total}")
     }
 }
 
 fn draw(puzzle: &Puzzle, layout: Layout) -> String {
-    let piles = Rod::ALL.map(|rod| puzzle.discs_on(rod));
     match layout {
-        Layout::Horizontal => {
-            let discs = |rod: Rod| {
-                piles[rod.index()]
-                    .iter()
-                    .map(|disc| format!(" {disc}"))
-                    .collect::<String>()
-            };
-            Rod::ALL
-                .map(|rod| format!("Rod: {}{}\n", char::from(digit(rod)), discs(rod)))
-                .concat()
-        }
-        Layout::Vertical => {
-            let tallest = piles.iter().map(Vec::len).max().unwrap_or(0);
-            let row = |level: usize| {
-                let cells = piles
-                    .each_ref()
-                    .map(|pile| pile.get(level).map(ToString::to_string).unwrap_or_default());
-                cells
-                    .map(|cell| format!("{cell:>5}"))
-                    .join("   ")
-                    .trim_end()
-                    .to_owned()
-                    + "\n"
-            };
-            (0..tallest).rev().map(row).collect::<String>() + "Rod 1   Rod 2   Rod 3\n"
-        }
+        Layout::Horizontal => draw_horizontal(puzzle),
+        Layout::Vertical => draw_vertical(puzzle),
     }
+}
+
+fn draw_horizontal(puzzle: &Puzzle) -> String {
+    let mut text = String::new();
+    for rod in Rod::ALL {
+        text += &format!("Rod: {}", char::from(digit(rod)));
+        for disc in puzzle.discs_on(rod) {
+            text += &format!(" {disc}");
+        }
+        text.push('\n');
+    }
+    text
+}
+
+fn draw_vertical(puzzle: &Puzzle) -> String {
+    let piles = Rod::ALL.map(|rod| puzzle.discs_on(rod));
+    let tallest = piles.iter().map(Vec::len).max().unwrap_or(0);
+
+    let mut text = String::new();
+    for level in (0..tallest).rev() {
+        let cells = piles.each_ref().map(|pile| match pile.get(level) {
+            Some(disc) => format!("{disc:>5}"),
+            None => " ".repeat(5),
+        });
+        text += cells.join("   ").trim_end();
+        text.push('\n');
+    }
+    text + "Rod 1   Rod 2   Rod 3\n"
 }

@@ -185,41 +185,36 @@ pub fn describe_tag(tag: &str) -> Option<String> {
     ))
 }
 
+/// Two hex digits, or eight bits.
+fn parse_opcode(text: &str) -> Option<u8> {
+    let joined = text.replace([' ', '_'], "");
+    let after_prefix = joined.strip_prefix("0x").or(joined.strip_prefix("0X"));
+    let digits = after_prefix.unwrap_or(&joined);
+
+    let radix = match digits.len() {
+        2 => 16,
+        8 => 2,
+        _ => return None,
+    };
+    u8::from_str_radix(digits, radix).ok()
+}
+
 fn describe_opcode(text: &str, mnemonics: &Mnemonics) -> Option<String> {
-    let digits = text.replace([' ', '_'], "");
-    let digits = digits
-        .strip_prefix("0x")
-        .or(digits.strip_prefix("0X"))
-        .unwrap_or(&digits);
-    let opcode = u8::from_str_radix(
-        digits,
-        [(2, 16), (8, 2)]
-            .into_iter()
-            .find(|&(len, _)| len == digits.len())?
-            .1,
-    )
-    .ok()?;
+    let opcode = parse_opcode(text)?;
     let Decoded { instruction, mode } = decode(opcode);
-    let heading = format!(
-        "{opcode:02X} ({:04b} {:04b}) is {}",
-        opcode >> 4,
-        opcode & 15,
-        instruction.mnemonic
-    );
-    Some(match instruction.modes.contains(mode) {
-        _ if instruction.is_unary() => format!(
-            "{heading}\n\n{}",
-            describe_instruction(instruction, mnemonics)
-        ),
-        true => format!(
-            "{heading} in mode {mode}\n\n{}\n{}",
-            describe_instruction(instruction, mnemonics),
-            describe_mode(mode)
-        ),
-        false => format!(
-            "{heading} in mode {mode}, which it does not allow\n\n{}",
-            describe_instruction(instruction, mnemonics)
-        ),
+
+    let (high, low) = (opcode >> 4, opcode & 0xF);
+    let mnemonic = instruction.mnemonic;
+    let heading = format!("{opcode:02X} ({high:04b} {low:04b}) is {mnemonic}");
+    let details = describe_instruction(instruction, mnemonics);
+
+    Some(if instruction.is_unary() {
+        format!("{heading}\n\n{details}")
+    } else if instruction.modes.contains(mode) {
+        let mode_details = describe_mode(mode);
+        format!("{heading} in mode {mode}\n\n{details}\n{mode_details}")
+    } else {
+        format!("{heading} in mode {mode}, which it does not allow\n\n{details}")
     })
 }
 

@@ -30,21 +30,25 @@ impl Document {
     /// The piece of the line that the cursor is in, or else at the end of.
     pub(super) fn piece_at(&self, offset: u32) -> Option<(Class, Span)> {
         let source = self.source();
-        let line = Some(source.line_number(Span::at(offset)))
-            .filter(|&line| line <= self.program().last_line())?;
-        let all = pieces(source.line(line), &self.program().mnemonics)
-            .into_iter()
-            .map(|(class, text)| (class, source.span_of(text)));
-        let touched: Vec<_> = all
-            .filter(|(_, span)| (span.start..=span.end).contains(&offset))
-            .collect();
-        let is_name =
-            |class: Class| matches!(class, Class::Label | Class::Symbol | Class::SymbolTag);
+        let line = source.line_number(Span::at(offset));
+        if line > self.program().last_line() {
+            return None;
+        }
+
+        // Between two pieces, a name wins, and otherwise the later piece.
+        let mut touched = None;
+        for (class, text) in pieces(source.line(line), &self.program().mnemonics) {
+            let span = source.span_of(text);
+            if !(span.start..=span.end).contains(&offset) {
+                continue;
+            }
+
+            touched = Some((class, span));
+            if matches!(class, Class::Label | Class::Symbol | Class::SymbolTag) {
+                break;
+            }
+        }
         touched
-            .iter()
-            .find(|(class, _)| is_name(*class))
-            .or(touched.last())
-            .copied()
     }
 
     pub fn symbol_at(&self, offset: u32) -> Option<Span> {
@@ -59,14 +63,15 @@ impl Document {
     }
 
     pub fn references(&self, offset: u32) -> Vec<Occurrence> {
-        let name = self.symbol_at(offset).map(|span| self.source().slice(span));
-        name.map(|name| {
-            self.program()
-                .occurrences()
-                .filter(|it| self.source().slice(it.span) == name)
-                .collect()
-        })
-        .unwrap_or_default()
+        match self.symbol_at(offset) {
+            Some(span) => self.occurrences_named(self.source().slice(span)),
+            None => Vec::new(),
+        }
+    }
+
+    fn occurrences_named(&self, name: &str) -> Vec<Occurrence> {
+        let has_name = |it: &Occurrence| self.source().slice(it.span) == name;
+        self.program().occurrences().filter(has_name).collect()
     }
 
     pub fn definition(&self, offset: u32) -> Option<Span> {
@@ -79,39 +84,39 @@ impl Document {
     /// The symbol at the cursor, if it can be renamed.
     pub fn renamable(&self, offset: u32) -> Result<Span, RenameError> {
         let span = self.symbol_at(offset).ok_or(RenameError::NoSymbol)?;
-        self.definition(offset)
-            .map(|_| span)
-            .ok_or_else(|| RenameError::NotDefined(excerpt(self.source().slice(span))))
+        if self.definition(offset).is_none() {
+            return Err(RenameError::NotDefined(excerpt(self.source().slice(span))));
+        }
+        Ok(span)
     }
 
     pub fn rename(&self, offset: u32, new: &str) -> Result<Vec<Edit>, RenameError> {
-        let (old, occurrences) = (
-            self.source().slice(self.renamable(offset)?),
-            self.references(offset),
-        );
-        let is_used = || {
-            self.program()
-                .occurrences()
-                .any(|it| it.class == Class::Label && self.source().slice(it.span) == new)
-        };
+        let old = self.source().slice(self.renamable(offset)?);
+
+        let is_symbol = matches!(token(new), Ok(("", Token::Value(Literal::Symbol))));
+        if !is_symbol || new.chars().count() > LONGEST_SYMBOL {
+            return Err(RenameError::Illegal(excerpt(new)));
+        }
+
+        let namesakes = self.occurrences_named(new);
+        let is_defined = namesakes.iter().any(|it| it.class == Class::Label);
+        let is_port = ["charIn", "charOut"].contains(&new);
+        if new != old && (is_defined || is_port) {
+            return Err(RenameError::Taken(new.into()));
+        }
+
+        let occurrences = self.occurrences_named(old);
+        let is_in_tag = occurrences.iter().any(|it| it.class == Class::SymbolTag);
         let suits_tag = new.starts_with(|c: char| c.is_ascii_alphabetic())
             && new.chars().all(|c| c.is_ascii_alphanumeric());
-        if !matches!(token(new), Ok(("", Token::Value(Literal::Symbol))))
-            || new.chars().count() > LONGEST_SYMBOL
-        {
-            Err(RenameError::Illegal(excerpt(new)))
-        } else if new != old && (is_used() || ["charIn", "charOut"].contains(&new)) {
-            Err(RenameError::Taken(new.into()))
-        } else if !suits_tag && occurrences.iter().any(|it| it.class == Class::SymbolTag) {
-            Err(RenameError::IllegalInTag(new.into()))
-        } else {
-            Ok(occurrences
-                .into_iter()
-                .map(|it| Edit {
-                    span: it.span,
-                    text: new.into(),
-                })
-                .collect())
+        if is_in_tag && !suits_tag {
+            return Err(RenameError::IllegalInTag(new.into()));
         }
+
+        let edit = |occurrence: Occurrence| Edit {
+            span: occurrence.span,
+            text: new.into(),
+        };
+        Ok(occurrences.into_iter().map(edit).collect())
     }
 }

@@ -22,6 +22,23 @@ pub struct Block {
     pub site: Address,
 }
 
+#[derive(Clone, Copy)]
+struct TracedHeap {
+    malloc: Address,
+    next_object: Address,
+}
+
+impl TracedHeap {
+    fn of(image: &Image) -> Option<Self> {
+        let model = image.model().filter(|_| image.program.is_some())?;
+        let heap = model.flow.data.heap?;
+        Some(Self {
+            malloc: heap.allocator?,
+            next_object: heap.start,
+        })
+    }
+}
+
 #[derive(Clone)]
 pub struct Allocations {
     image: Arc<Image>,
@@ -29,25 +46,18 @@ pub struct Allocations {
     pushes: Vec<Block>,
     /// Lowest address first.
     objects: Vec<Block>,
-    /// Where `malloc` is, and where its next object will be.
-    heap: Option<(Address, Address)>,
+    heap: Option<TracedHeap>,
     /// False once `malloc` has returned, in X, some other address than was expected.
     is_heap_as_traced: bool,
 }
 
 impl Allocations {
     pub fn new(image: &Arc<Image>) -> Self {
-        let heap = image
-            .program
-            .as_ref()
-            .and(image.model())
-            .and_then(|model| model.flow.data.heap);
-        let heap = heap.and_then(|heap| heap.allocator.zip(Some(heap.start)));
         Self {
             image: image.clone(),
             pushes: Vec::new(),
             objects: Vec::new(),
-            heap,
+            heap: TracedHeap::of(image),
             is_heap_as_traced: true,
         }
     }
@@ -61,28 +71,29 @@ impl Allocations {
         {
             return;
         }
+
         self.release_below(old.max(new));
-        match (step.operation, self.heap) {
-            (operation, _) if operation.moves_sp() && new < old => {
-                self.push(Extent::new(new, old.above(new)), site)
-            }
-            (Operation::Call, Some((malloc, next))) if state.cpu.pc == malloc => {
-                let size = step.before.a;
-                if size > 0 && next.0.checked_add(size).is_some() {
-                    self.objects.push(Block {
-                        extent: Extent::new(next, size),
-                        site,
-                    });
-                    self.heap = Some((malloc, next + size));
+        if step.operation.moves_sp() && new < old {
+            self.push(Extent::new(new, old.above(new)), site);
+            return;
+        }
+
+        let Some(heap) = &mut self.heap else {
+            return;
+        };
+        match step.operation {
+            Operation::Call if state.cpu.pc == heap.malloc => {
+                let (start, size) = (heap.next_object, step.before.a);
+                let fits_in_memory = start.0.checked_add(size).is_some();
+                if size > 0 && fits_in_memory {
+                    let extent = Extent::new(start, size);
+                    self.objects.push(Block { extent, site });
+                    heap.next_object = start + size;
                 }
             }
-            (Operation::Return, Some((malloc, _)))
-                if step.call.is_some_and(|call| call.routine == malloc) =>
-            {
-                self.is_heap_as_traced &= self
-                    .objects
-                    .last()
-                    .is_none_or(|last| last.extent.start.0 == state.cpu.x);
+            Operation::Return if step.call.is_some_and(|call| call.routine == heap.malloc) => {
+                let newest = self.objects.last();
+                self.is_heap_as_traced &= newest.is_none_or(|it| it.extent.start.0 == state.cpu.x);
             }
             _ => {}
         }
@@ -114,22 +125,28 @@ impl Allocations {
     fn slots_of(&self, push: &Block) -> impl Iterator<Item = Slot> {
         let Block { extent, site } = *push;
         let tags = self.image.program.as_ref().map(|program| &program.tags);
-        let mut cells = tags
-            .and_then(|tags| tags.pushes.get(&site))
-            .cloned()
-            .unwrap_or_default();
+        let pushed = tags.and_then(|tags| tags.pushes.get(&site));
+        let mut fields = pushed.cloned().unwrap_or_default();
+
         let mut room = extent.len;
         std::iter::from_fn(move || {
-            let cell = cells
-                .next()
-                .zip(tags)
-                .map(|(field, tags)| (field, tags.fields[field as usize].ty.len()));
-            let (field, len) = cell
-                .filter(|&(_, len)| len <= room)
-                .map_or((None, room), |(field, len)| (Some(field), len));
+            // Unless the next tagged cell fits, all the room that is left is one nameless slot.
+            let (mut field, mut len) = (None, room);
+            if let (Some(next), Some(tags)) = (fields.next(), tags) {
+                let next_len = tags.fields[next as usize].ty.len();
+                if next_len <= room {
+                    field = Some(next);
+                    len = next_len;
+                }
+            }
+            if len == 0 {
+                return None;
+            }
+
             room -= len;
-            (len > 0).then(|| Slot {
-                extent: Extent::new(extent.start + room, len),
+            let extent = Extent::new(extent.start + room, len);
+            Some(Slot {
+                extent,
                 site,
                 field,
             })
@@ -138,15 +155,10 @@ impl Allocations {
 
     /// The innermost cell called `name` that is not below `lowest`.
     pub fn slot_named(&self, name: &str, lowest: Address) -> Option<Slot> {
-        let slots = self
-            .pushes
-            .iter()
-            .rev()
-            .flat_map(|push| self.slots_of(push));
-        slots.into_iter().find(|slot| {
-            slot.extent.start >= lowest
-                && self.field_of(slot).is_some_and(|field| field.name == name)
-        })
+        let has_name = |slot: &Slot| self.field_of(slot).is_some_and(|field| field.name == name);
+        let innermost_first = self.pushes.iter().rev();
+        let mut slots = innermost_first.flat_map(|push| self.slots_of(push));
+        slots.find(|slot| slot.extent.start >= lowest && has_name(slot))
     }
 
     pub fn slot_at(&self, address: Address) -> Option<Slot> {
@@ -162,12 +174,8 @@ impl Allocations {
     }
 
     pub fn field_of(&self, slot: &Slot) -> Option<&Field> {
-        self.image
-            .program
-            .as_ref()?
-            .tags
-            .fields
-            .get(slot.field? as usize)
+        let program = self.image.program.as_ref()?;
+        program.tags.fields.get(slot.field? as usize)
     }
 
     pub fn objects(&self) -> &[Block] {
@@ -185,16 +193,12 @@ impl Allocations {
     }
 
     pub fn type_of(&self, object: &Block) -> Option<&Type> {
-        self.image
-            .program
-            .as_ref()?
-            .tags
-            .allocations
-            .get(&object.site)
+        let program = self.image.program.as_ref()?;
+        program.tags.allocations.get(&object.site)
     }
 
     /// Where `malloc` is, if the program has a heap that can be followed.
     pub fn allocator(&self) -> Option<Address> {
-        self.heap.map(|(malloc, _)| malloc)
+        self.heap.map(|heap| heap.malloc)
     }
 }

@@ -3,7 +3,7 @@
 use thiserror::Error;
 
 use super::expression::Operator;
-use super::{Allocations, CpuPart, Expression, Variable};
+use super::{Allocations, CpuPart, Expression, Reading, Variable};
 use crate::asm::{Cell, Format, Shape, Type};
 use crate::image::Image;
 use crate::isa::{Address, Extent, Width};
@@ -28,15 +28,13 @@ impl Value {
                 None
             }
             Self::Variable(variable) => {
-                let bytes = value
-                    .to_be_bytes()
-                    .into_iter()
-                    .skip(usize::from(variable.ty.size == 1));
-                variable
-                    .extent()
-                    .addresses()
-                    .zip(bytes)
-                    .for_each(|(address, byte)| state.memory.set_byte(address, byte));
+                let word = value.to_be_bytes();
+                let is_byte = variable.ty.size == 1;
+                let bytes = if is_byte { &word[1..] } else { &word[..] };
+
+                for (address, &byte) in variable.extent().addresses().zip(bytes) {
+                    state.memory.set_byte(address, byte);
+                }
                 Some(variable.extent())
             }
         }
@@ -105,14 +103,14 @@ impl Scope<'_> {
     /// As [`Self::evaluate`], but `*p` is all of the struct or array that the variable `p` points to.
     pub fn evaluate_whole(&self, expression: &Expression) -> Result<Value, EvalError> {
         let value = self.evaluate(expression)?;
-        Ok(match (expression, &value) {
-            (Expression::At(Width::Word, pointer), Value::Variable(word))
-                if matches!(self.evaluate(pointer)?, Value::Variable(_)) =>
-            {
-                self.whole_at(word.address).map_or(value, Value::Variable)
-            }
-            _ => value,
-        })
+        if let Expression::At(Width::Word, pointer) = expression
+            && let Value::Variable(word) = &value
+            && let Value::Variable(_) = self.evaluate(pointer)?
+            && let Some(whole) = self.whole_at(word.address)
+        {
+            return Ok(Value::Variable(whole));
+        }
+        Ok(value)
     }
 
     pub fn number(&self, expression: &Expression) -> Result<i32, EvalError> {
@@ -120,20 +118,14 @@ impl Scope<'_> {
     }
 
     pub fn as_number(&self, value: &Value) -> Result<i32, EvalError> {
-        Ok(match value {
-            Value::Number(number) => *number,
-            Value::Cpu(part) => part.read(&self.state.cpu),
-            Value::Variable(Variable {
-                address,
-                ty:
-                    Type {
-                        shape: Shape::Scalar(cell),
-                        ..
-                    },
-                ..
-            }) => self.read(*address, *cell),
-            Value::Variable(_) => return Err(EvalError::NotANumber),
-        })
+        match value {
+            Value::Number(number) => Ok(*number),
+            Value::Cpu(part) => Ok(part.read(&self.state.cpu)),
+            Value::Variable(variable) => match variable.ty.shape {
+                Shape::Scalar(cell) => Ok(self.read(variable.address, cell)),
+                _ => Err(EvalError::NotANumber),
+            },
+        }
     }
 
     /// Only a decimal word is signed.
@@ -148,119 +140,90 @@ impl Scope<'_> {
 
     /// Fails if `expression` uses a symbol that does not exist, whether or not it has a value now.
     pub fn check_names(&self, expression: &Expression) -> Result<(), EvalError> {
-        let unknown = |name: &str| {
-            self.look_up(name)
-                .err()
-                .filter(|error| matches!(error, EvalError::Unknown(..)))
-        };
-        expression
-            .names()
-            .into_iter()
-            .find_map(unknown)
-            .map_or(Ok(()), Err)
+        for name in expression.names() {
+            if let Err(error @ EvalError::Unknown(..)) = self.look_up(name) {
+                return Err(error);
+            }
+        }
+        Ok(())
     }
 
     fn element(&self, array: Value, index: i32) -> Result<Variable, EvalError> {
-        let (start, cell) = match array {
-            Value::Variable(Variable {
-                address,
-                ty:
-                    Type {
-                        shape: Shape::Array(cell),
-                        size,
-                    },
-                ..
-            }) => {
-                let len = size / u32::from(cell.width.bytes());
-                if !u32::try_from(index).is_ok_and(|index| index < len) {
-                    return Err(EvalError::Outside(index, count(len, "element")));
-                }
-                (address, cell)
-            }
-            Value::Variable(Variable {
-                address,
-                ty:
-                    Type {
-                        shape: Shape::Scalar(cell),
-                        ..
-                    },
-                is_tagged: false,
-            }) => (address, cell),
-            pointer => (
-                Address(self.as_number(&pointer)? as u16),
-                Cell {
-                    width: Width::Word,
-                    format: Format::Decimal,
-                },
-            ),
+        let counted_from = |start: Address, width: Width, format: Format| {
+            let offset = (index as u16).wrapping_mul(width.bytes());
+            Variable::new(start + offset, Type::scalar(width, format))
         };
-        Ok(Variable::new(
-            start + (index as u16).wrapping_mul(cell.width.bytes()),
-            Type::scalar(cell.width, cell.format),
-        ))
+
+        if let Value::Variable(variable) = &array {
+            match variable.ty.shape {
+                Shape::Array(cell) => {
+                    let len = variable.ty.size / u32::from(cell.width.bytes());
+                    let is_inside = u32::try_from(index).is_ok_and(|index| index < len);
+                    if !is_inside {
+                        return Err(EvalError::Outside(index, count(len, "element")));
+                    }
+                    return Ok(counted_from(variable.address, cell.width, cell.format));
+                }
+                // With no tag, it may well be the first cell of an array.
+                Shape::Scalar(cell) if !variable.is_tagged => {
+                    return Ok(counted_from(variable.address, cell.width, cell.format));
+                }
+                _ => {}
+            }
+        }
+
+        // Anything else is taken as a pointer to words.
+        let start = Address(self.as_number(&array)? as u16);
+        Ok(counted_from(start, Width::Word, Format::Decimal))
     }
 
     /// A struct's field. Anything else is taken as a pointer, and the field's `.EQUATE` as its offset.
     fn field(&self, whole: Value, name: &str) -> Result<Variable, EvalError> {
-        let found = match &whole {
-            Value::Variable(
-                variable @ Variable {
-                    ty:
-                        Type {
-                            shape: Shape::Struct(_),
-                            ..
-                        },
-                    ..
-                },
-            ) => self
-                .members(variable)
-                .find(|(field, _)| *field == name)
-                .map(|(_, member)| member),
-            pointer => {
-                let base = Address(self.as_number(pointer)? as u16);
-                let program = self.image.program.as_ref();
-                let typed = program
-                    .and_then(|program| program.symbol(name).zip(program.tags.types.get(name)));
-                typed.map(|(offset, ty)| Variable::new(base + offset.value, ty.clone()))
-            }
-        };
-        found.ok_or_else(|| EvalError::NoField(excerpt(name)))
+        let missing = || EvalError::NoField(excerpt(name));
+
+        if let Value::Variable(variable) = &whole
+            && let Shape::Struct(_) = variable.ty.shape
+        {
+            let found = self.members(variable).find(|(field, _)| *field == name);
+            return found.map(|(_, member)| member).ok_or_else(missing);
+        }
+
+        let base = Address(self.as_number(&whole)? as u16);
+        let program = self.image.program.as_ref().ok_or_else(missing)?;
+        let offset = program.symbol(name).ok_or_else(missing)?;
+        let ty = program.tags.types.get(name).ok_or_else(missing)?;
+        Ok(Variable::new(base + offset.value, ty.clone()))
     }
 
     /// The fields of a struct, lowest address first. Any other variable has none.
     pub fn members(&self, variable: &Variable) -> impl Iterator<Item = (&str, Variable)> + use<'_> {
-        let members = self
-            .image
-            .program
-            .iter()
-            .flat_map(|program| program.tags.members(&variable.ty));
-        let mut members: Vec<_> = members
-            .map(|(offset, field)| {
-                (
-                    offset,
-                    field.name.as_str(),
-                    Variable::new(variable.address + offset, field.ty.clone()),
-                )
-            })
-            .collect();
-        members.sort_by_key(|&(offset, ..)| offset);
-        members.into_iter().map(|(_, name, member)| (name, member))
+        let mut fields = Vec::new();
+        if let Some(program) = &self.image.program {
+            fields.extend(program.tags.members(&variable.ty));
+        }
+        fields.sort_by_key(|&(offset, _)| offset);
+
+        let mut members = Vec::new();
+        for (offset, field) in fields {
+            let member = Variable::new(variable.address + offset, field.ty.clone());
+            members.push((field.name.as_str(), member));
+        }
+        members.into_iter()
     }
 
     /// The elements of an array or the fields of a struct, each with what follows the name: `[2]` or `.next`.
     pub fn parts(&self, variable: &Variable) -> impl Iterator<Item = (String, Variable)> + use<'_> {
-        let whole = (matches!(variable.ty.shape, Shape::Array(_)))
-            .then(|| Value::Variable(variable.clone()));
+        let array = match variable.ty.shape {
+            Shape::Array(_) => Some(Value::Variable(variable.clone())),
+            _ => None,
+        };
         let elements = (0..=i32::from(u16::MAX)).map_while(move |index| {
-            Some((
-                format!("[{index}]"),
-                self.element(whole.clone()?, index).ok()?,
-            ))
+            let element = self.element(array.clone()?, index).ok()?;
+            Some((format!("[{index}]"), element))
         });
-        elements.chain(
-            self.members(variable)
-                .map(|(name, member)| (format!(".{name}"), member)),
-        )
+
+        let members = self.members(variable);
+        elements.chain(members.map(|(name, member)| (format!(".{name}"), member)))
     }
 
     fn calculate(
@@ -270,43 +233,52 @@ impl Scope<'_> {
         right: &Expression,
     ) -> Result<i32, EvalError> {
         let is_from_sp = matches!(left, Expression::Cpu(CpuPart::Sp)) && operator == Operator::Add;
-        let left = i64::from(self.number(left)?);
+        let left = self.number(left)?;
         let right = match operator {
-            // What is added to SP is an offset, though its name may also be that of an untagged cell.
-            _ if is_from_sp
-                && let Expression::Name(name) = right
-                && matches!(
-                    self.look_up_reading(name)?.1,
-                    Some(super::Reading::UntaggedCell { .. })
-                ) =>
-            {
-                (self.symbol_value(name)? as i16).into()
-            }
             Operator::And if left == 0 => return Ok(0),
             Operator::Or if left != 0 => return Ok(1),
-            _ => i64::from(self.number(right)?),
+            _ if is_from_sp => self.offset_from_sp(right)?,
+            _ => self.number(right)?,
         };
-        let exact = match operator {
-            Operator::And | Operator::Or => (right != 0).into(),
-            // -1 and 0xFFFF are the same word.
-            Operator::Equal => (left as u16 == right as u16).into(),
-            Operator::NotEqual => (left as u16 != right as u16).into(),
-            Operator::Less => (left < right).into(),
-            Operator::LessOrEqual => (left <= right).into(),
-            Operator::Greater => (left > right).into(),
-            Operator::GreaterOrEqual => (left >= right).into(),
-            Operator::BitOr => left | right,
-            Operator::BitAnd => left & right,
-            Operator::Add => left + right,
-            Operator::Subtract => left - right,
-            Operator::Multiply => left * right,
-            Operator::Divide => left.checked_div(right).ok_or(EvalError::DivisionByZero)?,
-            Operator::Remainder => left.checked_rem(right).ok_or(EvalError::DivisionByZero)?,
-        };
-        Ok(if (-0x8000..=0xFFFF).contains(&exact) {
-            exact as i32
+
+        let exact = apply(left.into(), operator, right.into())?;
+        let fits_a_word = (-0x8000..=0xFFFF).contains(&exact);
+        if fits_a_word {
+            Ok(exact as i32)
         } else {
-            (exact as i16).into()
-        })
+            Ok((exact as i16).into())
+        }
     }
+
+    /// What is added to SP is an offset, though its name may also be that of an untagged cell.
+    fn offset_from_sp(&self, expression: &Expression) -> Result<i32, EvalError> {
+        if let Expression::Name(name) = expression
+            && let (_, Some(Reading::UntaggedCell { .. })) = self.look_up_reading(name)?
+        {
+            return Ok((self.symbol_value(name)? as i16).into());
+        }
+        self.number(expression)
+    }
+}
+
+/// The exact result. For `&&` and `||`, `left` has not decided it.
+fn apply(left: i64, operator: Operator, right: i64) -> Result<i64, EvalError> {
+    Ok(match operator {
+        Operator::And | Operator::Or => (right != 0).into(),
+        // -1 and 0xFFFF are the same word.
+        Operator::Equal => (left as u16 == right as u16).into(),
+        Operator::NotEqual => (left as u16 != right as u16).into(),
+        Operator::Less => (left < right).into(),
+        Operator::LessOrEqual => (left <= right).into(),
+        Operator::Greater => (left > right).into(),
+        Operator::GreaterOrEqual => (left >= right).into(),
+
+        Operator::BitOr => left | right,
+        Operator::BitAnd => left & right,
+        Operator::Add => left + right,
+        Operator::Subtract => left - right,
+        Operator::Multiply => left * right,
+        Operator::Divide => left.checked_div(right).ok_or(EvalError::DivisionByZero)?,
+        Operator::Remainder => left.checked_rem(right).ok_or(EvalError::DivisionByZero)?,
+    })
 }

@@ -36,33 +36,35 @@ impl Scope<'_> {
         };
         if statement.is_instruction() {
             return Ok((Value::Number(statement.address().0.into()), None));
-        } else if !statement.is(Dot::Equate) {
+        }
+        if !statement.is(Dot::Equate) {
             return Ok((Value::Variable(Variable::global(program, statement)), None));
         }
+
         let is_tagged = program.tags.stack_names().any(|pushed| pushed == name);
-        let is_offset = self
-            .image
-            .model()
-            .zip(program.index_on(statement.line))
-            .is_some_and(|(model, equate)| {
-                std::ptr::eq(model.program, program)
-                    && model.flow.usage.any(equate, &[Use::AsOffset])
-            });
-        if let Some((variable, reading)) = (is_tagged || is_offset)
-            .then(|| self.on_stack(name))
-            .flatten()
+        let is_offset = self.is_used_as_offset(program, statement);
+        if (is_tagged || is_offset)
+            && let Some((variable, reading)) = self.on_stack(name)
         {
             return Ok((Value::Variable(variable), reading));
         }
+        if is_tagged {
+            return Err(EvalError::NotLive(name.into()));
+        }
+
         let number = match statement.operand {
-            _ if is_tagged => return Err(EvalError::NotLive(name.into())),
             Some((Literal::Decimal(number), _)) => number,
             _ => statement.value.into(),
         };
-        Ok((
-            Value::Number(number),
-            is_offset.then_some(Reading::BareOffset),
-        ))
+        let reading = is_offset.then_some(Reading::BareOffset);
+        Ok((Value::Number(number), reading))
+    }
+
+    fn is_used_as_offset(&self, program: &Program, equate: &Statement) -> bool {
+        let (Some(model), Some(index)) = (self.image.model(), program.index_on(equate.line)) else {
+            return false;
+        };
+        std::ptr::eq(model.program, program) && model.flow.usage.any(index, &[Use::AsOffset])
     }
 
     /// The innermost live cell of that name, from this scope's frame outward.
@@ -144,42 +146,45 @@ impl Scope<'_> {
 
     /// The operand that an instruction of this frame would have with this specifier and mode.
     pub(super) fn operand(&self, name: Option<&str>, specifier: u16, mode: Mode) -> Value {
+        if mode == Mode::Immediate {
+            return Value::Number(specifier.into());
+        }
+
         let mut cpu = self.state.cpu;
-        cpu.sp = self
-            .frames()
-            .nth(self.frame)
-            .map_or(cpu.sp, |frame| frame.low);
+        if let Some(frame) = self.frames().nth(self.frame) {
+            cpu.sp = frame.low;
+        }
         let address = Operand { mode, specifier }.address_in(&cpu, &self.state.memory);
-        let ty = name.and_then(|name| match mode {
-            Mode::Direct => self
-                .definition(name)
-                .filter(|(_, it)| !it.is(Dot::Equate))
-                .map(|(program, it)| Variable::global(program, it).ty),
-            Mode::Stack => self
-                .image
-                .programs()
-                .find_map(|program| program.tags.types.get(name))
-                .cloned(),
-            _ => None,
-        });
+
+        let declared = name.and_then(|name| self.declared_type(name, mode));
+        let ty = declared.unwrap_or(Type::scalar(Width::Word, Format::Decimal));
+        Value::Variable(Variable::new(address, ty))
+    }
+
+    /// The type of the variable that `name` reaches in this mode, if it reaches one directly.
+    fn declared_type(&self, name: &str, mode: Mode) -> Option<Type> {
         match mode {
-            Mode::Immediate => Value::Number(specifier.into()),
-            _ => Value::Variable(Variable::new(
-                address,
-                ty.unwrap_or(Type::scalar(Width::Word, Format::Decimal)),
-            )),
+            Mode::Direct => {
+                let (program, statement) = self.definition(name)?;
+                if statement.is(Dot::Equate) {
+                    return None;
+                }
+                Some(Variable::global(program, statement).ty)
+            }
+            Mode::Stack => {
+                let mut programs = self.image.programs();
+                programs.find_map(|it| it.tags.types.get(name)).cloned()
+            }
+            _ => None,
         }
     }
 
     /// What the assembler puts in the place of `name`.
     pub(super) fn symbol_value(&self, name: &str) -> Result<u16, EvalError> {
-        match self
-            .image
-            .programs()
-            .find_map(|program| program.symbol(name))
-        {
+        let symbol = self.image.programs().find_map(|it| it.symbol(name));
+        match symbol {
             Some(symbol) => Ok(symbol.value),
-            None => self.port_address(name).map(|address| address.0),
+            None => Ok(self.port_address(name)?.0),
         }
     }
 

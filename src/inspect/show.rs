@@ -8,25 +8,22 @@ use crate::text::quote_bytes;
 /// Structs can nest to make any number of fields, so printing stops after this many.
 const MOST_FIELDS: usize = 200;
 
+fn byte_text(variable: &Variable, number: i32) -> String {
+    let text = format!("{number} (0x{number:02X})");
+    match variable.ty.shape {
+        Shape::Scalar(cell) if cell.format == Format::Character => {
+            format!("{text} {}", quote_bytes(&[number as u8], '\''))
+        }
+        _ => text,
+    }
+}
+
 impl Scope<'_> {
     /// A number as `5007 (0x138F)`; an array, struct or string whole.
     pub fn show(&self, value: &Value) -> String {
-        let number = self.as_number(value);
-        match (value, number) {
-            (Value::Variable(Variable { ty, .. }), Ok(number)) if ty.size == 1 => {
-                let is_character = matches!(
-                    ty.shape,
-                    Shape::Scalar(Cell {
-                        format: Format::Character,
-                        ..
-                    })
-                );
-                let character = if is_character {
-                    format!(" {}", quote_bytes(&[number as u8], '\''))
-                } else {
-                    String::new()
-                };
-                format!("{number} (0x{number:02X}){character}")
+        match (value, self.as_number(value)) {
+            (Value::Variable(variable), Ok(number)) if variable.ty.size == 1 => {
+                byte_text(variable, number)
             }
             (_, Ok(number)) => format!("{number} (0x{:04X})", number as u16),
             (Value::Variable(variable), Err(_)) => self.brief(variable),
@@ -36,58 +33,51 @@ impl Scope<'_> {
 
     /// A variable in the one format that its tag asks for.
     pub fn brief(&self, variable: &Variable) -> String {
-        self.brief_within(variable, &mut { MOST_FIELDS })
+        let mut fields_left = MOST_FIELDS;
+        self.brief_within(variable, &mut fields_left)
     }
 
     fn brief_within(&self, variable: &Variable, fields_left: &mut usize) -> String {
         match variable.ty.shape {
             Shape::Scalar(cell) => self.cell_text(variable.address, cell),
-            Shape::Array(Cell {
-                format: Format::Character,
-                ..
-            }) => {
-                let bytes: Vec<u8> = variable
-                    .extent()
-                    .addresses()
-                    .map(|address| self.state.memory.byte(address))
-                    .collect();
-                quote_bytes(
-                    &bytes[..bytes
-                        .iter()
-                        .rposition(|&byte| byte != 0)
-                        .map_or(0, |last| last + 1)],
-                    '"',
-                )
-            }
-            Shape::Array(cell) => {
-                let cells = variable
-                    .extent()
-                    .addresses()
-                    .step_by(cell.width.bytes().into());
-                format!(
-                    "[{}]",
-                    cells
-                        .map(|address| self.cell_text(address, cell))
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            }
-            Shape::Struct(_) => {
-                let mut texts = Vec::new();
-                for (name, member) in self.members(variable) {
-                    let Some(left) = fields_left.checked_sub(1) else {
-                        texts.push("...".into());
-                        break;
-                    };
-                    *fields_left = left;
-                    texts.push(format!(
-                        "{name} = {}",
-                        self.brief_within(&member, fields_left)
-                    ));
-                }
-                format!("{{{}}}", texts.join(", "))
-            }
+            Shape::Array(cell) if cell.format == Format::Character => self.string_text(variable),
+            Shape::Array(cell) => self.array_text(variable, cell),
+            Shape::Struct(_) => self.struct_text(variable, fields_left),
         }
+    }
+
+    /// The zeros at the end are left out.
+    fn string_text(&self, string: &Variable) -> String {
+        let addresses = string.extent().addresses();
+        let mut bytes: Vec<u8> = addresses.map(|it| self.state.memory.byte(it)).collect();
+        while bytes.last() == Some(&0) {
+            bytes.pop();
+        }
+        quote_bytes(&bytes, '"')
+    }
+
+    fn array_text(&self, array: &Variable, cell: Cell) -> String {
+        let starts = array
+            .extent()
+            .addresses()
+            .step_by(cell.width.bytes().into());
+        let texts: Vec<String> = starts.map(|start| self.cell_text(start, cell)).collect();
+        format!("[{}]", texts.join(", "))
+    }
+
+    fn struct_text(&self, variable: &Variable, fields_left: &mut usize) -> String {
+        let mut texts = Vec::new();
+        for (name, member) in self.members(variable) {
+            if *fields_left == 0 {
+                texts.push("...".into());
+                break;
+            }
+
+            *fields_left -= 1;
+            let value = self.brief_within(&member, fields_left);
+            texts.push(format!("{name} = {value}"));
+        }
+        format!("{{{}}}", texts.join(", "))
     }
 
     pub fn cell_text(&self, address: Address, cell: Cell) -> String {

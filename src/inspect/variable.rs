@@ -31,31 +31,28 @@ impl Variable {
 
     /// An array of as many of this one cell as fit in `len` bytes.
     pub fn repeated(self, len: u16) -> Self {
-        match self.ty.shape {
-            Shape::Scalar(cell) if len >= 2 * cell.width.bytes() => Self {
-                ty: Type {
-                    shape: Shape::Array(cell),
-                    size: (len - len % cell.width.bytes()).into(),
-                },
-                ..self
-            },
-            _ => self,
+        let Shape::Scalar(cell) = self.ty.shape else {
+            return self;
+        };
+        let cells = len / cell.width.bytes();
+        if cells < 2 {
+            return self;
         }
+
+        let ty = Type {
+            shape: Shape::Array(cell),
+            size: (cells * cell.width.bytes()).into(),
+        };
+        Self { ty, ..self }
     }
 
     /// One or two bytes of no known type.
     pub fn raw(extent: Extent) -> Self {
-        Self::guessed(
-            extent.start,
-            Type::scalar(
-                if extent.len == 1 {
-                    Width::Byte
-                } else {
-                    Width::Word
-                },
-                Format::Hex,
-            ),
-        )
+        let width = match extent.len {
+            1 => Width::Byte,
+            _ => Width::Word,
+        };
+        Self::guessed(extent.start, Type::scalar(width, Format::Hex))
     }
 
     pub fn extent(&self) -> Extent {
@@ -65,37 +62,35 @@ impl Variable {
     /// What the dot command `statement` holds: by its tag, or else a string, a byte or a word.
     pub fn global(program: &Program, statement: &Statement) -> Self {
         let address = statement.address();
-        if let Some(ty) = program
-            .label_of(statement)
-            .and_then(|name| program.tags.globals.get(name))
+        if let Some(name) = program.label_of(statement)
+            && let Some(ty) = program.tags.globals.get(name)
         {
             return Self::new(address, ty.clone());
         }
-        let rest = program
-            .statements_from(statement.line + 1)
-            .iter()
-            .take_while(|it| it.label.is_none());
-        let ty = match statement.extent.len {
-            len if statement.is(Dot::Ascii) => {
-                let more: u32 = rest
-                    .take_while(|it| it.is(Dot::Ascii))
-                    .map(|it| u32::from(it.extent.len))
-                    .sum();
-                Type {
-                    shape: Shape::Array(Cell {
-                        width: Width::Byte,
-                        format: Format::Character,
-                    }),
-                    size: u32::from(len) + more,
-                }
-            }
-            1 => Type::scalar(Width::Byte, Format::Decimal),
-            _ => Type::scalar(Width::Word, Format::Decimal),
+
+        let ty = if statement.is(Dot::Ascii) {
+            string_type(program, statement)
+        } else if statement.extent.len == 1 {
+            Type::scalar(Width::Byte, Format::Decimal)
+        } else {
+            Type::scalar(Width::Word, Format::Decimal)
         };
-        Self {
-            address,
-            ty,
-            is_tagged: false,
-        }
+        Self::guessed(address, ty)
+    }
+}
+
+/// A string goes on through the `.ASCII` lines that follow it with no label.
+fn string_type(program: &Program, first: &Statement) -> Type {
+    let later = program.statements_from(first.line + 1).iter();
+    let rest = later.take_while(|it| it.label.is_none() && it.is(Dot::Ascii));
+    let rest_len: u32 = rest.map(|it| u32::from(it.extent.len)).sum();
+
+    let character = Cell {
+        width: Width::Byte,
+        format: Format::Character,
+    };
+    Type {
+        shape: Shape::Array(character),
+        size: u32::from(first.extent.len) + rest_len,
     }
 }

@@ -4,7 +4,7 @@ use super::Ending;
 use crate::asm::Dot;
 use crate::diagnostic::Diagnostic;
 use crate::image::Image;
-use crate::isa::Operation;
+use crate::isa::{Address, Operation};
 use crate::machine::{END_OF_INPUT, Fault, State};
 use crate::text::{count, latin1_to_string};
 
@@ -16,19 +16,15 @@ impl Ending {
         let error = match self {
             Self::Halted => return None,
             Self::Fault(fault) => {
-                return Some(located(
-                    explain_fault(fault).coded("fault"),
-                    image,
-                    state,
-                    "",
-                ));
+                let error = explain_fault(fault).coded("fault");
+                return Some(located(error, image, state, ""));
             }
-            Self::StepLimit => Diagnostic::error(format!(
-                "step limit reached: still running after {}",
-                count(state.steps, "instruction")
-            ))
-            .coded("step-limit")
-            .note("the program may be in an endless loop"),
+            Self::StepLimit => {
+                let steps = count(state.steps, "instruction");
+                Diagnostic::error(format!("step limit reached: still running after {steps}"))
+                    .coded("step-limit")
+                    .note("the program may be in an endless loop")
+            }
             Self::OutputLimit(bytes) => {
                 Diagnostic::error(format!("output limit reached: over {bytes} bytes printed"))
                     .coded("output-limit")
@@ -39,73 +35,68 @@ impl Ending {
 }
 
 pub fn interrupted(image: &Image, state: &State) -> Diagnostic {
-    located(
-        Diagnostic::error(format!(
-            "interrupted after {}",
-            count(state.steps, "instruction")
-        )),
-        image,
-        state,
-        "stopped here",
-    )
+    let steps = count(state.steps, "instruction");
+    let error = Diagnostic::error(format!("interrupted after {steps}"));
+    located(error, image, state, "stopped here")
 }
 
 /// For a run that halted on a zero byte which is no STOP of the program, nor just after its last instruction.
 pub fn stray_halt(image: &Image, state: &State) -> Option<Diagnostic> {
     let address = state.location();
-    let is_planned = match (image.locate(address), &image.program) {
-        (Some(place), _) if place.statement.is_instruction() => {
-            place.statement.address() == address
-                && place.statement.operation() == Some(Operation::Stop)
-        }
-        (place, Some(program)) => {
-            let last = program
-                .statement_at(address - 1)
-                .filter(|it| it.extent.end() == address);
-            let is_run_into = last
-                .and_then(|it| it.operation())
-                .is_some_and(Operation::falls_through);
-            is_run_into && place.is_none_or(|it| !it.statement.is(Dot::Ascii))
-                || program.bytes.is_empty()
-        }
-        (_, None) => image
-            .bytes
-            .get(address.index())
-            .map_or(address.index() == image.bytes.len(), |&byte| byte == 0),
+    if is_planned_halt(image, address) {
+        return None;
+    }
+
+    let mut warning = Diagnostic::warning(format!(
+        "the program halted on a zero byte at address {address}, which is not one of its STOPs"
+    ));
+    warning.labels.extend(image.label(address, "halted here"));
+    Some(warning.coded("stray-halt"))
+}
+
+fn is_planned_halt(image: &Image, address: Address) -> bool {
+    let statement = image.locate(address).map(|place| place.statement);
+    if let Some(instruction) = statement.filter(|it| it.is_instruction()) {
+        return instruction.address() == address
+            && instruction.operation() == Some(Operation::Stop);
+    }
+
+    // In object code, any zero byte may be a STOP.
+    let Some(program) = &image.program else {
+        return match image.bytes.get(address.index()) {
+            Some(&byte) => byte == 0,
+            None => address.index() == image.bytes.len(),
+        };
     };
-    let warning = || {
-        Diagnostic::warning(format!(
-            "the program halted on a zero byte at address {address}, which is not one of its STOPs"
-        ))
-    };
-    (!is_planned).then(|| Diagnostic {
-        labels: image.label(address, "halted here").into_iter().collect(),
-        ..warning().coded("stray-halt")
-    })
+
+    let is_run_into = program.statement_at(address - 1).is_some_and(|previous| {
+        let falls_through = previous.operation().is_some_and(Operation::falls_through);
+        falls_through && previous.extent.end() == address
+    });
+    let is_in_string = statement.is_some_and(|it| it.is(Dot::Ascii));
+    (is_run_into && !is_in_string) || program.bytes.is_empty()
 }
 
 fn located(mut diagnostic: Diagnostic, image: &Image, state: &State, words: &str) -> Diagnostic {
     let address = state.location();
     diagnostic.labels.extend(image.label(address, words));
-    if image
-        .locate(address)
-        .is_none_or(|place| !place.statement.is_instruction())
-    {
+
+    let place = image.locate(address);
+    let is_in_source = place.is_some_and(|it| it.statement.is_instruction());
+    if !is_in_source {
         let outside = if image.program.is_some() {
             ", which is not one of the program's instructions"
         } else {
             ""
         };
-        diagnostic.notes.push(format!(
-            "at address {address}{outside}: {}",
-            image.instruction_at(&state.memory, address)
-        ));
+        let instruction = image.instruction_at(&state.memory, address);
+        let note = format!("at address {address}{outside}: {instruction}");
+        diagnostic.notes.push(note);
     }
+
     if state.calls.depth() > 0 {
-        diagnostic.notes.push(format!(
-            "backtrace:\n{}",
-            image.backtrace(state, LONGEST_BACKTRACE).join("\n")
-        ));
+        let backtrace = image.backtrace(state, LONGEST_BACKTRACE).join("\n");
+        diagnostic.notes.push(format!("backtrace:\n{backtrace}"));
     }
     diagnostic
 }

@@ -120,74 +120,81 @@ fn advise(assignment: &Assignment) {
     }
 }
 
+/// A file that the specification names.
+struct NamedFile {
+    name: String,
+    /// How many times the name starts with `..`.
+    climbs: usize,
+    /// The rest of the name, with `/` between its parts.
+    path: String,
+}
+
+impl NamedFile {
+    fn new(name: String) -> Outcome<Self> {
+        let parts = name.split(['/', '\\']);
+        let parts: Vec<&str> = parts.filter(|part| !["", "."].contains(part)).collect();
+        let climbs = parts.iter().take_while(|&&part| part == "..").count();
+        let descent = &parts[climbs..];
+        if Path::new(&name).has_root() || descent.contains(&"..") {
+            return Err(out_of_reach(&name));
+        }
+
+        let path = descent.join("/");
+        Ok(Self { name, climbs, path })
+    }
+}
+
+fn out_of_reach(name: &str) -> Failure {
+    let name = visible_line(name);
+    let message =
+        format!("the specification names `{name}`, which would not be found on Gradescope");
+    let help = "put that file beside the specification, and name it by a relative path";
+    Failure::usage(message).help(help.into())
+}
+
 /// The specification goes in unchanged, as many folders deep as its paths climb with `..`.
 fn members(
     spec: &Path,
     spec_files: &SpecFiles,
     binary: Vec<u8>,
 ) -> Outcome<BTreeMap<String, Vec<u8>>> {
-    let refuse = |name: &str| {
-        Failure::usage(format!(
-            "the specification names `{}`, which would not be found on Gradescope",
-            visible_line(name)
-        ))
-        .help("put that file beside the specification, and name it by a relative path".into())
-    };
     let mut named = Vec::new();
     for name in spec_files.names() {
-        let parts: Vec<&str> = name
-            .split(['/', '\\'])
-            .filter(|part| !["", "."].contains(part))
-            .collect();
-        let climbs = parts.iter().take_while(|&&part| part == "..").count();
-        if Path::new(&name).has_root() || parts[climbs..].contains(&"..") {
-            return Err(refuse(&name));
-        }
-        named.push((climbs, parts[climbs..].join("/"), name));
+        named.push(NamedFile::new(name)?);
     }
-    let depth = 1 + named.iter().map(|(climbs, ..)| *climbs).max().unwrap_or(0);
+    let depth = 1 + named.iter().map(|file| file.climbs).max().unwrap_or(0);
     let spec_name = format!("{}tests.toml", "spec/".repeat(depth));
+
+    let setup = include_str!("setup.sh").replace('\r', "");
+    let runner = include_str!("run_autograder").replace('\r', "");
+    let runner = runner.replace("@SPEC@", &spec_name);
     let mut members = BTreeMap::from([
-        (
-            "setup.sh".into(),
-            include_str!("setup.sh").replace('\r', "").into_bytes(),
-        ),
-        (
-            "run_autograder".into(),
-            include_str!("run_autograder")
-                .replace('\r', "")
-                .replace("@SPEC@", &spec_name)
-                .into(),
-        ),
+        ("setup.sh".into(), setup.into_bytes()),
+        ("run_autograder".into(), runner.into_bytes()),
         ("pep9".into(), binary),
         (spec_name, files::read(spec)?),
     ]);
-    for (climbs, path, name) in named {
-        let bytes = files::read(&spec_files.locate(&name))?;
-        if members
-            .insert("spec/".repeat(depth - climbs) + &path, bytes.clone())
-            .is_some_and(|other| other != bytes)
-        {
-            return Err(refuse(&name));
+
+    for file in named {
+        let bytes = files::read(&spec_files.locate(&file.name))?;
+        let member = "spec/".repeat(depth - file.climbs) + &file.path;
+        let is_taken = members.get(&member).is_some_and(|other| *other != bytes);
+        if is_taken {
+            return Err(out_of_reach(&file.name));
         }
+        members.insert(member, bytes);
     }
     Ok(members)
 }
 
 fn zipped(members: &BTreeMap<String, Vec<u8>>) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_level(Some(1));
+
     for (name, bytes) in members {
-        let mode = if name.starts_with("spec/") {
-            0o644
-        } else {
-            0o755
-        };
-        zip.start_file(
-            name,
-            SimpleFileOptions::default()
-                .compression_level(Some(1))
-                .unix_permissions(mode),
-        )?;
+        let is_executable = !name.starts_with("spec/");
+        let mode = if is_executable { 0o755 } else { 0o644 };
+        zip.start_file(name, options.unix_permissions(mode))?;
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())

@@ -20,59 +20,46 @@ fn score(spec: &Spec, graded: &Graded) -> String {
 pub fn single_report(spec: &Spec, graded: &Graded) -> String {
     let mut report = graded.assembler_text();
     for item in graded.items(spec) {
-        let marks = [
-            (item.worth.visibility != Visibility::Visible, " (hidden)"),
-            (item.worth.bonus, " (bonus)"),
-        ];
-        let name = item.worth.name.clone()
-            + &marks
-                .map(|(is_so, mark)| if is_so { mark } else { "" })
-                .concat();
+        let mut name = item.worth.name.clone();
+        if item.worth.visibility != Visibility::Visible {
+            name += " (hidden)";
+        }
+        if item.worth.bonus {
+            name += " (bonus)";
+        }
+
         if item.passed() {
             report += &format!("{GOOD}pass{GOOD:#}  {name}\n");
-        } else {
-            report += &format!("{BAD}FAIL{BAD:#}  {name}: {}\n", item.reason());
-            report.extend(
-                item.explanation()
-                    .lines()
-                    .map(|line| format!("      {line}\n")),
-            );
+            continue;
+        }
+        report += &format!("{BAD}FAIL{BAD:#}  {name}: {}\n", item.reason());
+        for line in item.explanation().lines() {
+            report += &format!("      {line}\n");
         }
     }
+
     let passed = graded.items(spec).filter(|item| item.passed()).count();
-    let total = count(
-        spec.worths().count(),
-        if spec.checks.is_empty() {
-            "case"
-        } else {
-            "item"
-        },
-    );
-    report
-        + &format!(
-            "{}: {passed} of {total} passed, score {}\n",
-            graded.name,
-            score(spec, graded)
-        )
+    let has_checks = !spec.checks.is_empty();
+    let noun = if has_checks { "item" } else { "case" };
+    let total = count(spec.worths().count(), noun);
+    let (name, score) = (&graded.name, score(spec, graded));
+    report + &format!("{name}: {passed} of {total} passed, score {score}\n")
+}
+
+/// `format!` takes no width past `u16::MAX`.
+fn column_width(heading: &str, widths: impl IntoIterator<Item = usize>) -> usize {
+    let widest = widths.into_iter().max().unwrap_or(0);
+    widest.clamp(heading.len(), u16::MAX.into())
 }
 
 /// A row for each submission: its score, a mark for each case, and its first failure.
 pub fn class_table(spec: &Spec, class: &[Graded]) -> String {
-    let widest = |widths: &mut dyn Iterator<Item = usize>, heading: &str| {
-        widths
-            .max()
-            .unwrap_or(0)
-            .clamp(heading.len(), u16::MAX.into())
-    };
-    let names = widest(
-        &mut class.iter().map(|graded| graded.name.chars().count()),
-        "submission",
-    );
-    let scores = widest(
-        &mut class.iter().map(|graded| score(spec, graded).len()),
-        "score",
-    );
-    let marks = spec.worths().count().clamp("cases".len(), u16::MAX.into());
+    let name_widths = class.iter().map(|graded| graded.name.chars().count());
+    let score_widths = class.iter().map(|graded| score(spec, graded).len());
+    let names = column_width("submission", name_widths);
+    let scores = column_width("score", score_widths);
+    let marks = column_width("cases", [spec.worths().count()]);
+
     let mut table = format!(
         "{:names$}  {:>scores$}  {:marks$}  first failure\n",
         "submission", "score", "cases"
@@ -83,43 +70,33 @@ pub fn class_table(spec: &Spec, class: &[Graded]) -> String {
             .map(|item| if item.passed() { '.' } else { 'F' })
             .collect();
         let style = if graded.passed(spec) { GOOD } else { BAD };
-        let line = format!(
-            "{:names$}  {style}{:>scores$}{style:#}  {row:marks$}  {}",
-            graded.name,
-            score(spec, graded),
-            graded.first_failure(spec)
-        );
+        let (name, score) = (&graded.name, score(spec, graded));
+        let failure = graded.first_failure(spec);
+
+        let line =
+            format!("{name:names$}  {style}{score:>scores$}{style:#}  {row:marks$}  {failure}");
         table += line.trim_end();
         table.push('\n');
     }
+
     let passed = class.iter().filter(|graded| graded.passed(spec)).count();
-    table
-        + &format!(
-            "{passed} of {} passed every case\n",
-            count(class.len(), "submission")
-        )
+    let total = count(class.len(), "submission");
+    table + &format!("{passed} of {total} passed every case\n")
 }
 
-pub fn coverage(
-    name: &str,
-    Coverage {
-        instructions,
-        ran,
-        branches,
-        both_ways,
-        gaps,
-    }: &Coverage,
-) -> String {
-    let gaps = gaps.iter().map(|(gap, line, statement)| {
+pub fn coverage(name: &str, coverage: &Coverage) -> String {
+    let mut text = format!(
+        "coverage of {name}: {} of {} lines ran, {} of {} branches went both ways\n",
+        coverage.ran, coverage.instructions, coverage.both_ways, coverage.branches
+    );
+
+    for (gap, line, statement) in &coverage.gaps {
         let gap = match gap {
             Gap::NeverRan => "never ran",
             Gap::AlwaysTaken => "always taken",
             Gap::NeverTaken => "never taken",
         };
-        format!("  {name}:{line}: {gap}: {statement}\n")
-    });
-    let heading = format!(
-        "coverage of {name}: {ran} of {instructions} lines ran, {both_ways} of {branches} branches went both ways\n"
-    );
-    visible(&[heading].into_iter().chain(gaps).collect::<String>())
+        text += &format!("  {name}:{line}: {gap}: {statement}\n");
+    }
+    visible(&text)
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use thiserror::Error;
+
 use super::arguments::MicrocodeRequest;
 use super::asm::{beside, write};
 use super::{EarlyExit, read_text};
@@ -18,6 +20,14 @@ struct Verdict {
     log: String,
 }
 
+/// A file's first error, as the log has it.
+#[derive(Debug, Error)]
+#[error("{line}// ERROR: {message}.\n")]
+struct FirstError {
+    line: String,
+    message: String,
+}
+
 pub fn obey(request: &MicrocodeRequest) -> Result<(), EarlyExit> {
     let program = read(&request.source, request.bus)?;
     let tests = request.tests.as_deref();
@@ -31,13 +41,14 @@ pub fn obey(request: &MicrocodeRequest) -> Result<(), EarlyExit> {
     )?;
 
     let verdict = match (program, tests.transpose()) {
-        (Err(log), _) | (_, Err(log)) => {
+        (Err(error), _) | (_, Err(error)) => {
             let within = if request.runs {
                 " in microcode input"
             } else {
                 ""
             };
             let messages = vec![format!("Error(s) generated{within}. See error log.")];
+            let log = error.to_string();
             Verdict { messages, log }
         }
         (Ok(program), Ok(tests)) if request.runs => {
@@ -56,8 +67,8 @@ pub fn obey(request: &MicrocodeRequest) -> Result<(), EarlyExit> {
     Ok(())
 }
 
-/// The program, or else the log of its first error.
-fn read(path: &Path, bus: Bus) -> Result<Result<Program, String>, EarlyExit> {
+/// The program, or else its first error.
+fn read(path: &Path, bus: Bus) -> Result<Result<Program, FirstError>, EarlyExit> {
     let source = Source::new(&files::name_of(path), &read_text(path)?);
     let dialect = Dialect {
         bus: Some(bus),
@@ -68,8 +79,10 @@ fn read(path: &Path, bus: Bus) -> Result<Result<Program, String>, EarlyExit> {
     let Some(error) = parsed.errors.first() else {
         return Ok(Ok(parsed.program));
     };
-    let (line, message) = (source.line_at(error.span), error.message(&source));
-    Ok(Err(format!("{line}// ERROR: {message}.\n")))
+    Ok(Err(FirstError {
+        line: source.line_at(error.span).into(),
+        message: error.message(&source),
+    }))
 }
 
 /// The live Unit lines of `tests` are the test.

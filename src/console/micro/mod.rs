@@ -65,56 +65,67 @@ impl MicroConsole {
 }
 
 fn obey(session: &mut Session, verb: Verb, word: &str, argument: &str) -> Answer {
-    let count = || {
-        if argument.is_empty() {
-            Ok(1)
-        } else {
-            number(argument)
+    if !argument.is_empty() && takes_no_argument(verb) {
+        let word = excerpt(word);
+        return not_understood(format!("for microcode, `{word}` takes no argument"));
+    }
+
+    match verb {
+        Verb::Step | Verb::Next => forward(session, cycle_count(argument)?),
+        Verb::ReverseStep | Verb::ReverseNext => backward(session, cycle_count(argument)?),
+        Verb::Continue => forward(session, usize::MAX),
+        Verb::ReverseContinue => backward(session, usize::MAX),
+        Verb::Restart | Verb::Run => {
+            let then_continue = verb == Verb::Run;
+            Ok(Reply::Restart { then_continue })
         }
-    };
-    let before = session.cpu.state.clone();
-    let halt = match verb {
-        Verb::Step | Verb::Next => session.forward(count()?),
-        Verb::ReverseStep | Verb::ReverseNext => session.backward(count()?),
-        Verb::Break => return add_breakpoint(session, number(argument)?),
+
+        Verb::Break => add_breakpoint(session, number(argument)?),
         Verb::Watch => {
             let field = field(argument)?;
             session.watches.push(field);
-            return say(format!("Watching {}", before.setting(field)));
-        }
-        Verb::Print => return say(before.setting(field(argument)?).to_string()),
-        Verb::Help => return say(HELP.into()),
-        Verb::Info if argument == "registers" => return say(views::registers(session)),
-        _ if !argument.is_empty() && is_offered(verb) => {
-            return not_understood(format!(
-                "for microcode, `{}` takes no argument",
-                excerpt(word)
-            ));
-        }
-        Verb::Continue => session.forward(usize::MAX),
-        Verb::ReverseContinue => session.backward(usize::MAX),
-        Verb::Restart | Verb::Run => {
-            let then_continue = verb == Verb::Run;
-            return Ok(Reply::Restart { then_continue });
+            say(format!("Watching {}", session.cpu.state.setting(field)))
         }
         Verb::Delete => {
             session.breakpoints.clear();
             session.watches.clear();
-            return say("There are no breakpoints or watches now.".into());
+            say("There are no breakpoints or watches now.".into())
         }
-        Verb::Registers => return say(views::registers(session)),
-        Verb::List => return say(views::listing(session)),
-        Verb::Quit => return Ok(Reply::Quit),
+
+        Verb::Print => say(session.cpu.state.setting(field(argument)?).to_string()),
+        Verb::Registers => say(views::registers(session)),
+        Verb::Info if argument == "registers" => say(views::registers(session)),
+        Verb::List => say(views::listing(session)),
+        Verb::Help => say(HELP.into()),
+        Verb::Quit => Ok(Reply::Quit),
         _ => {
             let word = excerpt(word);
-            return not_understood(format!("`{word}` does not apply to microcode; see `help`"));
+            not_understood(format!("`{word}` does not apply to microcode; see `help`"))
         }
-    };
+    }
+}
+
+fn forward(session: &mut Session, cycles: usize) -> Answer {
+    let before = session.cpu.state.clone();
+    let halt = session.forward(cycles);
     say(views::arrival(session, halt, &before))
 }
 
+fn backward(session: &mut Session, cycles: usize) -> Answer {
+    let before = session.cpu.state.clone();
+    let halt = session.backward(cycles);
+    say(views::arrival(session, halt, &before))
+}
+
+fn cycle_count(argument: &str) -> Result<usize, CommandError> {
+    if argument.is_empty() {
+        return Ok(1);
+    }
+    number(argument)
+}
+
 /// Whether microcode has this command, in a form with no argument.
-fn is_offered(verb: Verb) -> bool {
+fn takes_no_argument(verb: Verb) -> bool {
     use Verb::*;
     matches!(
         verb,
