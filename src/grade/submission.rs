@@ -81,6 +81,13 @@ pub fn grade_with_cause(
     source: &Arc<Source>,
     recording: Recording,
 ) -> (Graded, Option<Cause>) {
+    // Microcode has no run to look into, so only a rejection gives a cause.
+    if let Some(microcode) = &spec.microcode {
+        let graded = microcode.grade(spec, source);
+        let cause = graded.rejection.as_ref().map(Cause::of_rejection);
+        return (graded, cause);
+    }
+
     match prepare(spec, source) {
         Ok(prepared) => {
             let Judgement {
