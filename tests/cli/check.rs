@@ -234,7 +234,8 @@ fn a_finding_is_shown_once_and_can_be_allowed() {
 fn each_lesson_has_a_wrong_example_that_is_caught_and_a_right_one_that_is_not() {
     let sandbox = Sandbox::new();
     let kinds = sandbox.run("explain").out;
-    assert_eq!(kinds.lines().count(), 35);
+    let manual = text(project("docs/mistakes.md"));
+    assert_eq!(kinds.lines().count(), manual.matches("\nWrong:").count());
     for kind in kinds.lines().map(|line| line.split(' ').next().unwrap()) {
         let lesson = sandbox.run(&format!("explain {kind}")).exits(0).out;
         let (wrong, right) = lesson

@@ -17,7 +17,7 @@ impl Content {
     /// The address of one cell that may hold anything.
     pub(super) const OF_OTHER_SCALAR: Self = Self(1 << 3);
     /// The address of an array, a string, a struct or code.
-    pub const OF_MANY: Self = Self(1 << 4);
+    pub const ADDRESS_OF_MANY: Self = Self(1 << 4);
     /// A value of which nothing is known.
     pub(super) const ANY: Self = Self(1 << 5);
 
@@ -34,7 +34,7 @@ impl Content {
     }
 
     pub fn is_address(self) -> bool {
-        self != Self::ZERO && self.is_within(Self::ZERO | Self::OF_SCALAR | Self::OF_MANY)
+        self != Self::ZERO && self.is_within(Self::ZERO | Self::OF_SCALAR | Self::ADDRESS_OF_MANY)
     }
 
     /// An address plus a number is an address of the same sort.

@@ -33,6 +33,7 @@ impl Contents<'_> {
         self.made_before(index, register, LONGEST_SUM)
     }
 
+    /// The sort of value that `register` holds before instruction `index`.
     fn made_before(&self, index: usize, register: Register, steps_left: u32) -> Content {
         let Some(writer) = self.values.before(index, register).writer else {
             return Content::ANY;
@@ -44,7 +45,9 @@ impl Contents<'_> {
         let statement = &self.program.statements[writer];
         let compute = match statement.operation() {
             Some(Operation::Compute(compute, _)) => compute,
-            _ if register == Register::X && self.allocates(statement) => return Content::OF_MANY,
+            _ if register == Register::X && self.allocates(statement) => {
+                return Content::ADDRESS_OF_MANY;
+            }
             _ => return Content::ANY,
         };
 
@@ -52,7 +55,7 @@ impl Contents<'_> {
         match compute {
             Compute::LoadWord => self.of_operand(writer),
             Compute::LoadByte if statement.mode == Mode::Immediate => Content::NUMBER,
-            Compute::MoveSpToA => Content::OF_MANY,
+            Compute::MoveSpToA => Content::ADDRESS_OF_MANY,
             Compute::Add if self.is_address_of_scalar_local(writer) => self.of_scalar(writer),
             Compute::Add => earlier().plus(self.of_operand(writer)),
             Compute::Subtract => earlier().minus(self.of_operand(writer)),
@@ -141,7 +144,7 @@ impl Contents<'_> {
                 &self.program.statements[equate]
             }
             Some(label) if self.labels_a_scalar(label) => return self.of_scalar(index),
-            Some(_) => return Content::OF_MANY,
+            Some(_) => return Content::ADDRESS_OF_MANY,
         };
 
         if statement.value == 0 && statement.symbol().is_none() {

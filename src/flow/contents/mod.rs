@@ -133,7 +133,7 @@ impl<'c> Contents<'c> {
                 if is_handed || self.flow.routines.all[routine].is_shared {
                     Content::ANY
                 } else if is_return_address {
-                    Content::OF_MANY
+                    Content::ADDRESS_OF_MANY
                 } else {
                     Content::NOTHING
                 }

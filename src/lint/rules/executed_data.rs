@@ -196,6 +196,7 @@ fn runs_off_the_end(at: Line) -> Option<Suspect> {
     Some(suspect)
 }
 
+/// Whether control falls through to bytes that are no instruction.
 fn goes_on_to_no_instruction(at: Line) -> bool {
     if at.next().is_some() || !at.goes_on() || at.next_in_memory().is_some() {
         return false;

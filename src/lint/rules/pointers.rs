@@ -80,7 +80,7 @@ fn indexed_global_pointer(at: Line) -> Option<Suspect> {
         return None;
     }
     let store = at.first_use(Use::WordWritten)?;
-    if !store.stored_content().is_within(Content::OF_MANY) {
+    if !store.stored_content().is_within(Content::ADDRESS_OF_MANY) {
         return None;
     }
 

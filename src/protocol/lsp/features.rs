@@ -18,7 +18,6 @@ use super::wire::{AtCursor, InRange, References, Rename, Reply, read};
 use super::{Answer, actions, tokens};
 use crate::asm::Class;
 use crate::diagnostic::Span;
-use crate::hanoi::follow::prints_moves;
 use crate::ide::{Document, Offered, SymbolKind};
 use crate::protocol::view::{Margin, Margins};
 
@@ -250,6 +249,5 @@ fn hints(_: &Buffer, document: &Document, params: &Value) -> Answer {
 fn margins(_: &Buffer, document: &Document, _: &Value) -> Answer {
     Ok(Reply::Margins(Margins {
         rows: Margin::of(document),
-        hanoi: prints_moves(document.source().text()),
     }))
 }

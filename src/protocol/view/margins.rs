@@ -8,8 +8,6 @@ use crate::ide::Document;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Margins {
     pub rows: Vec<Margin>,
-    /// Whether the program prints the moves of the Towers of Hanoi.
-    pub hanoi: bool,
 }
 
 #[derive(Serialize)]
