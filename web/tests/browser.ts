@@ -80,7 +80,9 @@ export class Student {
 	/** The link in the Share dialog, which must be open. */
 	async link() {
 		await this.page.waitForFunction(
-			"document.querySelector('dialog input[readonly]')?.value",
+			() =>
+				document.querySelector<HTMLInputElement>("dialog input[readonly]")
+					?.value,
 		);
 		return this.field("Link").inputValue();
 	}

@@ -43,7 +43,7 @@ deskTest(
 		await other.read("101");
 		await teacher.field("Style").fill("3");
 		await other.page.waitForFunction(
-			"document.querySelector('.points').value === '3'",
+			() => document.querySelector<HTMLInputElement>(".points")?.value === "3",
 		);
 		await other.field("Comments").fill("2");
 		await other.page.keyboard.press("Escape");

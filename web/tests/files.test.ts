@@ -172,7 +172,7 @@ pageTest(
 
 		await student.page.reload();
 		await student.source.pressSequentially(";more");
-		await student.page.waitForFunction("window.wasAsked");
+		await student.page.waitForFunction(() => Reflect.get(window, "wasAsked"));
 		assert.equal(await warning.count(), 0);
 	},
 	persistence(false),
@@ -182,7 +182,7 @@ pageTest(
 	"where storage is kept, nothing is said",
 	async (student) => {
 		await student.source.pressSequentially(";mine");
-		await student.page.waitForFunction("window.wasAsked");
+		await student.page.waitForFunction(() => Reflect.get(window, "wasAsked"));
 		assert.equal(await student.page.getByText("may clear").count(), 0);
 	},
 	persistence(true),

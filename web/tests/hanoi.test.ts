@@ -32,6 +32,15 @@ pageTest(
 	},
 );
 
+/** A replay shows each position so briefly that it must be looked for in every frame. */
+function towersPassThrough(student: Student, position: string) {
+	return student.page.waitForFunction(
+		(label) => document.querySelector(`[aria-label="${label}"]`) !== null,
+		position,
+		{ polling: "raf" },
+	);
+}
+
 for (const shown of ["y", "n"]) {
 	pageTest(
 		`the towers follow the timeline, with moves shown: ${shown}`,
@@ -39,8 +48,10 @@ for (const shown of ["y", "n"]) {
 			await student.field("Prepared input").fill(`3 1 3 ${shown} -1`);
 			await student.press("Run");
 			await towers(student, "Rod 1: empty. Rod 2: empty. Rod 3: 3 2 1");
-			await student.press("Replay moves");
-			await towers(student, "Rod 1: 3. Rod 2: 2 1. Rod 3: empty");
+			await Promise.all([
+				towersPassThrough(student, "Rod 1: 3. Rod 2: 2 1. Rod 3: empty"),
+				student.press("Replay moves"),
+			]);
 			await student.sees("Finished", student.status);
 			await student.page.getByRole("slider", { name: "Timeline" }).fill("0");
 			await student.sees("step 0 of");
