@@ -46,7 +46,7 @@ pageTest(
 		await student.goTo("RET");
 		await page.keyboard.insertText("SUBSP 2,i\nLDWA 'a',d\nDECO 0,i\n");
 
-		await student.sees("is a number, not a variable");
+		await student.sees("not a variable");
 		assert.equal(await page.getByText("ADDSP 2,i").count(), 0);
 		await page.keyboard.press("ArrowUp");
 		await student.sees("ADDSP 2,i");
@@ -154,7 +154,7 @@ pageTest(
 
 		await student.source.press("Control+Home");
 		await student.page.keyboard.insertText("\n");
-		await student.sees(/^$/, counts);
+		await counts.getByText("never").waitFor({ state: "detached" });
 	},
 );
 

@@ -18,6 +18,7 @@ output = "42"
 const code = await Code.on({
 	"hanoi.pep": projectFile("asm/hanoi.pep"),
 	"hanoi.toml": projectFile("asm/hanoi.toml"),
+	"solver.toml": 'program = "hanoi.pep"\n[[check]]\nhanoi = "either"\n',
 	"Cargo.toml": '[package]\nname = "other"\n',
 	"tests/twice.toml": TWICE,
 	"tests/data/small.txt": "21",
@@ -79,4 +80,10 @@ test("a result is marked as old when its program is edited, and the new text is 
 
 	await code.command("Pep/9: Run Tests");
 	await code.sees("2/2", ".result-summary");
+});
+
+test("hanoi.pep agrees with the reference solver", async () => {
+	await code.open("solver.toml");
+	await code.press("Run Tests");
+	await row("solver.toml", "Passed").waitFor({ timeout: 200_000 });
 });
