@@ -74,6 +74,17 @@ impl Flow {
     pub fn of(program: &Program, map: MemoryMap) -> Self {
         let usage = Usage::of(program);
         let graph = Graph::of(program, &usage);
+        Self::along(graph, usage, program, map)
+    }
+
+    /// For rewriting a program: code that a constant switches off today may be switched on later.
+    pub fn of_every_branch(program: &Program, map: MemoryMap) -> Self {
+        let usage = Usage::of(program);
+        let graph = Graph::of_every_branch(program, &usage);
+        Self::along(graph, usage, program, map)
+    }
+
+    fn along(graph: Graph, usage: Usage, program: &Program, map: MemoryMap) -> Self {
         let routines = Routines::of(program, &graph);
         let depths = Depths::of(program, &graph, &routines);
         let frames = Frames::of(program, &graph, &routines, &depths);

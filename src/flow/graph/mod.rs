@@ -74,6 +74,17 @@ pub struct Graph {
 
 impl Graph {
     pub fn of(program: &Program, usage: &Usage) -> Self {
+        let mut graph = Self::as_written(program, usage);
+        graph.settle_branches(program, usage);
+        graph.finished(program)
+    }
+
+    /// The same, with both ways of every branch, even where its condition is settled.
+    pub fn of_every_branch(program: &Program, usage: &Usage) -> Self {
+        Self::as_written(program, usage).finished(program)
+    }
+
+    fn as_written(program: &Program, usage: &Usage) -> Self {
         let mut graph = Self {
             nodes: vec![Node::default(); program.statements.len()],
             start: Landing::at(program, start_address(program)).code(),
@@ -89,12 +100,14 @@ impl Graph {
                 graph.nodes[index].is_patched = true;
             }
         }
-
-        graph.settle_branches(program, usage);
-        graph.sort_edges();
-        graph.find_returns(program);
-        graph.find_reachable(program);
         graph
+    }
+
+    fn finished(mut self, program: &Program) -> Self {
+        self.sort_edges();
+        self.find_returns(program);
+        self.find_reachable(program);
+        self
     }
 
     fn read_node(

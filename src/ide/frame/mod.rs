@@ -31,6 +31,7 @@ mod uses;
 use super::Document;
 use crate::asm::{Dot, Statement};
 use crate::diagnostic::Edit;
+use crate::flow::Flow;
 use crate::isa::Operation;
 pub use refusal::FrameRefusal;
 use stacks::Stacks;
@@ -49,10 +50,15 @@ impl Document {
     /// on a routine's first line, its SUBSPs and ADDSPs, and its `.EQUATE`s.
     pub fn frame_actions(&self, line: u32) -> Vec<FrameAction> {
         let program = self.program();
-        let Some(routine) = self.routine_with_frame_line(line) else {
+        if program.index_on(line).is_none() {
+            return Vec::new();
+        }
+
+        let flow = Flow::of_every_branch(program, self.map);
+        let Some(routine) = self.routine_with_frame_line(&flow, line) else {
             return Vec::new();
         };
-        let entry = &program.statements[self.flow.routines.all[routine].entry];
+        let entry = &program.statements[flow.routines.all[routine].entry];
         let renumber_title = match program.label_of(entry) {
             Some(name) => format!("Renumber the frame of `{name}` from its trace tags"),
             None => "Renumber the frame from its trace tags".into(),
@@ -63,7 +69,7 @@ impl Document {
         } else if program.statements.len() > MOST_STATEMENTS {
             (Err(FrameRefusal::TooLong), Err(FrameRefusal::TooLong))
         } else {
-            let stacks = Stacks::of(program, &self.flow);
+            let stacks = Stacks::of(program, &flow);
             (renumber::edits(&stacks, routine), tagging::edits(&stacks))
         };
 
@@ -82,9 +88,9 @@ impl Document {
         actions
     }
 
-    fn routine_with_frame_line(&self, line: u32) -> Option<usize> {
+    fn routine_with_frame_line(&self, flow: &Flow, line: u32) -> Option<usize> {
         let program = self.program();
-        let routines = &self.flow.routines;
+        let routines = &flow.routines;
         let index = program.index_on(line)?;
         let statement = &program.statements[index];
 
