@@ -20,7 +20,7 @@ const REQUESTS: &[&str] = &[
     "continue", "next", "stepIn", "stepOut", "stepBack", "reverseContinue", "pause", "restart", "stackTrace", "scopes",
     "variables", "setVariable", "setExpression", "dataBreakpointInfo", "completions", "exceptionInfo", "source",
     "readMemory", "writeMemory", "disassemble", "setBreakpoints", "setInstructionBreakpoints", "setFunctionBreakpoints",
-    "setDataBreakpoints", "pep9/view", "pep9/travel", "pep9/input",
+    "setDataBreakpoints", "pep9/view", "pep9/travel", "pep9/input", "pep9/cycle",
 ];
 
 #[rustfmt::skip]
@@ -31,6 +31,12 @@ const COMMANDS: &[&str] = &[
     "print *(char*)$sp == 'a' && !$z", "set NAME = 7", "set $sp = 65535", "set $pc = 1", "set byte 3 = 255",
     "display NAME", "x NAME 40", "x/16 FC16", "list 3", "addresses on", "disassemble NAME 9", "backtrace", "frame",
     "frame 1", "globals", "heap", "output", "registers", "check off", "help x",
+];
+
+#[rustfmt::skip]
+const MICROCODE_COMMANDS: &[&str] = &[
+    "step 3", "rs 2", "c", "rc", "restart", "run", "break 4", "watch NAME", "delete", "wires", "registers",
+    "print NAME", "NAME", "list", "test 2", "counterexample", "counterexample SUBSP,sfx",
 ];
 
 const MICROCODE_SPEC: &str = "submission = 'microcode'\n[[case]]\npre = 'IR=0x500004, Mem[0xFFFF]=0x0102'\n\
@@ -139,6 +145,28 @@ impl Round<'_> {
             json!({ "ask": "test", "file": "p.pepcpu", "spec": "p.toml", "settings": {} });
         let question = self.wire(question);
         self.core.ask(&question);
+
+        self.draw_datapath(&text);
+        let launch = match self.rng.u8(..3) {
+            0 => json!({ "program": "p.pepcpu", "stopOnEntry": true, "test": self.rng.u8(..3) }),
+            1 => json!({ "program": "p.pepcpu", "stopOnEntry": true, "implements": "ADDSP,i" }),
+            _ => json!({ "program": "p.pepcpu", "bus": 2, "noDebug": self.rng.bool() }),
+        };
+        self.drive_adapter(launch, &["SP", "S", "Mem[0xFFFF]"], MICROCODE_COMMANDS);
+    }
+
+    fn draw_datapath(&mut self, text: &str) {
+        let rng = &mut self.rng;
+        let (bus, quirks) = (*pick(rng, &["oneByte", "twoByte"]), rng.bool());
+        let pre = mutate::text(rng, &["SP=0x00FF, S=1, Mem[0xFFFF]=0x0102"], 1);
+        let case = json!({ "title": "t", "pre": pre, "post": "N=1", "bus": bus, "quirks": quirks });
+        let at = json!({ "is": pick(rng, &["line", "after"]), "line": rng.u8(..40), "cycles": rng.u8(..40) });
+
+        for ask in ["microcode", "cycle"] {
+            let question = json!({ "ask": ask, "text": text, "bus": bus, "quirks": quirks, "case": case, "at": at });
+            let question = self.wire(question);
+            self.core.ask(&question);
+        }
     }
 
     fn debug(&mut self, file: &str, text: &str) {
@@ -147,12 +175,17 @@ impl Round<'_> {
             .filter_map(|line| Some(line.split_once(':')?.0.trim()));
         let names: Vec<&str> = labels.chain(["$a"]).collect();
         let launch = json!({ "program": file, "input": "3 4 0", "maxSteps": STEPS, "stopOnEntry": true, "stopAtEnd": true });
+        self.drive_adapter(launch, &names, COMMANDS);
+    }
+
+    fn drive_adapter(&mut self, launch: Value, names: &[&str], commands: &[&str]) {
+        let file = launch["program"].clone();
         self.tell_adapter("launch", launch);
         self.tell_adapter("configurationDone", Value::Null);
         for _ in 0..30 {
             let rng = &mut self.rng;
-            let (name, command) = (*pick(rng, &names), *pick(rng, REQUESTS));
-            let line = mutate::text(rng, COMMANDS, 1).replace("NAME", name);
+            let (name, command) = (*pick(rng, names), *pick(rng, REQUESTS));
+            let line = mutate::text(rng, commands, 1).replace("NAME", name);
             let address = format!("0x{:04X}", *pick(rng, &[0, 3, 20, 0xFB8D, 0xFC15, 0xFFFF]));
             let point = json!({
                 "line": rng.u8(..40), "name": name, "instructionReference": address, "offset": 1,
