@@ -42,6 +42,11 @@ for (const colorScheme of ["light", "dark"] as const) {
 				await student.press(button);
 				await audit(student, button);
 			}
+
+			await student.page.reload();
+			await student.example("stbx");
+			await student.sees("Cycle 1");
+			await audit(student, "microcode");
 		},
 		{ colorScheme },
 	);
@@ -62,6 +67,11 @@ for (const viewport of [
 			await student.tab("Machine").click();
 			await student.button(/^SP: /).waitFor();
 			await audit(student, "machine");
+
+			await student.example("addsp");
+			await student.press("Debug test 2");
+			await student.page.getByRole("img", { name: /datapath/ }).waitFor();
+			await audit(student, "datapath");
 		},
 		{ viewport },
 	);

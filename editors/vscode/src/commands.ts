@@ -49,7 +49,8 @@ async function openExample(): Promise<void> {
 	if (!chosen) return;
 
 	const content = chosen.text;
-	const opened = workspace.openTextDocument({ language: "pep9", content });
+	const language = chosen.ending === "pepcpu" ? "pep9-microcode" : "pep9";
+	const opened = workspace.openTextDocument({ language, content });
 	await window.showTextDocument(await opened);
 }
 

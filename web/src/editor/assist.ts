@@ -137,7 +137,7 @@ export class Assistant {
 		pos,
 		explicit,
 	}: CompletionContext): Promise<CompletionResult | null> {
-		const isInWord = /[\w,.#]/.test(doc.sliceString(pos - 1, pos));
+		const isInWord = /[\w,.#=]/.test(doc.sliceString(pos - 1, pos));
 		if (!explicit && !isInWord) return null;
 
 		const position = positionOf(doc, pos);

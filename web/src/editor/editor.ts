@@ -15,6 +15,7 @@ import type { Kind } from "../state/kinds";
 import type { Store } from "../state/store";
 import { Assistant } from "./assist";
 import { columns } from "./columns";
+import { followCursor, keepCycleMarked } from "./cycles";
 import { keepMarked } from "./marking";
 import { marks } from "./marks";
 import { literalSearch } from "./search";
@@ -26,7 +27,8 @@ const HINTS: Record<Kind, string> = {
 		"Write your program here. Tab moves to the next column, and Esc then Tab leaves the editor.",
 	object: "Write bytes in hex, and end with zz: D0 00 48 F1 FC 16 00 zz",
 	specification: `Each test is a case like this:\n\n[[case]]\nname = "doubles"\ninput = "21"\noutput = "42"`,
-	microcode: "",
+	microcode:
+		"Write a line of signals and clocks for each cycle, as in\n\nA=5, B=10, AMux=1, ALU=1, CMux=1, C=5; SCk, LoadCk",
 	data: "",
 };
 
@@ -81,6 +83,7 @@ export class Editor {
 			untracked(() => this.load(shown.file, shown.kind));
 		});
 		keepMarked(this, store);
+		keepCycleMarked(this, store);
 	}
 
 	/** The view whose lines are instructions. */
@@ -160,6 +163,14 @@ export class Editor {
 				columns,
 				followWriting(this.store.analysis),
 			];
+		if (kind === "microcode")
+			return [
+				common,
+				this.gutters,
+				this.assistant.extension(),
+				followCursor(this.store),
+				cm.EditorView.lineWrapping,
+			];
 		return [common, cm.lineNumbers(), cm.EditorView.lineWrapping];
 	}
 
@@ -187,7 +198,10 @@ export class Editor {
 	private onGutter(line: number, wantsCondition: boolean): void {
 		const { files, layout, breakpoints } = this.store;
 		const file = files.shown.value.id;
-		if (wantsCondition) layout.open({ is: "condition", file, line });
+		// A cycle runs once, so its breakpoint has no condition.
+		const takesCondition = this.loaded.value?.kind !== "microcode";
+		if (wantsCondition && takesCondition)
+			layout.open({ is: "condition", file, line });
 		else breakpoints.toggle(file, line);
 	}
 }

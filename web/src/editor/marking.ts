@@ -31,6 +31,7 @@ export function keepMarked(editor: Editor, store: Store): void {
 	// The editor scrolls to a moment of the run once, and then leaves the user to look around.
 	let scrolledTo = "";
 	effect(() => {
+		if (editor.loaded.value?.kind === "microcode") return;
 		const line = markRun(editor, store);
 		const view = store.run.view.value;
 		const { column } = store.layout;

@@ -123,7 +123,7 @@ export class Analysis {
 			end: { line: file.text.length, character: 0 },
 		};
 		const { kinds } = this.needs;
-		const isCode = kinds.of(file) !== undefined && kinds.isCode(file);
+		const isCode = kinds.of(file) !== undefined && kinds.isProgram(file);
 		const actions = await this.server.request<CodeAction[]>(
 			"textDocument/codeAction",
 			{ range },

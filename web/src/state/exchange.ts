@@ -66,8 +66,8 @@ export class Exchange {
 		if (remarks.length > 0) this.needs.notices.tell(remarks.join(" "));
 	}
 
-	openExample({ name, text }: Example): Promise<void> {
-		return this.bringIn([newFile(`${name}.pep`, text)]);
+	openExample({ name, ending, text }: Example): Promise<void> {
+		return this.bringIn([newFile(`${name}.${ending}`, text)]);
 	}
 
 	/** Gives whether it could be opened. */
@@ -141,7 +141,7 @@ export class Exchange {
 		const all = received.map(({ file }) => file);
 		const solutions = all.flatMap((it) => kinds.namedBy(it, ["solution"]));
 		const isOwnProgram = (file: WorkFile) =>
-			kinds.isCode(file) &&
+			kinds.isProgram(file) &&
 			!kinds.isSystem(file) &&
 			!solutions.includes(file.name);
 

@@ -54,6 +54,19 @@ export class Kinds {
 		return kind === undefined || kind === "source" || kind === "object";
 	}
 
+	/** Whether it is of the language that `specification` tests. */
+	suits(file: WorkFile, specification: WorkFile): boolean {
+		const answer = this.answers.value.get(specification.id);
+		return answer?.testsMicrocode
+			? this.of(file) === "microcode"
+			: this.isCode(file);
+	}
+
+	/** Code or microcode. */
+	isProgram(file: WorkFile): boolean {
+		return this.isCode(file) || this.of(file) === "microcode";
+	}
+
 	isSystem(file: WorkFile): boolean {
 		return this.answers.value.get(file.id)?.isSystem ?? false;
 	}

@@ -5,7 +5,8 @@ import type { Connection } from "../core/connection";
 import type { Core } from "./core";
 import type { Files } from "./files";
 import type { WorkFile } from "./format";
-import type { Kinds } from "./kinds";
+import type { Kind, Kinds } from "./kinds";
+import type { Microcode } from "./microcode";
 import type { Notices } from "./notices";
 import type { Programs } from "./programs";
 import { reasonOf } from "./wording";
@@ -15,8 +16,15 @@ export interface Needs {
 	files: Files;
 	kinds: Kinds;
 	programs: Programs;
+	microcode: Microcode;
 	notices: Notices;
 }
+
+const URIS: Partial<Record<Kind, string>> = {
+	source: "file:///open.pep",
+	object: "file:///open.pepo",
+	microcode: "file:///open.pepcpu",
+};
 
 /** What the server was last told. */
 interface Told {
@@ -44,9 +52,9 @@ export class LanguageServer {
 		const { core, files, kinds } = this.needs;
 		const file = files.shown.value;
 		const kind = kinds.of(file);
-		if (kind !== "source" && kind !== "object") return null;
+		const uri = kind && URIS[kind];
+		if (!uri) return null;
 
-		const uri = kind === "object" ? "file:///open.pepo" : "file:///open.pep";
 		this.synchronise(file, uri);
 		return core.connection.language(method, {
 			textDocument: { uri },
@@ -61,7 +69,11 @@ export class LanguageServer {
 	}
 
 	/** An operating system is read with the trap names of the program that runs under it. */
-	private optionsOf({ name, settings }: WorkFile): MachineOptions {
+	private optionsOf(file: WorkFile): MachineOptions & { bus?: 1 | 2 } {
+		const { name, settings } = file;
+		if (this.needs.microcode.usualBus(file) === "twoByte")
+			return { ...settings, bus: 2 };
+
 		const program = this.needs.programs.current.value?.settings;
 		if (program?.os !== name) return settings;
 		return { ...settings, traps: program.traps };

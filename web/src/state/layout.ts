@@ -3,7 +3,7 @@ import { effect, signal } from "@preact/signals";
 import type { FileId } from "./format";
 import type { Preferences } from "./preferences";
 
-export type Column = "Source" | "Machine" | "Terminal";
+export type Column = "Source" | "Machine" | "Terminal" | "Datapath";
 export type DataTab =
 	"Stack and heap" | "Memory" | "Watch" | "Console" | "Statistics";
 export type TowersTab = "Watch" | "Play";

@@ -81,7 +81,9 @@ export class Programs {
 	ownerOf(specification: WorkFile): WorkFile | undefined {
 		const { files, kinds } = this.needs;
 		const [subject] = kinds.namedBy(specification, ["subject"]);
-		const programs = files.all.value.filter((file) => kinds.isCode(file));
+		const programs = files.all.value.filter((file) =>
+			kinds.suits(file, specification),
+		);
 		const named = (name: string) => programs.find((it) => it.name === name);
 
 		const cameWith = named(specification.belongsTo);
@@ -107,14 +109,18 @@ export class Programs {
 	private findInHand(): Guess<WorkFile> {
 		const { files, kinds } = this.needs;
 		const shown = files.shown.value;
-		const programs = files.all.value.filter((file) => kinds.isCode(file));
+		if (kinds.of(shown) === "microcode") return sure(shown);
+
+		const isSpecification = kinds.of(shown) === "specification";
+		const programs = files.all.value.filter((file) =>
+			isSpecification ? kinds.suits(file, shown) : kinds.isCode(file),
+		);
 		const last = programs.find(({ id }) => id === this.lastShown.value);
 
 		// A step into a trap handler shows the system, but the run is still the program's.
 		if (kinds.isCode(shown))
 			return sure(last && this.isSystemOf(last, shown) ? last : shown);
 
-		const isSpecification = kinds.of(shown) === "specification";
 		const owner = isSpecification ? this.ownerOf(shown) : undefined;
 		const only = programs.length === 1 ? programs[0] : undefined;
 		const found = owner ?? last ?? only;
@@ -134,16 +140,17 @@ export class Programs {
 	private findToRun(): Guess<WorkFile> {
 		const { files, kinds } = this.needs;
 		const shown = files.shown.value;
-		if (kinds.of(shown) === "microcode")
-			return inDoubt(
-				`${shown.name} is microcode, which this page does not run.`,
-			);
+
 		if (kinds.of(shown) === "data")
 			return inDoubt(
 				`${shown.name} is the input or output of a test case, not a program. Choose a program's tab first.`,
 			);
 
 		const program = this.current.value;
+		if (program && kinds.of(program) === "microcode")
+			return inDoubt(
+				`${program.name} is microcode, which has no such command.`,
+			);
 		if (program && kinds.isSystem(program))
 			return inDoubt(
 				`${program.name} has a .BURN, so it is an operating system and does not run alone. Choose it in a program's Settings, and run that program.`,

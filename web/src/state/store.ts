@@ -11,6 +11,7 @@ import { HandIn } from "./handIn";
 import { HelpPages } from "./help";
 import { Kinds } from "./kinds";
 import { Layout } from "./layout";
+import { Microcode } from "./microcode";
 import { Motions } from "./motions";
 import { Notices } from "./notices";
 import { Origins } from "./origins";
@@ -36,7 +37,8 @@ export function createStore(platform: Platform) {
 	const origins = new Origins(files, kinds);
 	const programs = new Programs({ ...base, kinds, origins });
 	const breakpoints = new Breakpoints(notices);
-	const analysis = new Analysis({ ...base, kinds, programs });
+	const microcode = new Microcode({ ...base, kinds, programs, breakpoints });
+	const analysis = new Analysis({ ...base, kinds, programs, microcode });
 	const work = { ...base, kinds, origins, programs, breakpoints, analysis };
 
 	const run = new Debugger(work);
@@ -46,6 +48,7 @@ export function createStore(platform: Platform) {
 	return {
 		...work,
 		run,
+		microcode,
 		motions,
 		debugConsole: new DebugConsole({ ...work, run, motions }),
 		tests,

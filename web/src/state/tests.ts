@@ -23,10 +23,19 @@ export class Tests {
 	private readonly picked = signal(new Map<FileId | undefined, FileId>());
 	private readonly job: Job<Results>;
 
+	/** A program is not offered the specifications of the other language. */
+	readonly choices = computed(() => {
+		const { programs, kinds } = this.needs;
+		const program = programs.current.value;
+		return programs
+			.specifications()
+			.filter((it) => !program || kinds.suits(program, it));
+	});
+
 	readonly specification = computed(() => {
 		const { programs } = this.needs;
 		const program = programs.current.value;
-		const all = programs.specifications();
+		const all = this.choices.value;
 		const picked = this.picked.value.get(program?.id);
 		const own = program && programs.specificationsOf(program)[0];
 		return all.find(({ id }) => id === picked) ?? own ?? all.at(-1);

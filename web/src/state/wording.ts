@@ -12,6 +12,7 @@ const IN_THE_PAGE: [pattern: RegExp, words: string][] = [
 	[/name it: `--trap /g, "name it in Settings, under Renamed traps: `"],
 	[/unless `--trap /g, "unless its entry in Settings, `"],
 	[/`--trap /g, "`"],
+	[/`--quirks` repeats that/g, "Quirks, in Settings, repeats that"],
 	[/`pep9 example os` prints/g, "the example `os`, under New file, is"],
 	[
 		/run it with `pep9 run`.*/g,

@@ -5,6 +5,9 @@ import type { Column } from "../state/layout";
 import { Dialogs } from "./dialogs/Dialogs";
 import { Header } from "./Header";
 import { Help } from "./help/Help";
+import { MicroTimeline, MicroToolbar } from "./microcode/Controls";
+import { Cpu } from "./microcode/Cpu";
+import { UnitTests } from "./microcode/UnitTests";
 import { Notices, StorageWarning } from "./Notices";
 import { usePage } from "./page";
 import { Calls } from "./panes/Calls";
@@ -40,11 +43,14 @@ function Side(): JSX.Element {
 }
 
 export function App(): JSX.Element {
-	const { layout, run } = usePage();
-	const hasMachine = layout.showsMachine.value && !!run.current.value;
-	const columns: Column[] = hasMachine
-		? ["Source", "Machine", "Terminal"]
-		: ["Source", "Terminal"];
+	const { layout, run, microcode } = usePage();
+	const isMicrocode = microcode.isInHand.value;
+	const hasMachine =
+		!isMicrocode && layout.showsMachine.value && !!run.current.value;
+	const columns: Column[] = ["Source"];
+	if (hasMachine) columns.push("Machine");
+	columns.push(isMicrocode ? "Datapath" : "Terminal");
+
 	const chosen = columns.find((it) => it === layout.column.value) ?? "Source";
 	const choose = (name: Column) => {
 		layout.column.value = name;
@@ -54,25 +60,29 @@ export function App(): JSX.Element {
 	return (
 		<>
 			<Header />
-			<Toolbar />
+			{isMicrocode ? <MicroToolbar /> : <Toolbar />}
 			<Welcome />
 			<nav class="columns" aria-label="Panes">
 				<Tabs label="Panes" names={columns} chosen={chosen} onChoose={choose} />
 			</nav>
 
 			<main data-column={chosen} class={run.isStale.value ? "stale" : ""}>
-				<Source />
+				<Source>{isMicrocode && <UnitTests />}</Source>
 				{hasMachine && <Divider name="machine" axis="x" sizes="next" />}
 				{hasMachine && <Machine />}
-				<Divider name="terminal" axis="x" sizes="next" />
-				<Side />
+				<Divider
+					name={isMicrocode ? "datapath" : "terminal"}
+					axis="x"
+					sizes="next"
+				/>
+				{isMicrocode ? <Cpu /> : <Side />}
 				{helpTopic !== undefined && <Help topic={helpTopic} />}
 				<Notices />
 			</main>
 
 			<StorageWarning />
-			<Calls />
-			<Timeline />
+			{!isMicrocode && <Calls />}
+			{isMicrocode ? <MicroTimeline /> : <Timeline />}
 			<Dialogs />
 		</>
 	);

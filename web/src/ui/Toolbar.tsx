@@ -12,7 +12,7 @@ import { usePage } from "./page";
 import { Button } from "./parts/Button";
 import { RateChoice } from "./parts/RateChoice";
 
-function Group({ commands }: { commands: Command[] }): JSX.Element {
+export function Group({ commands }: { commands: Command[] }): JSX.Element {
 	const page = usePage();
 	return (
 		<div class="group">

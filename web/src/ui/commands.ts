@@ -7,6 +7,7 @@ import {
 	undoDepth,
 } from "@codemirror/commands";
 import { openSearchPanel } from "@codemirror/search";
+import type { CycleMotion } from "../state/microcode";
 import type { Page } from "./page";
 
 export interface Command {
@@ -16,6 +17,8 @@ export interface Command {
 	icon?: string;
 	/** Whether a field of text keeps the key for itself. */
 	yieldsToFields?: boolean;
+	/** What it does instead while microcode is in hand. */
+	cycleMotion?: CycleMotion;
 	isEnabled?(page: Page): boolean;
 	/** Its name in the menu, if that depends on the page. */
 	label?(page: Page): string;
@@ -26,6 +29,8 @@ const isCode = ({ files, kinds }: Page): boolean =>
 	kinds.isCode(files.shown.value);
 const isSource = ({ editor }: Page): boolean =>
 	editor.loaded.value?.kind === "source";
+const isMicrocode = ({ editor }: Page): boolean =>
+	editor.loaded.value?.kind === "microcode";
 const canStep = ({ motions }: Page): boolean => motions.canStep.value;
 const canGoBack = ({ motions }: Page): boolean => motions.canGoBack.value;
 
@@ -57,6 +62,7 @@ async function openShare(page: Page): Promise<void> {
 export const RUN: Command[] = [
 	{
 		name: "Run",
+		cycleMotion: "run",
 		key: "F5",
 		icon: "M4 2.5v11l9-5.5z",
 		isEnabled: ({ motions }) => motions.canRun.value,
@@ -71,6 +77,7 @@ export const RUN: Command[] = [
 	},
 	{
 		name: "Restart",
+		cycleMotion: "restart",
 		key: "Ctrl+Shift+F5",
 		icon: "M3 2v4h4M3.3 6A5 5 0 1 1 3 9",
 		run: ({ motions }) => motions.restart(),
@@ -80,6 +87,7 @@ export const RUN: Command[] = [
 export const FORWARD: Command[] = [
 	{
 		name: "Step",
+		cycleMotion: "step",
 		key: "F11",
 		icon: "M8 2v7M5 6l3 3 3-3M8 13v.1",
 		isEnabled: canStep,
@@ -87,6 +95,7 @@ export const FORWARD: Command[] = [
 	},
 	{
 		name: "Step over",
+		cycleMotion: "step",
 		key: "F10",
 		icon: "M2 9a6 6 0 0 1 11-2M14 3v4h-4M8 13v.1",
 		isEnabled: canStep,
@@ -104,6 +113,7 @@ export const FORWARD: Command[] = [
 export const BACKWARD: Command[] = [
 	{
 		name: "Step back",
+		cycleMotion: "stepBack",
 		key: "F7",
 		icon: "M13 8H3M7 4L3 8l4 4",
 		isEnabled: canGoBack,
@@ -111,6 +121,7 @@ export const BACKWARD: Command[] = [
 	},
 	{
 		name: "Back over",
+		cycleMotion: "stepBack",
 		key: "Shift+F7",
 		icon: "M14 9A6 6 0 0 0 3 7M2 3v4h4M8 13v.1",
 		isEnabled: canGoBack,
@@ -118,6 +129,7 @@ export const BACKWARD: Command[] = [
 	},
 	{
 		name: "Run back",
+		cycleMotion: "runBack",
 		key: "Ctrl+F7",
 		icon: "M3 3v10M13 3v10L6 8z",
 		isEnabled: canGoBack,
@@ -151,7 +163,11 @@ export const FILE: Command[] = [
 		run: ({ exchange, files }) =>
 			exchange.downloadBuilt(files.shown.value, "listing"),
 	},
-	{ name: "Hand in", run: (page) => openForProgram(page, "handIn") },
+	{
+		name: "Hand in",
+		isEnabled: ({ microcode }) => !microcode.isInHand.value,
+		run: (page) => openForProgram(page, "handIn"),
+	},
 	{ name: "Export all files", run: ({ files }) => files.exportAll() },
 	{
 		name: "Grade a class",
@@ -190,7 +206,7 @@ export const EDIT: Command[] = [
 	{
 		name: "Format",
 		key: "Shift+Alt+F",
-		isEnabled: isSource,
+		isEnabled: (page) => isSource(page) || isMicrocode(page),
 		run: ({ editor }) => editor.assistant.format(editor.source),
 	},
 	{
@@ -208,7 +224,7 @@ export const EDIT: Command[] = [
 	{
 		name: "Toggle breakpoint",
 		key: "F9",
-		isEnabled: isCode,
+		isEnabled: (page) => isCode(page) || isMicrocode(page),
 		run: ({ breakpoints, files, editor }) =>
 			breakpoints.toggle(files.shown.value.id, editor.cursorLine()),
 	},
@@ -254,14 +270,21 @@ export const GENERAL: Command[] = [
 	},
 ];
 
-export const isEnabled = (page: Page, command: Command): boolean =>
-	command.isEnabled?.(page) ?? true;
+const motionOf = ({ microcode }: Page, command: Command) =>
+	microcode.isInHand.value ? command.cycleMotion : undefined;
+
+export function isEnabled(page: Page, command: Command): boolean {
+	const motion = motionOf(page, command);
+	if (motion) return page.microcode.can(motion);
+	return command.isEnabled?.(page) ?? true;
+}
 
 export async function perform(page: Page, command: Command): Promise<void> {
 	if (!isEnabled(page, command)) return;
 	try {
 		if (EDIT.includes(command)) await focusEditor(page);
-		await command.run(page);
+		const motion = motionOf(page, command);
+		await (motion ? page.microcode.move(motion) : command.run(page));
 	} catch (error) {
 		page.notices.report(error);
 	}

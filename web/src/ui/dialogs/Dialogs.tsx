@@ -1,6 +1,7 @@
 // The one dialog that is open.
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { MicroSettings } from "../microcode/Settings";
 import { usePage } from "../page";
 import { Condition, RenameSymbol } from "./editing";
 import { NewFile, RenameFile } from "./files";
@@ -11,7 +12,7 @@ import { Share } from "./Share";
 import { InBinary, Symbols } from "./tables";
 
 export function Dialogs(): JSX.Element | null {
-	const { layout, files } = usePage();
+	const { layout, files, kinds } = usePage();
 	const dialog = layout.dialog.value;
 	const hasFile = dialog !== undefined && "file" in dialog;
 	const file = hasFile ? files.withId(dialog.file) : undefined;
@@ -34,6 +35,8 @@ export function Dialogs(): JSX.Element | null {
 		case "renameFile":
 			return file ? <RenameFile file={file} /> : null;
 		case "settings":
+			if (file && kinds.of(file) === "microcode")
+				return <MicroSettings file={file} />;
 			return file ? <Settings file={file} /> : null;
 		case "share":
 			return file ? <Share file={file} /> : null;

@@ -10,13 +10,13 @@ import { Button } from "../parts/Button";
 import { Field } from "../parts/fields";
 import { closeDialog, Modal } from "../parts/Modal";
 
-/** A name with no ending gets that of a program. Throws if it cannot be used. */
-function checkedName(files: Files, typed: string): string {
+/** A name with no ending gets `ending`. Throws if it cannot be used. */
+function checkedName(files: Files, typed: string, ending = "pep"): string {
 	const trimmed = typed.trim();
 	const fault = nameFault(trimmed);
 	if (fault) throw new Error(fault);
 
-	const name = trimmed.includes(".") ? trimmed : `${trimmed}.pep`;
+	const name = trimmed.includes(".") ? trimmed : `${trimmed}.${ending}`;
 	const tooLong = nameFault(name);
 	if (tooLong) throw new Error(tooLong);
 	if (files.isTaken(name))
@@ -57,8 +57,8 @@ export function NewFile(): JSX.Element {
 		>
 			<Field label="Name" name="name" hint={UNTITLED} />
 			<p class="quiet">
-				End the name with .pepo for object code, or .toml for tests. Or start
-				from an example:
+				End the name with .pepo for object code, .pepcpu for microcode, or .toml
+				for tests. Or start from an example:
 			</p>
 			<div class="examples">
 				{examples.map((example) => (
@@ -72,10 +72,11 @@ export function NewFile(): JSX.Element {
 }
 
 export function RenameFile({ file }: { file: WorkFile }): JSX.Element {
-	const { files } = usePage();
+	const { files, kinds } = usePage();
+	const ending = kinds.of(file) === "microcode" ? "pepcpu" : "pep";
 	function rename(typed: string): void {
 		if (typed.trim() !== file.name)
-			files.rename(file, checkedName(files, typed));
+			files.rename(file, checkedName(files, typed, ending));
 	}
 
 	return (

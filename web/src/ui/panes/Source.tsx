@@ -1,6 +1,6 @@
 // The editor, with what is wrong beneath it.
 import type { EditorView } from "@codemirror/view";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { usePage } from "../page";
 import { Problems } from "./Problems";
@@ -12,7 +12,7 @@ function Mounted(props: { view: EditorView; title?: string }): JSX.Element {
 	return <div class="editor" data-title={props.title} ref={home} />;
 }
 
-export function Source(): JSX.Element {
+export function Source(props: { children?: ComponentChildren }): JSX.Element {
 	const { source, disassembly, loaded } = usePage().editor;
 	const isObjectCode = loaded.value?.kind === "object";
 
@@ -27,6 +27,7 @@ export function Source(): JSX.Element {
 			</div>
 			<Trouble />
 			<Problems />
+			{props.children}
 		</div>
 	);
 }

@@ -11,9 +11,12 @@ import { prose } from "../parts/prose";
 const rounded = (points: number): number => Math.round(points * 100) / 100;
 
 function Case({ item }: { item: ItemResult }): JSX.Element {
-	const { tests, motions } = usePage();
+	const { tests, motions, microcode } = usePage();
 	const { name, passed, points, worth, reason, explanation } = item;
 	const trial = tests.trialOf(item);
+	const file = microcode.file.value;
+	const isCurrent = tests.outcome.value?.standing === "current";
+	const failedOn = isCurrent ? item.microcode : null;
 
 	return (
 		<li>
@@ -28,6 +31,11 @@ function Case({ item }: { item: ItemResult }): JSX.Element {
 			{!passed && explanation && <pre>{explanation}</pre>}
 			{trial && (
 				<Button class="framed" onClick={() => motions.debugTrial(trial)}>
+					Debug this case
+				</Button>
+			)}
+			{file && failedOn && (
+				<Button class="framed" onClick={() => microcode.debug(file, failedOn)}>
 					Debug this case
 				</Button>
 			)}
@@ -67,7 +75,7 @@ function Controls(): JSX.Element {
 					tests.pick(currentTarget.selectedOptions[0]?.dataset.id as FileId)
 				}
 			>
-				{programs.specifications().map(({ id, name }) => (
+				{tests.choices.value.map(({ id, name }) => (
 					<option key={id} value={name} data-id={id}>
 						{name}
 					</option>
