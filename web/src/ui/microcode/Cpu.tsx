@@ -5,6 +5,7 @@ import { Datapath } from "../../draw/datapath/Datapath";
 import { usePage } from "../page";
 import { Button } from "../parts/Button";
 import { Pane } from "../parts/Pane";
+import { SCROLLABLE } from "../parts/prose";
 
 export function Cpu(): JSX.Element {
 	const sight = usePage().microcode.sight.value;
@@ -22,7 +23,9 @@ export function Cpu(): JSX.Element {
 	return (
 		<div class={isEnlarged ? "column cpu enlarged" : "column cpu"}>
 			<Pane title="Datapath" name="circuit" tools={enlarge}>
-				{sight && <Datapath moment={sight.moment} />}
+				<div class="drawing" {...SCROLLABLE}>
+					{sight && <Datapath moment={sight.moment} />}
+				</div>
 			</Pane>
 		</div>
 	);
