@@ -29,7 +29,7 @@ pub use finding::Finding;
 use finding::Mistake;
 use layout::{Content, Layout};
 use official::OfficialFlags;
-use plan::Plan;
+use plan::Planned;
 use reports::Reports;
 use shadow::Shadow;
 use shortcut::Shortcut;
@@ -49,7 +49,7 @@ const SHORTEST_FAST_RUN: u64 = 32;
 pub struct Checker {
     image: Arc<Image>,
     layout: Arc<Layout>,
-    plans: Arc<[Plan]>,
+    plans: Arc<[Planned]>,
     undoubled_jumps: Arc<[Address]>,
     allocations: Allocations,
     shadow: Shadow,
@@ -138,7 +138,7 @@ impl Checker {
         let shortcut = Shortcut::new(self, &plans, attention);
         machine.run_guarded(budget, shortcut, &mut |shortcut, step, state| {
             let flow = look(shortcut.checker, step, state);
-            shortcut.refresh(step);
+            shortcut.catch_up(step);
             flow
         })
     }
@@ -159,8 +159,8 @@ impl Checker {
         if in_system {
             self.shadow.observe_in_system(step);
         } else {
-            let plan = self.plans.get(pc.index());
-            let keeps_arguments = plan.is_some_and(|plan| plan.keeps_arguments);
+            let planned = self.plans.get(pc.index());
+            let keeps_arguments = planned.is_some_and(|it| it.plan.keeps_arguments);
             self.shadow.observe(step, state, keeps_arguments);
         }
         self.allocations.observe(step, state);

@@ -40,10 +40,8 @@ impl Window {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Plan {
-    /// The opcode that the rest was worked out for, since a program may overwrite it.
-    pub opcode: u16,
     /// For mode `sx` this bounds X, not the address.
     pub window: Window,
     /// Outside the window, the variable that the access aims at may be looked up.
@@ -52,16 +50,13 @@ pub struct Plan {
     pub keeps_arguments: bool,
 }
 
-impl Plan {
-    /// It matches no byte, so the instruction always gets the full rules.
-    const NO_OPCODE: u16 = u16::MAX;
-
-    const CLOSED: Self = Self {
-        opcode: Self::NO_OPCODE,
-        window: Window::EMPTY,
-        may_look_up: false,
-        keeps_arguments: false,
-    };
+/// What is planned for one address.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Planned {
+    /// The opcode that the plan was worked out for, since a program may overwrite it. Without one,
+    /// the instruction always gets the full rules.
+    pub opcode: Option<u8>,
+    pub plan: Plan,
 }
 
 /// What the shortcut may let one instruction touch.
@@ -87,8 +82,8 @@ impl Reach {
 }
 
 /// The plans, by address.
-pub fn make(image: &Image, layout: &Layout, allocator: Option<Address>) -> Arc<[Plan]> {
-    let mut plans = vec![Plan::CLOSED; image.bytes.len()];
+pub fn make(image: &Image, layout: &Layout, allocator: Option<Address>) -> Arc<[Planned]> {
+    let mut plans = vec![Planned::default(); image.bytes.len()];
     let Some(model) = image.model() else {
         return plans.into();
     };
@@ -104,10 +99,10 @@ pub fn make(image: &Image, layout: &Layout, allocator: Option<Address>) -> Arc<[
             continue;
         };
 
-        let plan = &mut plans[statement.address().index()];
+        let Planned { opcode, plan } = &mut plans[statement.address().index()];
         plan.keeps_arguments = model.flow.frames.call_prepared_by(index).is_some();
         if let Some(reach) = planner.reach(statement, instruction.operation) {
-            plan.opcode = instruction.encode(statement.mode).into();
+            *opcode = Some(instruction.encode(statement.mode));
             plan.window = reach.window;
             plan.may_look_up = reach.may_look_up;
         }
@@ -116,11 +111,11 @@ pub fn make(image: &Image, layout: &Layout, allocator: Option<Address>) -> Arc<[
 }
 
 /// The same plans, except that these instructions always get the full rules.
-pub fn closed_at(plans: &Arc<[Plan]>, instructions: &[Address]) -> Arc<[Plan]> {
+pub fn closed_at(plans: &Arc<[Planned]>, instructions: &[Address]) -> Arc<[Planned]> {
     let mut plans = plans.clone();
     for instruction in instructions {
         if instruction.index() < plans.len() {
-            Arc::make_mut(&mut plans)[instruction.index()].opcode = Plan::NO_OPCODE;
+            Arc::make_mut(&mut plans)[instruction.index()].opcode = None;
         }
     }
     plans

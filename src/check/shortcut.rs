@@ -2,7 +2,8 @@
 //! gets the full rules, but never let a faulty one through.
 
 use super::attention::Watched;
-use super::plan::{Plan, Window, is_all_words};
+use super::plan::{Plan, Planned, Window, is_all_words};
+use super::shadow::SHORT_STRETCH;
 use super::{Attention, Checker};
 use crate::flow::Cells;
 use crate::isa::{Address, Compute, Extent, Mode, Register, Width};
@@ -30,11 +31,19 @@ impl Remembered {
     }
 }
 
+/// An access through a pointer that was refused because its variable is not remembered.
+#[derive(Clone, Copy)]
+struct Miss {
+    base: Address,
+    touched: Extent,
+    sp: Address,
+}
+
 pub struct Shortcut<'c> {
     pub checker: &'c mut Checker,
     /// Empty while flags other than C differ from the official ones, so that every step is refused.
-    plans: &'c [Plan],
-    all_plans: &'c [Plan],
+    plans: &'c [Planned],
+    all_plans: &'c [Planned],
     watched: Watched,
     /// A RET that leaves fewer live calls than this is shown to the observer.
     depth: usize,
@@ -43,10 +52,13 @@ pub struct Shortcut<'c> {
     remembered: [Remembered; REMEMBERED],
     /// The lowest remembered variable on the stack. Popping it takes the full rules, which forget.
     lowest_remembered: Address,
+    miss: Option<Miss>,
+    /// The instruction that was begun last.
+    latest: Address,
 }
 
 impl<'c> Shortcut<'c> {
-    pub fn new(checker: &'c mut Checker, plans: &'c [Plan], attention: &Attention) -> Self {
+    pub fn new(checker: &'c mut Checker, plans: &'c [Planned], attention: &Attention) -> Self {
         let mut shortcut = Self {
             plans,
             all_plans: plans,
@@ -56,23 +68,32 @@ impl<'c> Shortcut<'c> {
             follows_official: !checker.image.setup.quirks,
             remembered: [Remembered::default(); _],
             lowest_remembered: Address::MAX,
+            miss: None,
+            latest: Address::ZERO,
             checker,
         };
-        shortcut.refresh(None);
+        shortcut.choose_plans();
         shortcut
     }
 
-    /// Catches up with a step that got the full rules.
-    pub fn refresh(&mut self, step: Option<&Step>) {
+    fn choose_plans(&mut self) {
         self.plans = if self.checker.official.differs_beyond_carry() {
             &[]
         } else {
             self.all_plans
         };
+    }
 
-        let Some(operation) = step.map(|step| step.operation) else {
+    /// Called after each stretch of steps that it let through, and each `step` that got the full
+    /// rules.
+    pub fn catch_up(&mut self, step: Option<&Step>) {
+        let Some(step) = step else {
+            self.checker.previous = Some(self.latest);
             return;
         };
+        self.choose_plans();
+
+        let operation = step.operation;
         let may_change_variables =
             operation.moves_sp() || operation.jumps() || !operation.falls_through();
         if may_change_variables {
@@ -83,14 +104,14 @@ impl<'c> Shortcut<'c> {
 
     /// Whether the access lies in one variable, and suits its type.
     #[cfg_attr(optimised, inline(always))]
-    fn fits(&mut self, plan: Plan, access: Access) -> bool {
+    fn fits(&mut self, plan: &Plan, access: Access) -> bool {
         let start = access.touched.start;
-        let is_on_stack = self.checker.stack.holds(start);
 
         match access.mode {
-            Mode::Stack => is_on_stack,
+            Mode::Stack => self.checker.stack.holds(start),
             Mode::Direct | Mode::Indexed if plan.window.admits(start) => true,
             Mode::StackIndexed => {
+                let is_on_stack = self.checker.stack.holds(start);
                 let has_bounds = plan.window.count > 0;
                 let is_out_of_bounds = has_bounds && !plan.window.admits(Address(access.x));
                 if !is_on_stack || start < access.sp || is_out_of_bounds {
@@ -115,12 +136,14 @@ impl<'c> Shortcut<'c> {
             return true;
         }
 
-        self.remember(slot, base, access.sp);
-        self.remembered[slot].admits(base, access.touched)
+        self.miss = Some(Miss {
+            base,
+            touched: access.touched,
+            sp: access.sp,
+        });
+        false
     }
 
-    #[cold]
-    #[inline(never)]
     fn remember(&mut self, slot: usize, base: Address, sp: Address) {
         let Some(extent) = self.plain_variable_at(base, sp) else {
             self.remembered[slot] = Remembered::default();
@@ -185,32 +208,33 @@ impl<'c> Shortcut<'c> {
     }
 
     #[inline(always)]
-    fn push(&mut self, pc: Address, old_sp: Address, bytes: u16) -> bool {
+    fn push(&mut self, plan: &Plan, pc: Address, old_sp: Address, bytes: u16) -> bool {
         let checker = &mut *self.checker;
-        let new_sp = old_sp - bytes;
-        if new_sp >= old_sp || !checker.stack.holds(new_sp) || !checker.allocations.has_room() {
+        let pushed = Extent::new(old_sp - bytes, bytes);
+        let is_plain =
+            bytes <= SHORT_STRETCH && pushed.start < old_sp && checker.stack.holds(pushed.start);
+        if !is_plain || !checker.allocations.try_push(pushed, pc) {
             return false;
         }
 
-        let plan = self.plans.get(pc.index());
-        let keeps_arguments = plan.is_some_and(|plan| plan.keeps_arguments);
-        checker.stack.note_sp(new_sp);
-        checker.shadow.push(new_sp, old_sp, keeps_arguments);
-        checker.allocations.release_below(old_sp);
-        checker.allocations.push(Extent::new(new_sp, bytes), pc);
+        checker.stack.note_sp(pushed.start);
+        checker.shadow.push(pushed, plan.keeps_arguments);
         true
     }
 
     #[inline(always)]
     fn pop(&mut self, old_sp: Address, bytes: u16) -> bool {
-        let new_sp = old_sp + bytes;
-        if new_sp <= old_sp || new_sp > self.lowest_remembered {
+        let popped = Extent::new(old_sp, bytes);
+        let is_plain = bytes <= SHORT_STRETCH
+            && popped.end() > old_sp
+            && popped.end() <= self.lowest_remembered;
+        if !is_plain {
             return false;
         }
 
-        self.checker.stack.note_sp(new_sp);
-        self.checker.shadow.pop(old_sp, new_sp);
-        self.checker.allocations.release_below(new_sp);
+        let checker = &mut *self.checker;
+        checker.allocations.pop(popped);
+        checker.shadow.pop(popped);
         true
     }
 }
@@ -219,14 +243,24 @@ impl Guard for Shortcut<'_> {
     type Plan = Plan;
 
     #[inline(always)]
-    fn plan(&mut self, pc: Address, opcode: u8) -> Option<Plan> {
-        let plan = *self.plans.get(pc.index())?;
-        if plan.opcode != u16::from(opcode) {
-            return None;
-        }
+    fn plan(&self, pc: Address, opcode: u8) -> Option<Plan> {
+        let planned = self.plans.get(pc.index())?;
+        (planned.opcode == Some(opcode)).then_some(planned.plan)
+    }
 
-        self.checker.previous = Some(pc);
-        Some(plan)
+    #[inline(always)]
+    fn begin(&mut self, pc: Address) {
+        self.latest = pc;
+    }
+
+    fn reconsider(&mut self) -> bool {
+        let Some(Miss { base, touched, sp }) = self.miss.take() else {
+            return false;
+        };
+
+        let slot = self.latest.index() % REMEMBERED;
+        self.remember(slot, base, sp);
+        self.remembered[slot].admits(base, touched)
     }
 
     #[inline(always)]
@@ -235,22 +269,22 @@ impl Guard for Shortcut<'_> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn read(&mut self, plan: Plan, access: Access) -> bool {
+    fn read(&mut self, plan: &Plan, access: Access) -> bool {
         self.fits(plan, access) && self.checker.shadow.holds_value(access.touched)
     }
 
     #[inline(always)]
-    fn string(&self, plan: Plan, access: Access) -> bool {
+    fn string(&self, plan: &Plan, access: Access) -> bool {
         let text = Extent::new(plan.window.low, plan.window.count);
         access.mode == Mode::Direct && text.covers(access.touched)
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn write(&mut self, plan: Plan, access: Access) -> bool {
+    fn write(&mut self, plan: &Plan, access: Access) -> bool {
         let written = access.touched;
         let is_plain = self.fits(plan, access)
             && !self.watched.may_include(written)
-            && self.checker.shadow.return_address_in(written).is_none();
+            && self.checker.shadow.may_be_stored_to(written);
         if !is_plain {
             return false;
         }
@@ -263,13 +297,14 @@ impl Guard for Shortcut<'_> {
     #[cfg_attr(optimised, inline(always))]
     fn compute(
         &mut self,
+        plan: &Plan,
         pc: Address,
         cpu: &Registers,
         what: (Compute, Register),
         operand: u16,
     ) -> bool {
         match what {
-            (Compute::SubtractSp, _) => self.push(pc, cpu.sp, operand),
+            (Compute::SubtractSp, _) => self.push(plan, pc, cpu.sp, operand),
             (Compute::AddSp, _) => self.pop(cpu.sp, operand),
             _ => {
                 let official = &mut self.checker.official;
@@ -285,32 +320,39 @@ impl Guard for Shortcut<'_> {
 
     #[inline(always)]
     fn call(&mut self, call: Call) -> bool {
+        let checker = &mut *self.checker;
         let return_address = Extent::new(call.slot, 2);
-        let is_plain = self.checker.stack.holds(call.slot)
+        let is_plain = checker.stack.holds(call.slot)
             && !self.watched.may_include(return_address)
-            && Some(call.routine) != self.allocator;
+            && Some(call.routine) != self.allocator
+            && !checker.allocations.reaches_below(return_address.end())
+            && checker.shadow.popped_below(call.slot) <= SHORT_STRETCH;
         if !is_plain {
             return false;
         }
 
-        self.checker.stack.note_sp(call.slot);
-        self.checker.shadow.call(call.slot);
-        self.checker.allocations.release_below(call.slot + 2);
+        checker.shadow.call(call.slot);
+        checker.stack.note_sp(call.slot);
         true
     }
 
     #[inline(always)]
     fn leave(&mut self, call: Call, depth: usize) -> bool {
+        let checker = &mut *self.checker;
         let new_sp = call.slot + 2;
+        let lowest = checker.shadow.lowest_used(call.slot);
+        let used = Extent::new(lowest, new_sp.above(lowest));
+
         let is_plain = depth > self.depth
             && Some(call.routine) != self.allocator
-            && new_sp <= self.lowest_remembered;
+            && new_sp <= self.lowest_remembered
+            && !checker.allocations.reaches_below(new_sp)
+            && used.len <= SHORT_STRETCH;
         if !is_plain {
             return false;
         }
 
-        self.checker.shadow.leave(call.slot, new_sp);
-        self.checker.allocations.release_below(new_sp);
+        checker.shadow.leave(used);
         true
     }
 }

@@ -29,7 +29,7 @@ pub struct StackWatch {
     floor: Address,
     /// A word that starts below here is in plain RAM.
     ceiling: Address,
-    /// The lowest that SP has been.
+    /// The lowest that SP has been pushed to.
     deepest: Address,
     /// The program has put SP somewhere of its own choosing.
     is_relocated: bool,
@@ -93,7 +93,9 @@ impl StackWatch {
 
     fn note_move(&mut self, step: &Step, new_sp: Address) -> Option<Address> {
         let old_sp = step.before.sp;
-        self.note_sp(new_sp);
+        if new_sp < old_sp {
+            self.note_sp(new_sp);
+        }
 
         let is_computed = step.operation.moves_sp() && step.mode != Mode::Immediate;
         if is_computed && new_sp <= self.program_end {

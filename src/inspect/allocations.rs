@@ -74,7 +74,8 @@ impl Allocations {
 
         self.release_below(old.max(new));
         if step.operation.moves_sp() && new < old {
-            self.push(Extent::new(new, old.above(new)), site);
+            let extent = Extent::new(new, old.above(new));
+            self.pushes.push(Block { extent, site });
             return;
         }
 
@@ -100,7 +101,7 @@ impl Allocations {
     }
 
     #[inline(always)]
-    pub fn release_below(&mut self, sp: Address) {
+    fn release_below(&mut self, sp: Address) {
         while let Some(top) = self.pushes.last_mut().filter(|top| top.extent.start < sp) {
             if top.extent.contains(sp) {
                 top.extent = Extent::new(sp, top.extent.end().above(sp));
@@ -110,15 +111,33 @@ impl Allocations {
         }
     }
 
+    /// Whether anything that was pushed is still noted below `sp`.
     #[inline(always)]
-    pub fn push(&mut self, extent: Extent, site: Address) {
-        self.pushes.push(Block { extent, site });
+    pub fn reaches_below(&self, sp: Address) -> bool {
+        self.pushes.last().is_some_and(|top| top.extent.start < sp)
     }
 
-    /// Whether [`Self::push`] would take no more than a store.
+    /// Notes a SUBSP, unless that would take more than a store.
     #[inline(always)]
-    pub fn has_room(&self) -> bool {
-        self.pushes.len() < self.pushes.capacity()
+    pub fn try_push(&mut self, extent: Extent, site: Address) -> bool {
+        let has_room = self.pushes.len() != self.pushes.capacity();
+        if !has_room || self.reaches_below(extent.end()) {
+            return false;
+        }
+
+        self.pushes.push(Block { extent, site });
+        true
+    }
+
+    /// Notes an ADDSP.
+    #[inline(always)]
+    pub fn pop(&mut self, extent: Extent) {
+        let undoes_last_push = self.pushes.last().is_some_and(|top| top.extent == extent);
+        if undoes_last_push {
+            self.pushes.pop();
+        } else {
+            self.release_below(extent.end());
+        }
     }
 
     /// Highest address first. What has been popped of a cell leaves the rest of it without a name.

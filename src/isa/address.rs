@@ -77,6 +77,7 @@ impl Extent {
     }
 
     /// The address just past the last byte.
+    #[inline(always)]
     pub fn end(self) -> Address {
         self.start + self.len
     }
@@ -95,15 +96,6 @@ impl Extent {
 
     pub fn addresses(self) -> impl Iterator<Item = Address> {
         (0..self.len).map(move |offset| self.start + offset)
-    }
-
-    /// Like a loop over [`Self::addresses`], but as quick as [`Self::find`].
-    #[inline(always)]
-    pub fn for_each(self, mut visit: impl FnMut(Address)) {
-        self.find(|address| {
-            visit(address);
-            false
-        });
     }
 
     /// The first address that passes `test`. Most extents are one or two bytes, and need no loop.

@@ -83,6 +83,14 @@ pub fn compute(
     cpu.set(register, new);
 }
 
+/// Whether `quirks` makes a difference to [`compute`] for some values.
+pub const fn can_have_quirk(operation: Compute) -> bool {
+    matches!(
+        operation,
+        Compute::Subtract | Compute::CompareWord | Compute::RotateLeft | Compute::MoveFlagsToA
+    )
+}
+
 /// False if [`compute`] is sure to give the same result with and without `quirks`.
 #[inline]
 pub fn has_quirk(cpu: &Registers, operation: Compute, register: Register, operand: u16) -> bool {

@@ -53,16 +53,17 @@ impl CallStack {
         while self.calls.pop_if(|last| last.slot <= slot).is_some() {}
     }
 
-    /// Whether [`Self::push`] would do all that [`Self::enter`] does, without allocating.
+    /// Does as [`Self::enter`], unless that would end another call or allocate.
     #[inline(always)]
-    pub(super) fn is_plain_push(&self, call: Call) -> bool {
-        self.calls.last().is_none_or(|last| last.slot > call.slot)
-            && self.calls.len() < self.calls.capacity()
-    }
+    pub(super) fn try_push(&mut self, call: Call) -> bool {
+        let is_innermost = self.calls.last().is_none_or(|last| last.slot > call.slot);
+        let has_room = self.calls.len() != self.calls.capacity();
+        if !is_innermost || !has_room {
+            return false;
+        }
 
-    #[inline(always)]
-    pub(super) fn push(&mut self, call: Call) {
         self.calls.push(call);
+        true
     }
 
     /// The call that ends and the depth, if [`Self::pop`] would do all that [`Self::leave`] does.

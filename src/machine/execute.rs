@@ -4,7 +4,9 @@ use std::convert::Infallible;
 
 use super::bus::Bus;
 use super::{Call, Fault, Memory, Registers, Stop, alu, traps};
-use crate::isa::{Address, Decoded, Mode, Operation, Trap, Width, decode};
+use crate::isa::{
+    Address, Compute, Condition, Decoded, Mode, Operation, Register, Trap, Width, decode,
+};
 
 /// An array of `$entry` for each value of the constant `$opcode`.
 macro_rules! opcode_table {
@@ -19,100 +21,167 @@ macro_rules! opcode_table {
 }
 pub(super) use opcode_table;
 
-/// Executes the instruction at `pc` and returns where it jumps to, if it does. The caller keeps PC.
+/// Where an instruction jumps to, if it does.
+type Jump<B> = Result<Option<Address>, <B as Bus>::Exit>;
+
+/// Executes the instruction at `pc`. The caller keeps PC.
 ///
-/// The opcode is a constant, so that each of the 256 copies
-/// shrinks to the few host instructions that its case needs.
+/// The opcode is a constant, so that each of the 256 copies shrinks to the few host instructions
+/// that its case needs. The cases are functions without that constant, or else an unoptimised build
+/// would hold 256 copies of them too.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn execute<const OPCODE: u8, B: Bus>(
     cpu: &mut Registers,
     bus: &mut B,
     pc: Address,
-) -> Result<Option<Address>, B::Exit> {
-    let Decoded { instruction, mode } = const { decode(OPCODE) };
+) -> Jump<B> {
     let specifier = if const { decode(OPCODE).instruction.is_unary() } {
         0
     } else {
         bus.specifier(pc)?
     };
+    let mode = const { decode(OPCODE).mode };
     let operand = Operand { mode, specifier };
     let next = pc + const { decode(OPCODE).instruction.size() };
 
     match const { decode(OPCODE).instruction.operation } {
-        operation @ Operation::Compute(compute, register) => {
-            let value = operand.value(cpu, bus, operation.width())?;
-            bus.compute(cpu, (compute, register), value)?;
-            alu::compute(cpu, compute, register, value, bus.quirks());
-        }
+        Operation::Compute(what, register) => compute(cpu, bus, operand, what, register),
+        Operation::Store(register, width) => store(cpu, bus, operand, register, width),
+        Operation::Branch(condition) => branch(cpu, bus, operand, condition),
+        Operation::Call => call(cpu, bus, operand, pc, next),
+        Operation::Return => return_from_call(cpu, bus),
+        Operation::Stop => stop(cpu, bus, next),
+        Operation::ReturnFromTrap => leave_system(cpu, bus),
+        Operation::Trap(_) if bus.has_system() => enter_system(cpu, bus, OPCODE, next),
+        Operation::Trap(_) if const { has_illegal_mode(OPCODE) } => fail(bus, Fault::TrapMode),
+        Operation::Trap(trap) => built_in_trap(cpu, bus, operand, trap),
+    }
+}
 
-        Operation::Store(..) if mode == Mode::Immediate => {
-            return bus.with_whole_bus(|_| Err(Fault::ImmediateStore.into()));
-        }
-        Operation::Store(register, width) => {
-            let address = operand.address(cpu, bus)?;
-            bus.write(address, width, cpu.get(register))?;
-        }
+#[cfg_attr(optimised, inline(always))]
+fn compute<B: Bus>(
+    cpu: &mut Registers,
+    bus: &mut B,
+    operand: Operand,
+    what: Compute,
+    register: Register,
+) -> Jump<B> {
+    let width = Operation::Compute(what, register).width();
+    let value = operand.value(cpu, bus, width)?;
+    bus.compute(cpu, (what, register), value)?;
+    alu::compute(cpu, what, register, value, bus.quirks());
+    Ok(None)
+}
 
-        Operation::Branch(condition) => {
-            if cpu.flags.satisfy(condition) {
-                return Ok(Some(Address(operand.value(cpu, bus, Width::Word)?)));
-            }
-        }
-        Operation::Call => {
-            let routine = Address(operand.value(cpu, bus, Width::Word)?);
-            let slot = cpu.sp - 2;
-            bus.call(
-                Call {
-                    site: pc,
-                    routine,
-                    slot,
-                },
-                next,
-            )?;
-            cpu.sp = slot;
-            return Ok(Some(routine));
-        }
-        Operation::Return => {
-            let target = bus.return_from(cpu.sp)?;
-            cpu.sp = cpu.sp + 2;
-            return Ok(Some(target));
-        }
-        Operation::Stop => {
-            return bus.with_whole_bus(|_| {
-                cpu.pc = next;
-                Err(Stop::Halted)
-            });
-        }
+#[cfg_attr(optimised, inline(always))]
+fn store<B: Bus>(
+    cpu: &Registers,
+    bus: &mut B,
+    operand: Operand,
+    register: Register,
+    width: Width,
+) -> Jump<B> {
+    if operand.mode == Mode::Immediate {
+        return fail(bus, Fault::ImmediateStore);
+    }
 
-        Operation::ReturnFromTrap => {
-            return bus
-                .with_whole_bus(|bus| traps::leave_system(cpu, bus))
-                .map(Some);
-        }
-        Operation::Trap(_) if bus.has_system() => {
-            return bus
-                .with_whole_bus(|bus| traps::enter_system(cpu, bus, OPCODE, next))
-                .map(Some);
-        }
+    let address = operand.address(cpu, bus)?;
+    bus.write(address, width, cpu.get(register))?;
+    Ok(None)
+}
 
-        // The built-in traps, which do what the standard operating system would.
-        Operation::Trap(_) if !instruction.is_unary() && !instruction.modes.contains(mode) => {
-            return bus.with_whole_bus(|_| Err(Fault::TrapMode.into()));
-        }
-        Operation::Trap(Trap::Nothing) => {}
-        Operation::Trap(Trap::DecimalInput) => {
+#[cfg_attr(optimised, inline(always))]
+fn branch<B: Bus>(cpu: &Registers, bus: &mut B, operand: Operand, condition: Condition) -> Jump<B> {
+    if !cpu.flags.satisfy(condition) {
+        return Ok(None);
+    }
+
+    let target = operand.value(cpu, bus, Width::Word)?;
+    Ok(Some(Address(target)))
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn call<B: Bus>(
+    cpu: &mut Registers,
+    bus: &mut B,
+    operand: Operand,
+    site: Address,
+    next: Address,
+) -> Jump<B> {
+    let routine = Address(operand.value(cpu, bus, Width::Word)?);
+    let slot = cpu.sp - 2;
+    bus.call(
+        Call {
+            site,
+            routine,
+            slot,
+        },
+        next,
+    )?;
+    cpu.sp = slot;
+    Ok(Some(routine))
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn return_from_call<B: Bus>(cpu: &mut Registers, bus: &mut B) -> Jump<B> {
+    let target = bus.return_from(cpu.sp)?;
+    cpu.sp = cpu.sp + 2;
+    Ok(Some(target))
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn stop<B: Bus>(cpu: &mut Registers, bus: &mut B, next: Address) -> Jump<B> {
+    bus.with_whole_bus(|_| {
+        cpu.pc = next;
+        Err(Stop::Halted)
+    })
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn fail<B: Bus>(bus: &mut B, fault: Fault) -> Jump<B> {
+    bus.with_whole_bus(|_| Err(fault.into()))
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn enter_system<B: Bus>(cpu: &mut Registers, bus: &mut B, opcode: u8, next: Address) -> Jump<B> {
+    let handler = bus.with_whole_bus(|bus| traps::enter_system(cpu, bus, opcode, next))?;
+    Ok(Some(handler))
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn leave_system<B: Bus>(cpu: &mut Registers, bus: &mut B) -> Jump<B> {
+    let target = bus.with_whole_bus(|bus| traps::leave_system(cpu, bus))?;
+    Ok(Some(target))
+}
+
+const fn has_illegal_mode(opcode: u8) -> bool {
+    let Decoded { instruction, mode } = decode(opcode);
+    !instruction.is_unary() && !instruction.modes.contains(mode)
+}
+
+/// Does what the standard operating system would.
+#[cfg_attr(optimised, inline(always))]
+fn built_in_trap<B: Bus>(
+    cpu: &mut Registers,
+    bus: &mut B,
+    operand: Operand,
+    trap: Trap,
+) -> Jump<B> {
+    match trap {
+        Trap::Nothing => {}
+        Trap::DecimalInput => {
             let address = operand.address(cpu, bus)?;
             bus.with_whole_bus(|bus| traps::read_decimal(&mut cpu.flags, bus, address))?;
         }
-        Operation::Trap(Trap::DecimalOutput) => {
+        Trap::DecimalOutput => {
             let value = operand.value(cpu, bus, Width::Word)?;
             bus.print(traps::decimal_text(value, &mut [0; _]))?;
         }
-        Operation::Trap(Trap::HexOutput) => {
+        Trap::HexOutput => {
             let value = operand.value(cpu, bus, Width::Word)?;
             bus.print(&traps::hex_text(value))?;
         }
-        Operation::Trap(Trap::StringOutput) => {
+        Trap::StringOutput => {
             let address = operand.address(cpu, bus)?;
             bus.print_string(address)?;
         }

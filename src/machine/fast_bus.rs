@@ -28,9 +28,10 @@ pub(super) struct Devices {
     pub cursor: Cursor,
 }
 
-pub(super) struct FastBus<'b, const QUIRKS: bool, G: Guard> {
+pub(super) struct FastBus<'b, G: Guard> {
     pub guard: &'b mut G,
-    pub plan: G::Plan,
+    pub plan: &'b G::Plan,
+    pub quirks: bool,
     /// Only what it touches is yet to be filled in.
     pub access: Access,
     pub bytes: &'b mut Bytes,
@@ -39,7 +40,7 @@ pub(super) struct FastBus<'b, const QUIRKS: bool, G: Guard> {
     pub specifier: u16,
 }
 
-impl<const QUIRKS: bool, G: Guard> FastBus<'_, QUIRKS, G> {
+impl<G: Guard> FastBus<'_, G> {
     #[inline(always)]
     fn touching(&self, start: Address, len: u16) -> Access {
         Access {
@@ -79,12 +80,12 @@ fn require(condition: bool) -> Result<(), Declined> {
     }
 }
 
-impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
+impl<G: Guard> Bus for FastBus<'_, G> {
     type Exit = Declined;
 
     #[inline(always)]
     fn quirks(&self) -> bool {
-        QUIRKS
+        self.quirks
     }
 
     #[inline(always)]
@@ -94,12 +95,14 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
 
     #[inline(always)]
     fn call(&mut self, call: Call, return_address: Address) -> Result<(), Declined> {
-        require(
-            call.slot < self.devices.plain_end
-                && self.devices.calls.is_plain_push(call)
-                && self.guard.call(call),
-        )?;
-        self.devices.calls.push(call);
+        require(call.slot < self.devices.plain_end)?;
+        require(self.devices.calls.try_push(call))?;
+        if !self.guard.call(call) {
+            cold_path();
+            self.devices.calls.pop();
+            return Err(Declined);
+        }
+
         self.set_word(call.slot.index(), return_address.0);
         Ok(())
     }
@@ -181,7 +184,10 @@ impl<const QUIRKS: bool, G: Guard> Bus for FastBus<'_, QUIRKS, G> {
         what: (Compute, Register),
         operand: u16,
     ) -> Result<(), Declined> {
-        require(self.guard.compute(self.access.pc, cpu, what, operand))
+        require(
+            self.guard
+                .compute(self.plan, self.access.pc, cpu, what, operand),
+        )
     }
 
     #[inline(always)]

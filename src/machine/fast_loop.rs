@@ -8,28 +8,22 @@ use super::{Guard, GuardObserver, Machine, OUTPUT_BATCH, Stop};
 
 /// `observer` is shown each declined instruction, and the state, with no step, after each stretch
 /// of the others.
-pub(super) fn run<const QUIRKS: bool, G: Guard>(
+pub(super) fn run<G: Guard>(
     machine: &mut Machine,
     budget: u64,
     guard: G,
     observer: GuardObserver<G>,
 ) -> Stop {
     let end = machine.state.steps.saturating_add(budget);
-    let mut chain = Chain::<QUIRKS, G>::new(
-        Devices::new(machine.state.memory.map, machine.has_system),
-        guard,
-    );
+    let devices = Devices::new(machine.state.memory.map, machine.has_system);
+    let mut chain = Chain::new(devices, guard, machine.quirks);
 
     loop {
         // First run at speed for as long as the handlers can.
         let pc = machine.state.cpu.pc;
-        if machine.state.ending.is_none()
-            && chain.can_start_at(pc)
-            && chain
-                .guard
-                .plan(pc, machine.state.memory.byte(pc))
-                .is_some()
-        {
+        let opcode = machine.state.memory.byte(pc);
+        let can_start = chain.can_start_at(pc) && chain.guard.plan(pc, opcode).is_some();
+        if can_start && machine.state.ending.is_none() {
             exchange(machine, &mut chain);
             let steps = chain.run(&mut machine.state.memory.bytes, end - machine.state.steps);
             exchange(machine, &mut chain);
@@ -54,7 +48,7 @@ pub(super) fn run<const QUIRKS: bool, G: Guard>(
 }
 
 /// Lends the chain the parts of the machine that it works on, or takes them back.
-fn exchange<const QUIRKS: bool, G: Guard>(machine: &mut Machine, chain: &mut Chain<QUIRKS, G>) {
+fn exchange<G: Guard>(machine: &mut Machine, chain: &mut Chain<G>) {
     swap(&mut machine.state.cpu, &mut chain.cpu);
     swap(&mut machine.state.calls, &mut chain.devices.calls);
     swap(&mut machine.state.cursor, &mut chain.devices.cursor);

@@ -4,7 +4,7 @@ use super::bus::{Bus, WholeBus};
 use super::execute::{execute, opcode_table};
 use super::input::Cursor;
 use super::{Call, CallStack, Fault, Machine, Memory, Registers, Step, Stop};
-use crate::isa::{Address, Compute, Extent, Register, Width, decode};
+use crate::isa::{Address, Compute, Extent, Mode, Operation, Register, Width, decode};
 
 pub(super) struct FullBus<'m> {
     machine: &'m mut Machine,
@@ -28,14 +28,19 @@ type Handler = fn(&mut FullBus) -> Result<(), Stop>;
 fn handle<const OPCODE: u8>(bus: &mut FullBus) -> Result<(), Stop> {
     let mut cpu = Registers::default();
     cpu.copy_from(&bus.machine.state.cpu);
-    bus.step.start::<OPCODE>(&bus.machine.state);
+    let operation = const { decode(OPCODE).instruction.operation };
+    let mode = const { decode(OPCODE).mode };
+    bus.step.start(OPCODE, operation, mode, &bus.machine.state);
 
-    let (pc, size) = (cpu.pc, const { decode(OPCODE).instruction.size() });
-    let result =
-        execute::<OPCODE, _>(&mut cpu, bus, pc).map(|jump| cpu.pc = jump.unwrap_or(pc + size));
+    let pc = cpu.pc;
+    let result = execute::<OPCODE, _>(&mut cpu, bus, pc);
+    let next = pc + const { decode(OPCODE).instruction.size() };
+    if let Ok(jump) = result {
+        cpu.pc = jump.unwrap_or(next);
+    }
 
     bus.machine.state.cpu.copy_from(&cpu);
-    result
+    result.map(drop)
 }
 
 impl<'m> FullBus<'m> {
@@ -76,7 +81,8 @@ impl<'m> FullBus<'m> {
     #[cold]
     fn fetch_unusually(&mut self, pc: Address) -> Result<u8, Stop> {
         // The fetch may fail, and then the step has done nothing.
-        self.step.start::<0>(&self.machine.state);
+        self.step
+            .start(0, Operation::Stop, Mode::Immediate, &self.machine.state);
         self.load_byte(pc)
     }
 

@@ -11,8 +11,7 @@
 use super::execute::{execute, opcode_table};
 use super::fast_bus::{Devices, FastBus};
 use super::memory::Bytes;
-use super::pairs;
-use super::{Access, Guard, Registers};
+use super::{Access, Guard, Registers, alu, pairs};
 use crate::isa::{Address, Condition, Extent, Operation, decode};
 
 /// A build that is not optimised uses stack for every call.
@@ -25,19 +24,22 @@ const PAIR: u64 = 2;
 const GUESSES: usize = 2048;
 
 /// Takes A, X and SP last. As one struct they would be packed into a single host register.
-type Handler<const QUIRKS: bool, G> =
-    fn(&mut Chain<QUIRKS, G>, &mut Bytes, ChainProgress, u16, u16, Address);
+type Handler<G> = fn(&mut Chain<G>, &mut Bytes, ChainProgress, u16, u16, Address);
 
-pub(super) struct Chain<const QUIRKS: bool, G> {
+pub(super) struct Chain<G: Guard> {
     /// While handlers run, only the flags are kept up to date here.
     pub cpu: Registers,
     pub devices: Devices,
     pub guard: G,
+    quirks: bool,
     /// How the last chain ended.
     progress: ChainProgress,
     /// A chain that runs straight on from below here cannot leave plain memory.
     code_end: Address,
-    guesses: [Handler<QUIRKS, G>; GUESSES],
+    guesses: [Handler<G>; GUESSES],
+    /// The guard's plan for each guess, and the address that it is for.
+    plans: [G::Plan; GUESSES],
+    planned_for: [Address; GUESSES],
 }
 
 /// PC in the low half, and above it the steps that are left beyond the next pair.
@@ -55,6 +57,12 @@ impl ChainProgress {
         Address(self.0 as u16)
     }
 
+    /// Where the guess for PC is kept.
+    #[inline(always)]
+    fn slot(self) -> usize {
+        self.pc().index() % GUESSES
+    }
+
     /// After `steps` steps that went `bytes` straight on.
     #[inline(always)]
     fn after(self, steps: i32, bytes: u16) -> Self {
@@ -68,31 +76,35 @@ impl ChainProgress {
     }
 }
 
-/// The handlers of all the pairs, in the order of `pairs::opcodes`.
+/// The handlers of all the pairs, in the order of `pairs::PAIRS`. The macro needs their count as a
+/// literal, which the compiler holds to `pairs::COUNT`.
 macro_rules! pair_table {
     ($count:literal) => {
         seq_macro::seq!(N in 0..$count {
-            [#(Self::pair::<{ pairs::opcodes(N).0 }, { pairs::opcodes(N).1 }>,)*]
+            [#(Self::pair::<{ pairs::PAIRS[N].0 }, { pairs::PAIRS[N].1 }>,)*]
         })
     };
 }
 
-impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
+impl<G: Guard> Chain<G> {
     #[cfg(fully_optimised)]
-    const PAIRS: [Handler<QUIRKS, G>; pairs::COUNT] = pair_table!(2304);
+    const PAIRS: [Handler<G>; pairs::COUNT] = pair_table!(1391);
     #[cfg(not(fully_optimised))]
-    const PAIRS: [Handler<QUIRKS, G>; pairs::COUNT] = pair_table!(64);
+    const PAIRS: [Handler<G>; pairs::COUNT] = pair_table!(29);
 
-    pub fn new(devices: Devices, guard: G) -> Self {
+    pub fn new(devices: Devices, guard: G, quirks: bool) -> Self {
         // No instruction is longer than three bytes.
         let code_end = Address(devices.plain_end.0.saturating_sub(3 * LONGEST_CHAIN as u16));
         Self {
             cpu: Registers::default(),
             devices,
             guard,
+            quirks,
             progress: ChainProgress(0),
             code_end,
             guesses: [Self::choose; _],
+            plans: [G::Plan::default(); _],
+            planned_for: [Address::ZERO; _],
         }
     }
 
@@ -136,29 +148,51 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         x: u16,
         sp: Address,
     ) {
-        self.guesses[progress.pc().index() % GUESSES](self, bytes, progress, a, x, sp);
+        self.guesses[progress.slot()](self, bytes, progress, a, x, sp);
     }
 
-    /// Replaces a wrong guess. Quirks mode and guards do without pairs, which would multiply the
-    /// code.
+    /// Replaces a wrong guess.
     #[cold]
     #[inline(never)]
     fn choose(&mut self, bytes: &mut Bytes, progress: ChainProgress, a: u16, x: u16, sp: Address) {
-        let pc = progress.pc().index();
-        let singles: &[Handler<QUIRKS, G>; 256] =
-            &const { opcode_table!(OPCODE => Self::single::<OPCODE>) };
-        let pair = if const { G::IS_ABSENT && !QUIRKS } {
-            pairs::index(&bytes[pc..]).and_then(|index| Self::PAIRS.get(index).copied())
-        } else {
-            None
+        let pc = progress.pc();
+        let code = &bytes[pc.index()..];
+        let Some(plan) = self.guard.plan(pc, code[0]) else {
+            return self.leave(bytes, progress, a, x, sp);
         };
 
-        self.guesses[pc % GUESSES] = pair.unwrap_or(singles[usize::from(bytes[pc])]);
+        let slot = progress.slot();
+        self.guesses[slot] = self.handler_for(code);
+        self.plans[slot] = plan;
+        self.planned_for[slot] = pc;
         self.dispatch(bytes, progress, a, x, sp);
     }
 
+    #[inline(always)]
+    fn handler_for(&self, code: &[u8]) -> Handler<G> {
+        let opcode = usize::from(code[0]);
+        if self.quirks {
+            let singles: &[Handler<G>; 256] = &const {
+                opcode_table!(OPCODE => Self::single::<OPCODE, { can_have_quirk(OPCODE) }>)
+            };
+            return singles[opcode];
+        }
+
+        // A guard does without pairs, which would multiply the code.
+        if const { G::IS_ABSENT }
+            && let Some(index) = pairs::index(code)
+        {
+            let pairs: &[Handler<G>] = &Self::PAIRS;
+            return pairs[index];
+        }
+
+        let singles: &[Handler<G>; 256] =
+            &const { opcode_table!(OPCODE => Self::single::<OPCODE, false>) };
+        singles[opcode]
+    }
+
     /// The handler of one opcode.
-    fn single<const OPCODE: u8>(
+    fn single<const OPCODE: u8, const QUIRKS: bool>(
         &mut self,
         bytes: &mut Bytes,
         progress: ChainProgress,
@@ -167,7 +201,7 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         sp: Address,
     ) {
         let mut cpu = self.registers(a, x, sp);
-        let (ending, progress) = self.step::<OPCODE>(bytes, progress, 0, &mut cpu);
+        let (ending, progress) = self.step::<OPCODE>(bytes, progress, 0, QUIRKS, &mut cpu);
         self.go_on(ending, bytes, progress, &cpu);
     }
 
@@ -181,17 +215,13 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         sp: Address,
     ) {
         let mut cpu = self.registers(a, x, sp);
-        let (ending, progress) = self.step::<FIRST>(bytes, start, 0, &mut cpu);
+        let (ending, progress) = self.step::<FIRST>(bytes, start, 0, false, &mut cpu);
         if !matches!(ending, StepEnd::FellThrough) {
             return self.go_on(ending, bytes, progress, &cpu);
         }
 
-        let (ending, progress) = self.step::<SECOND>(
-            bytes,
-            start,
-            const { decode(FIRST).instruction.size() },
-            &mut cpu,
-        );
+        let offset = const { decode(FIRST).instruction.size() };
+        let (ending, progress) = self.step::<SECOND>(bytes, start, offset, false, &mut cpu);
         self.go_on(ending, bytes, progress, &cpu);
     }
 
@@ -215,28 +245,20 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
         bytes: &mut Bytes,
         start: ChainProgress,
         offset: u16,
+        quirks: bool,
         cpu: &mut Registers,
     ) -> (StepEnd, ChainProgress) {
-        let (index, progress) = (
-            start.pc().index() + usize::from(offset),
-            start.after((offset > 0).into(), offset),
-        );
-        if bytes[index] != OPCODE {
+        let index = start.pc().index() + usize::from(offset);
+        let progress = start.after((offset > 0).into(), offset);
+        let pc = progress.pc();
+        let slot = progress.slot();
+        let has_plan = G::IS_ABSENT || self.planned_for[slot] == pc;
+        if bytes[index] != OPCODE || !has_plan {
             return (StepEnd::WrongGuess, progress);
         }
 
-        let specifier = u16::from_be_bytes([bytes[index + 1], bytes[index + 2]]);
-        let (pc, guard) = (progress.pc(), &mut self.guard);
-        let Some(plan) = guard.plan(pc, OPCODE) else {
-            return (StepEnd::Declined, progress);
-        };
-        if const {
-            matches!(
-                decode(OPCODE).instruction.operation,
-                Operation::Branch(Condition::Carry)
-            )
-        } && !guard.branch_on_carry()
-        {
+        self.guard.begin(pc);
+        if const { branches_on_carry(OPCODE) } && !self.guard.branch_on_carry() {
             return (StepEnd::Declined, progress);
         }
 
@@ -247,13 +269,14 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
             x: cpu.x,
             sp: cpu.sp,
         };
-        let mut bus = FastBus::<QUIRKS, G> {
-            guard,
-            plan,
+        let mut bus = FastBus {
+            guard: &mut self.guard,
+            plan: &self.plans[slot],
+            quirks,
             access,
+            specifier: u16::from_be_bytes([bytes[index + 1], bytes[index + 2]]),
             bytes,
             devices: &mut self.devices,
-            specifier,
         };
         let Ok(jump) = execute::<OPCODE, _>(cpu, &mut bus, pc) else {
             return (StepEnd::Declined, progress);
@@ -293,7 +316,27 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
             StepEnd::WrongGuess if progress.0 >= 0 => {
                 self.choose(bytes, progress, cpu.a, cpu.x, cpu.sp)
             }
+            StepEnd::Declined if !G::IS_ABSENT => {
+                self.ask_again(bytes, progress, cpu.a, cpu.x, cpu.sp)
+            }
             _ => self.leave(bytes, progress, cpu.a, cpu.x, cpu.sp),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn ask_again(
+        &mut self,
+        bytes: &mut Bytes,
+        progress: ChainProgress,
+        a: u16,
+        x: u16,
+        sp: Address,
+    ) {
+        if self.guard.reconsider() {
+            self.dispatch(bytes, progress, a, x, sp);
+        } else {
+            self.leave(bytes, progress, a, x, sp);
         }
     }
 
@@ -313,11 +356,24 @@ impl<const QUIRKS: bool, G: Guard> Chain<QUIRKS, G> {
     }
 }
 
+/// Only these need a second handler for quirks mode.
+const fn can_have_quirk(opcode: u8) -> bool {
+    match decode(opcode).instruction.operation {
+        Operation::Compute(operation, _) => alu::can_have_quirk(operation),
+        _ => false,
+    }
+}
+
+const fn branches_on_carry(opcode: u8) -> bool {
+    let operation = decode(opcode).instruction.operation;
+    matches!(operation, Operation::Branch(Condition::Carry))
+}
+
 /// How a handler's attempt at one instruction came out.
 enum StepEnd {
     FellThrough,
     Jumped(Address),
-    /// The opcode there is not the one that the handler is for.
+    /// The handler is for another opcode, or its plan for another address.
     WrongGuess,
     /// The guard or the fast bus refused it, and it has had no effect.
     Declined,

@@ -148,12 +148,9 @@ impl Machine {
         observer: GuardObserver<G>,
     ) -> Stop {
         if self.input.is_awaited() {
-            Stop::NeedsInput
-        } else if self.quirks {
-            fast_loop::run::<true, G>(self, budget, guard, observer)
-        } else {
-            fast_loop::run::<false, G>(self, budget, guard, observer)
+            return Stop::NeedsInput;
         }
+        fast_loop::run(self, budget, guard, observer)
     }
 
     /// As [`Self::run`], showing `observer` each instruction once it is done, the last one

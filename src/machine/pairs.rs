@@ -1,16 +1,17 @@
-//! The opcodes that are common enough for each pair of them to have a handler.
+//! The pairs of opcodes that are common enough to have a handler. Each costs time in every release
+//! build, and a pair that is left out costs a run only one more jump.
 
-use crate::isa::decode;
+use crate::isa::{Compute, Condition, Decoded, Operation, Register, decode};
 
-/// What compiling C by hand, as the course teaches it, mostly gives.
+/// What compiling C by hand, as the course teaches it, mostly gives. They are in ascending order.
 #[cfg(fully_optimised)]
 #[rustfmt::skip]
 const COMMON: [u8; 48] = [
+    0x01, 0x0A, 0x0B, 0x0C,                   // RET, ASLA, ASLX, ASRA
     0x12, 0x14, 0x16, 0x18, 0x1A, 0x1C, 0x1E, // BR, BRLE, BRLT, BREQ, BRNE, BRGE, BRGT
-    0x24, 0x01, 0x50, 0x58,                   // CALL, RET, ADDSP i, SUBSP i
-    0x0A, 0x0B, 0x0C, 0x80,                   // ASLA, ASLX, ASRA, ANDA i
+    0x24, 0x50, 0x58,                         // CALL, ADDSP i, SUBSP i
     0x60, 0x61, 0x63, 0x68,                   // ADDA i d s, ADDX i
-    0x70, 0x71, 0x78,                         // SUBA i d, SUBX i
+    0x70, 0x71, 0x78, 0x80,                   // SUBA i d, SUBX i, ANDA i
     0xA0, 0xA1, 0xA3, 0xA8, 0xA9, 0xAB, 0xB0, // CPWA i d s, CPWX i d s, CPBA i
     0xC0, 0xC1, 0xC3, 0xC5, 0xC7,             // LDWA i d s x sfx
     0xC8, 0xC9, 0xCB, 0xD0, 0xD1, 0xD5,       // LDWX i d s, LDBA i d x
@@ -18,26 +19,69 @@ const COMMON: [u8; 48] = [
     0xF1, 0xF5,                               // STBA d x
 ];
 
-/// Enough for the tests to run every path of a pair: BRNE, CALL, RET, ADDA i, CPWA i, LDWA i d,
+/// Enough for the tests to run every path of a pair: RET, BRNE, CALL, ADDA i, CPWA i, LDWA i d,
 /// STWA d.
 #[cfg(not(fully_optimised))]
-const COMMON: [u8; 8] = [0x1A, 0x24, 0x01, 0x60, 0xA0, 0xC0, 0xC1, 0xE1];
+const COMMON: [u8; 8] = [0x01, 0x1A, 0x24, 0x60, 0xA0, 0xC0, 0xC1, 0xE1];
 
-pub const COUNT: usize = COMMON.len() * COMMON.len();
+const CANDIDATES: usize = COMMON.len() * COMMON.len();
 
-pub const fn opcodes(index: usize) -> (u8, u8) {
-    (COMMON[index / COMMON.len()], COMMON[index % COMMON.len()])
+/// The likely pairs in ascending order, followed by unused places, and how many they are.
+const LIKELY: ([(u8, u8); CANDIDATES], usize) = {
+    let mut pairs = [(0, 0); CANDIDATES];
+    let mut count = 0;
+
+    let mut candidate = 0;
+    while candidate < CANDIDATES {
+        let first = COMMON[candidate / COMMON.len()];
+        let second = COMMON[candidate % COMMON.len()];
+        if is_likely(decode(first), decode(second)) {
+            pairs[count] = (first, second);
+            count += 1;
+        }
+        candidate += 1;
+    }
+    (pairs, count)
+};
+
+pub const COUNT: usize = LIKELY.1;
+pub static PAIRS: &[(u8, u8)] = LIKELY.0.split_at(COUNT).0;
+
+const fn is_likely(first: Decoded, second: Decoded) -> bool {
+    let branches = matches!(second.instruction.operation, Operation::Branch(_));
+    match first.instruction.operation {
+        // These never go on to the second.
+        Operation::Branch(Condition::Always) | Operation::Call | Operation::Return => false,
+        Operation::Compute(Compute::CompareWord | Compute::CompareByte, _) => branches,
+        Operation::Compute(Compute::AddSp | Compute::SubtractSp, _) => true,
+        // A result is soon put to use.
+        Operation::Compute(_, register) => branches || goes_on_with(register, second),
+        _ => true,
+    }
+}
+
+/// Whether an instruction works with the value in `register`, or fetches an index for that.
+const fn goes_on_with(register: Register, Decoded { instruction, mode }: Decoded) -> bool {
+    let is_x = matches!(register, Register::X);
+    if is_x && mode.uses_index() {
+        return true;
+    }
+
+    match instruction.operation {
+        Operation::Compute(Compute::AddSp | Compute::SubtractSp, _) => false,
+        Operation::Compute(Compute::LoadWord | Compute::LoadByte, loaded) => {
+            !is_x && matches!(loaded, Register::X)
+        }
+        Operation::Compute(_, used) | Operation::Store(used, _) => used as u8 == register as u8,
+        _ => false,
+    }
 }
 
 /// The number of the pair that `code` starts with, if it is one.
 pub fn index(code: &[u8]) -> Option<usize> {
-    let rank = |at: usize| {
-        COMMON
-            .iter()
-            .position(|opcode| Some(opcode) == code.get(at))
-    };
-    let first = rank(0)?;
-    Some(first * COMMON.len() + rank(decode(COMMON[first]).instruction.size().into())?)
+    let first = *code.first()?;
+    let second = *code.get(usize::from(decode(first).instruction.size()))?;
+    PAIRS.binary_search(&(first, second)).ok()
 }
 
 /// `.ci/run` repeats this in the release profile, where all the pairs exist.
@@ -48,7 +92,7 @@ mod tests {
     use proptest::prelude::Rng;
     use proptest::test_runner::{RngAlgorithm, TestRng};
 
-    use super::{COUNT, index, opcodes};
+    use super::{PAIRS, index};
     use crate::isa::decode;
     use crate::machine::{Flags, Machine};
 
@@ -70,7 +114,7 @@ mod tests {
 
     /// A machine in a random state, about to run one pair with random operands.
     fn before_pair(pair: usize, memory: &mut [u8], random: &mut TestRng) -> Machine {
-        let (first, second) = opcodes(pair);
+        let (first, second) = PAIRS[pair];
         let mut code = ENTRY.to_vec();
         for opcode in [first, second] {
             code.push(opcode);
@@ -96,7 +140,7 @@ mod tests {
         let mut memory = vec![0; PROGRAM_SIZE];
         random.fill_bytes(&mut memory);
 
-        for pair in 0..COUNT {
+        for (pair, opcodes) in PAIRS.iter().enumerate() {
             for trial in 0..TRIALS_OF_EACH_PAIR {
                 let mut fast = before_pair(pair, &mut memory, &mut random);
                 let mut slow = fast.clone();
@@ -107,7 +151,7 @@ mod tests {
                 slow.run_observed(budget, |_, _| ControlFlow::Continue(()));
 
                 let is_same = fast.state == slow.state && fast.output == slow.output;
-                assert!(is_same, "{:02X?}, trial {trial}", opcodes(pair));
+                assert!(is_same, "{opcodes:02X?}, trial {trial}");
             }
         }
     }

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::execute::Operand;
 use super::{Call, Memory, Registers, State};
-use crate::isa::{Address, Decoded, Extent, Mode, Operation, Trap, decode};
+use crate::isa::{Address, Extent, Mode, Operation, Trap};
 
 /// What one instruction did. This is all that an observer is told.
 #[derive(Clone, Debug, Default)]
@@ -60,18 +60,18 @@ impl Step {
     }
 
     /// Begins a fresh record in the place of the last.
-    #[inline(always)]
-    pub(super) fn start<const OPCODE: u8>(&mut self, state: &State) {
-        let Decoded { instruction, mode } = const { decode(OPCODE) };
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn start(&mut self, opcode: u8, operation: Operation, mode: Mode, state: &State) {
         self.before.copy_from(&state.cpu);
         self.call = state.calls.live().last().copied();
-        (self.opcode, self.operation, self.mode) = (OPCODE, instruction.operation, mode);
-        (
-            self.specifier,
-            self.pointer,
-            self.read,
-            self.written,
-            self.value,
-        ) = Default::default();
+        self.opcode = opcode;
+        self.operation = operation;
+        self.mode = mode;
+
+        self.specifier = 0;
+        self.pointer = None;
+        self.read = None;
+        self.written = None;
+        self.value = 0;
     }
 }
