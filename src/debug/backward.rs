@@ -1,7 +1,7 @@
 //! Moving backward: stretches of the run are replayed, the latest first, to find the last moment to stop at.
 
 use super::motion::Journey;
-use super::{Arrival, Cause, Event, Motion, Origin, Session};
+use super::{Arrival, Breakpoints, Cause, Event, Motion, Origin, Session};
 use crate::check::{Attention, Sight};
 use crate::inspect::CpuPart;
 use crate::isa::{Parts, Register, decode};
@@ -10,12 +10,26 @@ use crate::machine::{State, Step};
 /// Most backward motions are short, so the first stretch is.
 pub const FIRST_STRIDE: u64 = 1 << 10;
 
+/// Each stretch is this many times as long as the last, up to the distance between checkpoints.
+const STRIDE_GROWTH: u64 = 16;
+
 /// The last moment of a stretch that something stops at.
 #[derive(Default)]
 struct Found {
     moment: u64,
     breakpoint: Option<u32>,
     watches: Vec<u32>,
+}
+
+/// Watches the replay of one stretch.
+struct Search<'s> {
+    motion: Motion,
+    breakpoints: &'s Breakpoints,
+    /// The moment after the stretch, which has been looked at already.
+    end: u64,
+    found: Option<Found>,
+    /// For a motion over calls, how many were live at each moment.
+    depths: Vec<usize>,
 }
 
 impl Origin {
@@ -34,27 +48,96 @@ impl Origin {
     }
 }
 
+impl Search<'_> {
+    fn attention(&self) -> Attention {
+        let every_step = Attention {
+            every_step: true,
+            ..Attention::default()
+        };
+
+        match self.motion {
+            Motion::BackToWrite(Origin::Memory(extent)) => Attention {
+                written: vec![extent],
+                ..Attention::default()
+            },
+            Motion::BackToWrite(_) | Motion::BackOver(_) => every_step,
+            _ => self.breakpoints.attention(),
+        }
+    }
+
+    fn look(&mut self, Sight { step, scope, .. }: Sight) {
+        let moment = scope.state.steps;
+
+        // Breakpoints and watches do not stop the search for a write.
+        if let Motion::BackToWrite(origin) = self.motion {
+            if step.is_some_and(|step| origin.is_written_by(step, scope.state)) {
+                self.note_write(moment - 1, Vec::new());
+            }
+            return;
+        }
+
+        if let Some(step) = step {
+            let watches = self.breakpoints.triggered(step, scope);
+            if !watches.is_empty() {
+                self.note_write(moment - 1, watches);
+            }
+        }
+        if moment >= self.end {
+            return;
+        }
+
+        if let Some(number) = self.breakpoints.passed(scope) {
+            self.found = Some(Found {
+                moment,
+                breakpoint: Some(number),
+                watches: Vec::new(),
+            });
+        }
+        if matches!(self.motion, Motion::BackOver(_)) {
+            self.depths.push(scope.state.calls.depth());
+        }
+    }
+
+    /// A write stops just before its step, where there may be a breakpoint too.
+    fn note_write(&mut self, moment: u64, watches: Vec<u32>) {
+        let at_same_moment = self.found.take().filter(|found| found.moment == moment);
+        self.found = Some(Found {
+            moment,
+            breakpoint: at_same_moment.and_then(|found| found.breakpoint),
+            watches,
+        });
+    }
+}
+
+impl Journey {
+    /// Where a motion by a count of steps ends, unless that is before the first step.
+    fn target(&self) -> Option<u64> {
+        match self.motion {
+            Motion::Back(steps) => self.from.checked_sub(steps),
+            _ => None,
+        }
+    }
+
+    /// Counts off steps over calls, from the end of `depths`. Gives the index of the last one.
+    fn step_back_over(&mut self, depths: &[usize]) -> Option<usize> {
+        for (index, &depth) in depths.iter().enumerate().rev() {
+            if depth <= self.depth {
+                self.left -= 1;
+                self.depth = depth;
+            }
+            if self.left == 0 {
+                return Some(index);
+            }
+        }
+        None
+    }
+}
+
 impl Session {
     pub(super) fn retreat(&mut self, journey: &mut Journey, budget: u64) -> Event {
         let motion = journey.motion;
-        let stopped = |cause: Cause| Event::Stopped(Arrival::by(motion, cause));
-        match motion {
-            Motion::Seek(target) => {
-                self.jump(target);
-                return stopped(if self.timeline.now() == target {
-                    Cause::Arrived
-                } else {
-                    Cause::NoMoreHistory
-                });
-            }
-            Motion::BackToWrite(Origin::Output(index)) => {
-                return stopped(if self.timeline.seek_printing(index) {
-                    Cause::Arrived
-                } else {
-                    Cause::NeverWritten
-                });
-            }
-            _ => {}
+        if let Some(cause) = self.go_without_searching(motion) {
+            return Event::Stopped(Arrival::by(motion, cause));
         }
 
         // What was written before the user set it is no answer.
@@ -63,129 +146,110 @@ impl Session {
             _ => None,
         };
         let floor = set_by_hand.unwrap_or(self.timeline.earliest());
+
         let limit = self.timeline.now().saturating_sub(budget.max(1));
         while self.timeline.now() > limit.max(floor) {
             if let Some(arrival) = self.search_stretch(journey) {
                 return Event::Stopped(arrival);
             }
         }
-        match motion {
-            _ if self.timeline.now() > floor => Event::Running,
-            Motion::BackToWrite(_) => {
-                match self.before_search.take() {
-                    Some(timeline) => self.timeline = timeline,
-                    None => self
-                        .timeline
-                        .seek(journey.from.min(self.timeline.furthest())),
-                }
-                stopped(set_by_hand.map_or(Cause::NeverWritten, Cause::SetByHand))
+        if self.timeline.now() > floor {
+            return Event::Running;
+        }
+
+        let cause = if let Motion::BackToWrite(_) = motion {
+            self.undo_search(journey.from);
+            set_by_hand.map_or(Cause::NeverWritten, Cause::SetByHand)
+        } else {
+            Cause::NoMoreHistory
+        };
+        Event::Stopped(Arrival::by(motion, cause))
+    }
+
+    /// Makes a motion whose end the timeline can find by itself. Gives nothing for any other.
+    fn go_without_searching(&mut self, motion: Motion) -> Option<Cause> {
+        let (has_arrived, failure) = match motion {
+            Motion::Seek(target) => {
+                self.jump(target);
+                (self.timeline.now() == target, Cause::NoMoreHistory)
             }
-            _ => stopped(Cause::NoMoreHistory),
+            Motion::BackToWrite(Origin::Output(index)) => {
+                (self.timeline.seek_printing(index), Cause::NeverWritten)
+            }
+            _ => return None,
+        };
+        Some(if has_arrived { Cause::Arrived } else { failure })
+    }
+
+    /// A search that finds no write leaves the user where they were.
+    fn undo_search(&mut self, from: u64) {
+        match self.before_search.take() {
+            Some(timeline) => self.timeline = timeline,
+            None => self.timeline.seek(from.min(self.timeline.furthest())),
         }
     }
 
     /// Lands on the last moment to stop at in the stretch before the present, or else on its first.
     fn search_stretch(&mut self, journey: &mut Journey) -> Option<Arrival> {
-        let (end, motion) = (self.timeline.now(), journey.motion);
-        let target = if let Motion::Back(steps) = motion {
-            journey.from.checked_sub(steps)
-        } else {
-            None
-        };
-        let start = self
-            .timeline
-            .checkpoint_before(end)
+        let motion = journey.motion;
+        let end = self.timeline.now();
+        let start = (self.timeline.checkpoint_before(end))
             .max(end.saturating_sub(journey.stride))
-            .max(target.unwrap_or(0));
-        journey.stride = journey.stride.saturating_mul(16);
-        self.timeline.seek(start);
+            .max(journey.target().unwrap_or(0));
+        journey.stride = journey.stride.saturating_mul(STRIDE_GROWTH);
 
-        let origin = if let Motion::BackToWrite(origin) = motion {
-            Some(origin)
-        } else {
-            None
-        };
-        let mut attention = match origin {
-            Some(Origin::Memory(extent)) => Attention {
-                written: vec![extent],
-                ..Attention::default()
-            },
-            Some(_) => Attention {
-                every_step: true,
-                ..Attention::default()
-            },
-            None => self.breakpoints.attention(),
-        };
-        let is_over_calls = matches!(motion, Motion::BackOver(_));
-        attention.every_step |= is_over_calls;
-        let (points, mut depths, mut found) = (&self.breakpoints, Vec::new(), None::<Found>);
-        let mut look = |Sight { step, scope, .. }: Sight| {
-            let moment = scope.state.steps;
-            let watches = step
-                .filter(|_| origin.is_none())
-                .map(|step| points.triggered(step, scope))
-                .unwrap_or_default();
-            if !watches.is_empty()
-                || origin
-                    .zip(step)
-                    .is_some_and(|(origin, step)| origin.is_written_by(step, scope.state))
-            {
-                let earlier = found
-                    .take()
-                    .filter(|earlier| earlier.moment == moment - 1)
-                    .unwrap_or_default();
-                found = Some(Found {
-                    moment: moment - 1,
-                    watches,
-                    ..earlier
-                });
+        let Search { found, depths, .. } = self.replay_stretch(motion, start, end);
+        let last_found = found.as_ref().map(|found| found.moment);
+        let goal = match motion {
+            Motion::BackToWrite(_) => last_found,
+            Motion::BackOver(_) => {
+                let index = journey.step_back_over(&depths);
+                index.map(|index| start + index as u64)
             }
-            if let Some(number) = points
-                .passed(scope)
-                .filter(|_| moment < end && origin.is_none())
-            {
-                found = Some(Found {
-                    moment,
-                    breakpoint: Some(number),
-                    watches: Vec::new(),
-                });
-            }
-            depths.extend((is_over_calls && moment < end).then_some(scope.state.calls.depth()));
+            _ => journey.target().filter(|&target| target == start),
         };
-        look(Sight {
+
+        // Going backward, the later of the two is met first.
+        let Some(moment) = goal.max(last_found) else {
+            self.timeline.seek(start);
+            return None;
+        };
+        self.timeline.seek(moment);
+
+        let here = found.filter(|found| found.moment == moment);
+        let here = here.unwrap_or_default();
+        let cause = (goal == Some(moment)).then_some(Cause::Arrived);
+        Some(Arrival {
+            breakpoint: here.breakpoint,
+            watches: self.watch_hits(&here.watches, moment),
+            ..Arrival::by(motion, cause)
+        })
+    }
+
+    fn replay_stretch(&mut self, motion: Motion, start: u64, end: u64) -> Search<'_> {
+        let mut search = Search {
+            motion,
+            breakpoints: &self.breakpoints,
+            end,
+            found: None,
+            depths: Vec::new(),
+        };
+
+        self.timeline.seek(start);
+        search.look(Sight {
             step: None,
             scope: self.timeline.scope(),
             finding: None,
         });
-        if attention.every_step || !attention.addresses.is_empty() || !attention.written.is_empty()
-        {
-            self.timeline.replay(end, &attention, &mut look);
-        }
 
-        let over_calls = depths.iter().rposition(|&depth| {
-            if depth <= journey.depth {
-                (journey.left, journey.depth) = (journey.left - 1, depth);
-            }
-            journey.left == 0
-        });
-        let goal = over_calls
-            .map(|index| start + index as u64)
-            .or(target.filter(|&target| target == start));
-        let goal = goal.or(origin.and(found.as_ref()).map(|found| found.moment));
-        let moment = goal.max(found.as_ref().map(|found| found.moment));
-        self.timeline.seek(moment.unwrap_or(start));
-        let Found {
-            breakpoint,
-            watches,
-            ..
-        } = found
-            .filter(|found| Some(found.moment) == moment)
-            .unwrap_or_default();
-        let watches = self.watch_hits(&watches, moment?);
-        Some(Arrival {
-            breakpoint,
-            watches,
-            ..Arrival::by(motion, (goal == moment).then_some(Cause::Arrived))
-        })
+        let attention = search.attention();
+        let has_anything_to_find = attention.every_step
+            || !attention.addresses.is_empty()
+            || !attention.written.is_empty();
+        if has_anything_to_find {
+            self.timeline
+                .replay(end, &attention, &mut |sight| search.look(sight));
+        }
+        search
     }
 }
