@@ -24,6 +24,12 @@ need() {
   command -v "$1" >/dev/null && return
   case $1 in
     chromium) from_debian chromium fonts-dejavu-core; return ;;
+    x86_64-w64-mingw32-gcc) from_debian gcc-mingw-w64-x86-64-posix; return ;;
+    wine) from_debian wine wine64; return ;;
+    WebKitWebDriver) from_debian webkit2gtk-driver; return ;;
+    xvfb-run) from_debian xvfb xauth; return ;;
+    pdftotext) from_debian poppler-utils; return ;;
+    firefox-esr | xdotool | zip) from_debian "$1"; return ;;
     node) set -- node nodejs=20 ;;
     code-server) set -- code-server code-server=4.114 ;;
     *) set -- "$1" "$1" ;;

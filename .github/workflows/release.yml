@@ -10,7 +10,7 @@ permissions:
   contents: read
 
 jobs:
-  page-extension-linux:
+  page-extension-linux-windows:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v6
@@ -21,28 +21,21 @@ jobs:
       - run: .ci/release
       - uses: actions/upload-artifact@v6
         with:
-          name: page-extension-linux
+          name: page-extension-linux-windows
           path: dist/
 
-  binary:
+  macos:
     strategy:
       matrix:
         include:
-          - { runner: windows-latest, platform: windows-x86_64, binary: pep9.exe, flags: -C target-feature=+crt-static }
-          - { runner: macos-latest, platform: macos-arm64, binary: pep9, flags: "" }
-          - { runner: macos-15-intel, platform: macos-x86_64, binary: pep9, flags: "" }
+          - { runner: macos-latest, platform: macos-arm64 }
+          - { runner: macos-15-intel, platform: macos-x86_64 }
     runs-on: ${{ matrix.runner }}
-    defaults:
-      run:
-        shell: bash
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v6
       - run: rustup default stable && rustup update stable
-      - run: cargo build --locked --release --target "$(rustc --print host-tuple)"
-        env:
-          RUSTFLAGS: ${{ matrix.flags }}
-      - run: .ci/pack target/*/release/${{ matrix.binary }} ${{ matrix.platform }}
+      - run: cargo build --locked --release
+      - run: .ci/pack target/release/pep9 ${{ matrix.platform }}
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}

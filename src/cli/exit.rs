@@ -115,6 +115,12 @@ impl From<LoadError> for Failure {
 
 /// The system's message without its number.
 fn in_words(error: &io::Error) -> String {
+    // A spreadsheet holds its file in this way for as long as it shows it.
+    const SHARING_VIOLATION: i32 = 32;
+    if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) {
+        return "another program has it open; close it there, and try again".into();
+    }
+
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or_default().into()
 }

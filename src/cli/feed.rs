@@ -140,8 +140,7 @@ impl InputReader {
 fn file_on_stdin() -> Option<File> {
     let stdin = same_file::Handle::stdin().ok()?;
     let file = stdin.as_file().try_clone().ok()?;
-    let is_ordinary = file.metadata().ok()?.is_file();
-    is_ordinary.then_some(file)
+    files::is_on_disk(&file).then_some(file)
 }
 
 /// A terminal or a pipe. Another thread opens and reads it, since either may wait for ever.

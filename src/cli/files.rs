@@ -23,16 +23,38 @@ pub fn name_of(path: &Path) -> String {
 }
 
 pub fn is_device_or_pipe(path: &Path) -> bool {
+    if cfg!(windows) {
+        return is_windows_device(path);
+    }
+
     path.metadata()
         .is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
+/// These are known only by name. Their metadata, if they have any, is that of a file.
+fn is_windows_device(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_ascii_uppercase();
+    let bare = name.trim_start_matches(r"\\.\").trim_end_matches(':');
+    let is_pipe = name.starts_with(r"\\.\PIPE\");
+    is_pipe || matches!(bare, "NUL" | "CON" | "CONIN$" | "CONOUT$" | "PRN")
+}
+
+/// Whether this is a file on a disk, so that reading it never waits.
+#[cfg(not(windows))]
+pub fn is_on_disk(file: &File) -> bool {
+    file.metadata().is_ok_and(|found| found.is_file())
+}
+
+#[cfg(windows)]
+pub fn is_on_disk(file: &File) -> bool {
+    winapi_util::file::typ(file).is_ok_and(|kind| kind.is_disk())
+}
+
 pub fn open(path: &Path) -> io::Result<File> {
-    let file = File::open(path)?;
-    if file.metadata()?.is_dir() {
+    if path.is_dir() {
         return Err(io::Error::other("it is a folder"));
     }
-    Ok(file)
+    File::open(path)
 }
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
@@ -47,9 +69,8 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
 
 /// Reads all of `file`, which a message calls `path`.
 pub fn read_open(file: File, path: &Path) -> Outcome<Vec<u8>> {
-    let unreadable = |error| Failure::reading(path, &error);
-    let len = file.metadata().map_err(unreadable)?.len();
-    read_within_limit(file, len).map_err(unreadable)
+    let expected_len = file.metadata().map_or(0, |found| found.len());
+    read_within_limit(file, expected_len).map_err(|error| Failure::reading(path, &error))
 }
 
 /// Reads one byte past the limit, to learn whether there is more.
@@ -125,4 +146,14 @@ pub fn cause(error: walkdir::Error) -> io::Error {
     error
         .into_io_error()
         .unwrap_or_else(|| io::Error::other("its links go round in a circle"))
+}
+
+#[test]
+fn the_devices_of_windows_are_known_by_name() {
+    for name in ["NUL", "nul", "nul:", r"\\.\NUL", "con", r"\\.\pipe\out"] {
+        assert!(is_windows_device(Path::new(name)), "{name}");
+    }
+    for name in ["null.pepo", r"pipe\out"] {
+        assert!(!is_windows_device(Path::new(name)), "{name}");
+    }
 }

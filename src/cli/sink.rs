@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use same_file::Handle;
 
 use super::output::Output;
-use super::{Failure, Outcome, terminal};
+use super::{Failure, Outcome, files, terminal};
 use crate::text::latin1_to_utf8;
 
 pub struct Sink {
@@ -66,6 +66,8 @@ fn do_streams_meet() -> bool {
     }
 
     match (Handle::stdout(), Handle::stderr()) {
+        // Windows gives all pipes one identity.
+        (Ok(stdout), _) if cfg!(windows) && !files::is_on_disk(stdout.as_file()) => false,
         (Ok(stdout), Ok(stderr)) => stdout == stderr,
         _ => false,
     }

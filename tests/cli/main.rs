@@ -27,7 +27,6 @@ mod micro;
 mod micro_debug;
 mod micro_editor;
 mod micro_grade;
-mod micro_promises;
 mod object;
 mod overview;
 mod parts;
@@ -43,4 +42,6 @@ mod term;
 mod terminal;
 mod tools;
 mod transcript;
+#[cfg(windows)]
+mod windows;
 mod wire;

@@ -216,3 +216,20 @@ fn a_million_bad_lines_and_a_line_of_megabytes_are_answered_briefly() {
         assert!(Sandbox::with(&text).run("run p.pep").exits(1).err.len() < 20_000);
     }
 }
+
+/// On Windows a pipe looks like a file, which would be read to its end before the program goes on.
+#[test]
+fn a_program_reads_from_a_pipe_that_is_still_open() {
+    use std::io::Write;
+    use std::process::Stdio;
+
+    let sandbox = Sandbox::with("LDBA charIn,d / STBA charOut,d / STOP");
+    let mut command = sandbox.command(crate::sandbox::PEP9);
+    command.args(["run", "p.pep"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+
+    let mut still_open = child.stdin.take().unwrap();
+    still_open.write_all(b"x\n").unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"x");
+}

@@ -4,7 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub const PEP9: &str = env!("CARGO_BIN_EXE_pep9");
+/// `PEP9_UNDER_TEST`, at build time, names another build of the command to try.
+pub const PEP9: &str = match option_env!("PEP9_UNDER_TEST") {
+    Some(path) => path,
+    None => env!("CARGO_BIN_EXE_pep9"),
+};
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -15,15 +15,7 @@ pub fn is_stream(path: &Path) -> bool {
     let held_open = ["/dev/stdout", "/dev/stderr", "/dev/fd"];
     is_standard(path)
         || held_open.iter().any(|name| path.starts_with(name))
-        || (cfg!(windows) && is_windows_device(path))
         || is_device_or_pipe(path)
-}
-
-/// These have no metadata, and exist in every folder.
-fn is_windows_device(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_ascii_uppercase();
-    let bare = name.trim_start_matches(r"\\.\").trim_end_matches(':');
-    matches!(bare, "NUL" | "CON" | "CONOUT$" | "PRN")
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -92,12 +84,4 @@ fn is_on_stdin(path: &Path) -> bool {
         (Ok(file), Ok(stdin)) => file == stdin,
         _ => false,
     }
-}
-
-#[test]
-fn the_devices_of_windows_are_known_by_name() {
-    for name in ["NUL", "nul", "nul:", r"\\.\NUL", "con"] {
-        assert!(is_windows_device(Path::new(name)), "{name}");
-    }
-    assert!(!is_windows_device(Path::new("null.pepo")));
 }
