@@ -32,7 +32,7 @@ pub use program::Program;
 pub use resemblance::resembles_source;
 pub use statement::{Dot, Head, Literal, Statement};
 pub use symbols::Symbol;
-pub use tags::{Cell, Field, Format, Shape, Tags, Type};
+pub use tags::{CellType, Field, Format, Shape, Tags, Type};
 pub use token::{Token, is_name_char, token};
 
 use crate::diagnostic::{Report, Source};

@@ -20,7 +20,7 @@ pub use motion::{Arrival, Cause, Event, Motion, MotionError, Origin, WatchHit};
 use timeline::Timeline;
 pub use tripwire::Tripwire;
 
-use crate::image::{Image, Place};
+use crate::image::{Image, SourceLine};
 use crate::inspect::Scope;
 use crate::machine::{Input, State, Typed};
 
@@ -98,7 +98,7 @@ impl Session {
         }
     }
 
-    pub fn place(&self) -> Option<Place<'_>> {
+    pub fn place(&self) -> Option<SourceLine<'_>> {
         self.image.locate(self.state().location())
     }
 

@@ -51,7 +51,7 @@ fn width_name(width: Width) -> &'static str {
     }
 }
 
-fn cell_text(cell: crate::asm::Cell) -> String {
+fn cell_text(cell: crate::asm::CellType) -> String {
     let format = match cell.format {
         Format::Character => "character",
         Format::Decimal => "decimal",

@@ -77,7 +77,7 @@ pub fn disassemble(bytes: &[u8], mnemonics: &Mnemonics, map: MemoryMap) -> Strin
     let mut source = String::new();
     let mut at = 0;
     while at < bytes.len() {
-        let SourceLine { head, operand, len } = writer.statement(at);
+        let DisassembledLine { head, operand, len } = writer.statement(at);
         let label = writer.label(at).map(|name| name + ":").unwrap_or_default();
         source += &format!("{label:9}{head:7} {operand:12};{at:04X}\n");
         at += len;
@@ -86,7 +86,7 @@ pub fn disassemble(bytes: &[u8], mnemonics: &Mnemonics, map: MemoryMap) -> Strin
 }
 
 /// One statement of the disassembly.
-struct SourceLine<'m> {
+struct DisassembledLine<'m> {
     /// The mnemonic or the dot command.
     head: &'m str,
     operand: String,
@@ -94,7 +94,7 @@ struct SourceLine<'m> {
     len: usize,
 }
 
-impl<'m> SourceLine<'m> {
+impl<'m> DisassembledLine<'m> {
     fn new(head: &'m str, operand: String, len: usize) -> Self {
         Self { head, operand, len }
     }
@@ -121,7 +121,7 @@ impl Writer<'_> {
         Some(format!("{prefix}{at:04X}"))
     }
 
-    fn statement(&self, at: usize) -> SourceLine<'_> {
+    fn statement(&self, at: usize) -> DisassembledLine<'_> {
         match self.survey.roles[at] {
             ByteRole::Opcode => self.instruction(at),
             ByteRole::TableEntry => self.table_entry(at),
@@ -129,7 +129,7 @@ impl Writer<'_> {
         }
     }
 
-    fn instruction(&self, at: usize) -> SourceLine<'_> {
+    fn instruction(&self, at: usize) -> DisassembledLine<'_> {
         let Decoded { instruction, mode } = decode(self.bytes[at]);
         let specifier = self.survey.word(at + 1);
         let operand = match self.symbol_for(Address(specifier)) {
@@ -137,7 +137,7 @@ impl Writer<'_> {
             _ => constant(instruction.operation, mode, specifier, self.map),
         };
 
-        SourceLine {
+        DisassembledLine {
             head: self.mnemonics.name(instruction),
             operand: Mnemonics::with_mode(instruction, &operand, mode),
             len: instruction.size().into(),
@@ -154,25 +154,25 @@ impl Writer<'_> {
         self.label(address.index())
     }
 
-    fn table_entry(&self, at: usize) -> SourceLine<'_> {
+    fn table_entry(&self, at: usize) -> DisassembledLine<'_> {
         let target = Address(self.survey.word(at));
         match self.label(target.index()) {
-            Some(label) => SourceLine::new(".ADDRSS", label, 2),
-            None => SourceLine::new(".WORD", target.to_string(), 2),
+            Some(label) => DisassembledLine::new(".ADDRSS", label, 2),
+            None => DisassembledLine::new(".WORD", target.to_string(), 2),
         }
     }
 
     /// Takes the first that suits of `.BLOCK`, `.WORD`, `.ASCII` and `.BYTE`.
-    fn data(&self, at: usize) -> SourceLine<'_> {
+    fn data(&self, at: usize) -> DisassembledLine<'_> {
         let zeros = self.data_from(at).take_while(|&byte| byte == 0).count();
         if zeros > 1 {
-            return SourceLine::new(".BLOCK", zeros.to_string(), zeros);
+            return DisassembledLine::new(".BLOCK", zeros.to_string(), zeros);
         }
 
         let purpose = self.survey.uses.get(&at).copied();
         let has_two_bytes = self.data_from(at).nth(1).is_some();
         if purpose == Some(Purpose::Word) && has_two_bytes {
-            return SourceLine::new(".WORD", (self.survey.word(at) as i16).to_string(), 2);
+            return DisassembledLine::new(".WORD", (self.survey.word(at) as i16).to_string(), 2);
         }
 
         let start = self.data_from(at).take(LONGEST_TEXT);
@@ -187,10 +187,14 @@ impl Writer<'_> {
         };
         if printable >= enough {
             let len = printable + usize::from(is_terminated);
-            return SourceLine::new(".ASCII", quote_bytes(&self.bytes[at..at + len], '"'), len);
+            return DisassembledLine::new(
+                ".ASCII",
+                quote_bytes(&self.bytes[at..at + len], '"'),
+                len,
+            );
         }
 
-        SourceLine::new(".BYTE", format!("0x{:02X}", self.bytes[at]), 1)
+        DisassembledLine::new(".BYTE", format!("0x{:02X}", self.bytes[at]), 1)
     }
 
     /// The bytes from `at` that one line may hold: all is data, and none but the first has a label.

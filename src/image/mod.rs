@@ -42,12 +42,12 @@ pub struct Model<'i> {
 
 /// A statement and the program that it belongs to.
 #[derive(Clone, Copy)]
-pub struct Place<'i> {
+pub struct SourceLine<'i> {
     pub program: &'i Program,
     pub statement: &'i Statement,
 }
 
-impl std::fmt::Display for Place<'_> {
+impl std::fmt::Display for SourceLine<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}", self.program.source.name, self.statement.line)
     }
@@ -128,16 +128,16 @@ impl Image {
             .chain(self.setup.system.as_ref().map(|system| &system.program))
     }
 
-    pub fn locate(&self, address: Address) -> Option<Place<'_>> {
+    pub fn locate(&self, address: Address) -> Option<SourceLine<'_>> {
         self.programs().find_map(|program| {
             let statement = program.statement_at(address)?;
-            Some(Place { program, statement })
+            Some(SourceLine { program, statement })
         })
     }
 
     /// Marks the statement at `address`.
     pub fn label(&self, address: Address, text: impl Into<String>) -> Option<Label> {
-        let Place { program, statement } = self.locate(address)?;
+        let SourceLine { program, statement } = self.locate(address)?;
         Some(Label::new(&program.source, statement.span, text))
     }
 
@@ -157,7 +157,7 @@ impl Image {
     /// An instruction that was found at `address`: as the source has it, unless it has been
     /// changed.
     pub fn instruction_text(&self, address: Address, opcode: u8, specifier: u16) -> String {
-        if let Some(Place { program, statement }) = self.locate(address) {
+        if let Some(SourceLine { program, statement }) = self.locate(address) {
             let [high, low] = specifier.to_be_bytes();
             let starts_here = statement.is_instruction() && statement.address() == address;
             let is_unchanged = [opcode, high, low].starts_with(program.bytes_of(statement));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{CpuPart, Scope, Variable};
 use crate::asm::Shape;
-use crate::image::Place;
+use crate::image::SourceLine;
 use crate::isa::{Address, Extent};
 use crate::machine::State;
 
@@ -20,7 +20,7 @@ impl Scope<'_> {
     }
 
     /// The instruction that memory holds in the place of the one on this line, if that was overwritten.
-    pub fn rewritten(&self, Place { program, statement }: Place) -> Option<String> {
+    pub fn rewritten(&self, SourceLine { program, statement }: SourceLine) -> Option<String> {
         let memory = &self.state.memory;
         if !statement.is_instruction() {
             return None;
@@ -100,7 +100,7 @@ impl Scope<'_> {
     }
 
     fn global_at(&self, address: Address) -> Option<(String, Variable)> {
-        let Place { program, statement } = self.image.locate(address)?;
+        let SourceLine { program, statement } = self.image.locate(address)?;
         if statement.is_instruction() {
             return None;
         }

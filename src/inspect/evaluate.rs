@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::expression::Operator;
 use super::{Allocations, CpuPart, Expression, Reading, Variable};
-use crate::asm::{Cell, Format, Shape, Type};
+use crate::asm::{CellType, Format, Shape, Type};
 use crate::image::Image;
 use crate::isa::{Address, Extent, Width};
 use crate::machine::State;
@@ -129,7 +129,7 @@ impl Scope<'_> {
     }
 
     /// Only a decimal word is signed.
-    pub fn read(&self, address: Address, cell: Cell) -> i32 {
+    pub fn read(&self, address: Address, cell: CellType) -> i32 {
         let value = self.state.memory.value(address, cell.width);
         if cell.format == Format::Decimal {
             (value as i16).into()

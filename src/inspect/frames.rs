@@ -1,7 +1,7 @@
 //! The stack, the globals and the heap as named variables.
 
 use super::{Block, Scope, Variable};
-use crate::asm::{Cell, Dot, Format, Shape, Type};
+use crate::asm::{CellType, Dot, Format, Shape, Type};
 use crate::flow::{MAIN, NamedCell};
 use crate::image::Model;
 use crate::isa::{Address, Extent, Width};
@@ -267,7 +267,7 @@ impl<'s> Scope<'s> {
 
     /// Where a word points, if it is not tagged as a mere number and leads to the heap, the stack or a variable.
     pub fn pointee(&self, word: &Variable) -> Option<Address> {
-        let Shape::Scalar(Cell {
+        let Shape::Scalar(CellType {
             width: Width::Word,
             format,
         }) = word.ty.shape

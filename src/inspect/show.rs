@@ -1,7 +1,7 @@
 //! Values as text.
 
 use super::{Scope, Value, Variable};
-use crate::asm::{Cell, Format, Shape};
+use crate::asm::{CellType, Format, Shape};
 use crate::isa::{Address, Width};
 use crate::text::quote_bytes;
 
@@ -56,7 +56,7 @@ impl Scope<'_> {
         quote_bytes(&bytes, '"')
     }
 
-    fn array_text(&self, array: &Variable, cell: Cell) -> String {
+    fn array_text(&self, array: &Variable, cell: CellType) -> String {
         let starts = array
             .extent()
             .addresses()
@@ -80,7 +80,7 @@ impl Scope<'_> {
         format!("{{{}}}", texts.join(", "))
     }
 
-    pub fn cell_text(&self, address: Address, cell: Cell) -> String {
+    pub fn cell_text(&self, address: Address, cell: CellType) -> String {
         let number = self.read(address, cell);
         match (cell.format, cell.width) {
             (Format::Character, _) => quote_bytes(&[number as u8], '\''),

@@ -1,6 +1,6 @@
 //! Variables: memory with a type.
 
-use crate::asm::{Cell, Dot, Format, Program, Shape, Statement, Type};
+use crate::asm::{CellType, Dot, Format, Program, Shape, Statement, Type};
 use crate::isa::{Address, Extent, Width};
 
 /// A typed piece of memory.
@@ -85,7 +85,7 @@ fn string_type(program: &Program, first: &Statement) -> Type {
     let rest = later.take_while(|it| it.label.is_none() && it.is(Dot::Ascii));
     let rest_len: u32 = rest.map(|it| u32::from(it.extent.len)).sum();
 
-    let character = Cell {
+    let character = CellType {
         width: Width::Byte,
         format: Format::Character,
     };

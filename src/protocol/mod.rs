@@ -4,7 +4,6 @@
 mod dap;
 pub mod desk;
 mod lsp;
-pub mod micro;
 mod settings;
 pub mod view;
 pub mod workbench;

@@ -20,7 +20,7 @@ pub enum Format {
 
 /// One byte or word, and how to show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
+pub struct CellType {
     pub width: Width,
     pub format: Format,
 }
@@ -31,8 +31,8 @@ pub type Fields = Range<u32>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {
-    Scalar(Cell),
-    Array(Cell),
+    Scalar(CellType),
+    Array(CellType),
     Struct(Fields),
 }
 
@@ -46,7 +46,7 @@ pub struct Type {
 impl Type {
     pub fn scalar(width: Width, format: Format) -> Self {
         Self {
-            shape: Shape::Scalar(Cell { width, format }),
+            shape: Shape::Scalar(CellType { width, format }),
             size: width.bytes().into(),
         }
     }
@@ -105,7 +105,7 @@ impl Tags {
 
     /// The byte or word that lies `offset` bytes into a variable, and how far into that cell the
     /// offset is.
-    pub fn cell_in<'t>(&'t self, mut ty: &'t Type, mut offset: u16) -> Option<(Cell, u16)> {
+    pub fn cell_in<'t>(&'t self, mut ty: &'t Type, mut offset: u16) -> Option<(CellType, u16)> {
         loop {
             if let Shape::Scalar(cell) | Shape::Array(cell) = ty.shape {
                 if offset >= ty.len() {

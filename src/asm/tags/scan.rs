@@ -7,7 +7,7 @@ use nom::combinator::{eof, opt, peek, recognize, value};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::{Cell, Format, Shape, Type};
+use super::{CellType, Format, Shape, Type};
 use crate::asm::LONGEST_SYMBOL;
 use crate::asm::token::consumed;
 use crate::isa::Width;
@@ -67,9 +67,9 @@ fn format_tag(input: &str) -> IResult<&str, Type> {
     Ok((after, ty))
 }
 
-fn cell(input: &str) -> IResult<&str, Cell> {
+fn cell(input: &str) -> IResult<&str, CellType> {
     let spelled = |letters: &'static str, width: Width, format: Format| {
-        value(Cell { width, format }, tag(letters))
+        value(CellType { width, format }, tag(letters))
     };
     let mut any = alt((
         spelled("1c", Width::Byte, Format::Character),
@@ -81,7 +81,7 @@ fn cell(input: &str) -> IResult<&str, Cell> {
     any.parse(input)
 }
 
-fn array(element: Cell, count: u32) -> Type {
+fn array(element: CellType, count: u32) -> Type {
     Type {
         shape: Shape::Array(element),
         size: count.saturating_mul(element.width.bytes().into()),

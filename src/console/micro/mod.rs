@@ -1,10 +1,8 @@
 //! The debugger's commands for microcode. They keep the names that they have for assembly language.
 
-mod results;
 mod views;
 
-pub use results::{RunReport, changes, details};
-pub use views::{ending, greeting};
+pub use views::greeting;
 
 use super::command::{Command, Verb};
 use super::{CommandError, Reply};
@@ -175,8 +173,8 @@ fn add_breakpoint(session: &mut Session, line: usize) -> Answer {
 }
 
 fn counterexample(session: &mut Session, argument: &str) -> Answer {
-    let claim = match (argument, session.program.claim, &session.scenario) {
-        ("", _, Scenario::Counterexample(claim)) => *claim,
+    let claim = match (argument, session.program.claim, session.scenario) {
+        ("", _, Scenario::Counterexample(claim)) => claim,
         ("", Some(comment), _) => comment.claim,
         ("", None, _) => {
             return not_understood("name the instruction, as in `counterexample ADDSP,i`".into());

@@ -9,8 +9,6 @@ pub mod problem;
 mod reference;
 mod streams;
 
-pub use microcode::asks_for_microcode;
-
 use std::collections::HashSet;
 use std::ops::Range;
 use std::str::FromStr;
@@ -95,7 +93,7 @@ impl<'l> Loader<'l> {
     }
 
     fn spec(mut self, given: Setup) -> Result<Spec, Report> {
-        if asks_for_microcode(self.source.text()) {
+        if microcode::asks_for_microcode(self.source.text()) {
             return self.microcode(given);
         }
 

@@ -6,7 +6,7 @@ use super::lines::Lines;
 use super::memory;
 use super::wire::events::Reason;
 use super::wire::replies::Breakpoint;
-use crate::asm::{Cell, Format, Program, Shape, Type};
+use crate::asm::{CellType, Format, Program, Shape, Type};
 use crate::debug::{Arrival, HitCount, Session};
 use crate::image::Image;
 use crate::inspect::{CpuPart, Value, Variable};
@@ -101,7 +101,7 @@ fn watched(id: &str) -> Option<(Value, &str)> {
     let size: u16 = fields.next()?.parse().ok()?;
     let name = fields.next().filter(|name| !name.is_empty());
 
-    let decimal = |width| Cell {
+    let decimal = |width| CellType {
         width,
         format: Format::Decimal,
     };

@@ -3,7 +3,7 @@
 use super::Debuggee;
 use super::wire::replies::{Reply, SourceFile, StackFrame};
 use super::wire::requests::StackTrace;
-use crate::image::{Image, Place};
+use crate::image::{Image, SourceLine};
 use crate::inspect::Frame;
 use crate::text::Language;
 
@@ -19,7 +19,7 @@ pub fn disassembly_name(object_path: &str) -> String {
     format!("{}.{}", file_name(object_path), Language::Source.ending())
 }
 
-pub fn source_of(image: &Image, place: Place) -> SourceFile {
+pub fn source_of(image: &Image, place: SourceLine) -> SourceFile {
     let path = &place.program.source.name;
     let is_users = image
         .shown()

@@ -18,7 +18,6 @@ use lsp_types::{InitializeResult, LogMessageParams, MessageType, ServerInfo};
 use serde_json::Value;
 
 use super::{Files, MachineOptions};
-use crate::ide::MicroOptions;
 use crate::image::Setup;
 use crate::lint::Kind;
 use buffer::{Buffer, Opened};
@@ -56,7 +55,6 @@ pub struct LanguageServer {
     settings: MachineOptions,
     setup: Setup,
     allowed: Vec<Kind>,
-    micro_options: MicroOptions,
     buffers: BTreeMap<Uri, Buffer>,
     notifications: Vec<Outgoing>,
 }
@@ -71,7 +69,6 @@ impl LanguageServer {
             settings: MachineOptions::default(),
             setup: Setup::default(),
             allowed: Vec::new(),
-            micro_options: MicroOptions::default(),
             buffers: BTreeMap::new(),
             notifications: Vec::new(),
         }
@@ -226,13 +223,7 @@ impl LanguageServer {
     }
 
     fn update(&mut self, opened: Opened, text: String) {
-        let buffer = Buffer::new(
-            opened,
-            text,
-            &self.setup,
-            &self.allowed,
-            &self.micro_options,
-        );
+        let buffer = Buffer::new(opened, text, &self.setup, &self.allowed);
         let found = buffer.diagnostics.iter();
         self.notify(Notification::Diagnostics {
             uri: buffer.opened.uri.clone(),

@@ -2,7 +2,7 @@
 
 use super::{Byte, FileLine, Region, Rewritten, Wanted};
 use crate::debug::Session;
-use crate::image::Place;
+use crate::image::SourceLine;
 use crate::inspect::Scope;
 use crate::isa::{Address, Extent};
 
@@ -49,7 +49,7 @@ pub fn rewritten(session: &Session) -> Vec<Rewritten> {
         return Vec::new();
     };
 
-    let describe = |place: Place| {
+    let describe = |place: SourceLine| {
         Some(Rewritten {
             text: scope.rewritten(place)?,
             place: FileLine::of(place),
@@ -57,7 +57,7 @@ pub fn rewritten(session: &Session) -> Vec<Rewritten> {
     };
     let statements = program.statements.iter();
     statements
-        .filter_map(|statement| describe(Place { program, statement }))
+        .filter_map(|statement| describe(SourceLine { program, statement }))
         .take(MOST_REWRITTEN)
         .collect()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::picture::Picture;
 use super::towers::Towers;
 use crate::diagnostic::{Diagnostic, Label};
-use crate::image::Place;
+use crate::image::SourceLine;
 use crate::text::visible;
 
 #[derive(Default, Deserialize)]
@@ -79,7 +79,7 @@ pub struct FileLine {
 }
 
 impl FileLine {
-    pub(super) fn of(place: Place) -> Self {
+    pub(super) fn of(place: SourceLine) -> Self {
         Self {
             file: place.program.source.name.clone(),
             line: place.statement.line,
