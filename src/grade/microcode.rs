@@ -64,6 +64,25 @@ impl MicrocodeSpec {
     }
 }
 
+impl Spec {
+    /// Nothing if `source` is rejected, or if this is no specification for microcode.
+    pub fn read_microcode(&self, source: &Arc<Source>) -> Option<Program> {
+        self.microcode.as_ref()?.load(source).ok()
+    }
+
+    /// The test behind case or check number `index`, counting from 0. For a check, that is its counterexample.
+    pub fn microcode_test(&self, program: &Program, index: usize) -> Option<Test> {
+        let microcode = self.microcode.as_ref()?;
+        if let Some(test) = microcode.tests.get(index) {
+            return Some(test.clone());
+        }
+
+        let rules = microcode.rules.get(index - microcode.tests.len())?;
+        let counterexample = rules.implements?.find_counterexample(program).ok()??;
+        Some(counterexample.test)
+    }
+}
+
 fn verdict(flaws: Vec<Diagnostic>) -> Verdict {
     if flaws.is_empty() {
         return Verdict {

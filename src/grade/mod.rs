@@ -26,7 +26,7 @@ pub use cause::Cause;
 pub use coverage::{Coverage, Gap};
 pub use hand_in::{HandIn, HandInError};
 pub use keep::{KeepError, KeptRun, new_specification};
-pub use load::load;
+pub use load::{asks_for_microcode, load};
 pub use spec::{Spec, Worth};
 pub use spec_file::{SubmissionKind, Visibility};
 pub use submission::{Recording, grade, grade_with_cause};

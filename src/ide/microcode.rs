@@ -2,10 +2,21 @@
 
 use std::sync::Arc;
 
+use crate::asm::Class;
 use crate::diagnostic::{Diagnostic, Edit, MOST_SHOWN, Severity, Source, Span};
 use crate::micro::{
-    self, CheckOptions, Dialect, Name, Parsed, Quirks, Register, Signal, TestRun, named_by,
+    self, Bus, CheckOptions, Dialect, Mistake, Name, Parsed, Quirks, Register, Signal, TestRun,
+    named_by,
 };
+
+/// What an editor's settings say about microcode.
+#[derive(Default)]
+pub struct MicroOptions {
+    /// For a file whose signals fit both.
+    pub bus: Bus,
+    pub quirks: Quirks,
+    pub allowed: Vec<Mistake>,
+}
 
 pub struct MicroDocument {
     parsed: Parsed,
@@ -29,19 +40,23 @@ fn is_word_char(c: char) -> bool {
 }
 
 impl MicroDocument {
-    pub fn open(source: &Arc<Source>) -> Self {
+    pub fn open(source: &Arc<Source>, options: &MicroOptions) -> Self {
         Self {
-            parsed: micro::parse(source, Dialect::default()),
+            parsed: micro::parse(source, Dialect::preferring(options.bus)),
         }
     }
 
-    fn source(&self) -> &Source {
+    pub fn source(&self) -> &Source {
         &self.parsed.program.source
     }
 
     /// What `check` finds, and each expectation of the file's tests that does not hold.
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let checked = micro::check(&self.parsed, &CheckOptions::default());
+    pub fn diagnostics(&self, options: &MicroOptions) -> Vec<Diagnostic> {
+        let wanted = CheckOptions {
+            claim: None,
+            allowed: options.allowed.clone(),
+        };
+        let checked = micro::check(&self.parsed, &wanted);
         let mut diagnostics = checked.unwrap_or_default().report.shown;
         if diagnostics.iter().any(|it| it.severity == Severity::Error) {
             return diagnostics;
@@ -50,7 +65,7 @@ impl MicroDocument {
         let program = &self.parsed.program;
         let mut failures = Vec::new();
         for test in program.tests() {
-            let run = TestRun::of(program, test, Quirks::NONE);
+            let run = TestRun::of(program, test, options.quirks);
             failures.extend(run.diagnostics(program).take(MOST_SHOWN - failures.len()));
         }
         diagnostics.extend(failures.into_iter().map(|failure| Diagnostic {
@@ -58,6 +73,14 @@ impl MicroDocument {
             ..failure
         }));
         diagnostics
+    }
+
+    /// What has a colour, each with the number of its line.
+    pub fn pieces(&self) -> impl Iterator<Item = (u32, Class, &str)> {
+        (1..=self.source().line_count()).flat_map(|line| {
+            let pieces = micro::pieces(self.source().line(line)).into_iter();
+            pieces.map(move |(class, text)| (line, class, text))
+        })
     }
 
     /// On a cycle: what it does, and then what the signal under the cursor is for.
@@ -125,9 +148,7 @@ impl MicroDocument {
         }
 
         // Until a signal settles the bus, those of both are offered.
-        let cycles = &self.parsed.program.cycles;
-        let mut settling = Name::all().filter(|name| name.only_on().is_some());
-        let is_settled = settling.any(|name| cycles.iter().any(|it| it.control.has(name)));
+        let is_settled = !self.parsed.program.fits_both_buses();
         let fits = |name: &Name| {
             let is_on_bus = name
                 .only_on()

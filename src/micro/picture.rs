@@ -8,7 +8,7 @@ use super::datapath::{Datapath, Value};
 use super::meaning::{formula, meaning, transfer};
 use super::memory::{Direction, Lane};
 use super::signal::{Clock, Control, Signal};
-use super::state::{Register, Slot};
+use super::state::{BANK_SIZE, Register, Slot};
 use super::{Bus, Cpu};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -29,6 +29,8 @@ pub struct CycleView {
     pub memory: MemoryView,
     /// Every register and flag of this bus.
     pub registers: Vec<RegisterView>,
+    /// The cells of the bank that belong to no register.
+    pub constants: Vec<ConstantView>,
     /// Why the cycle cannot run. It then changes nothing.
     pub fault: Option<String>,
 }
@@ -121,6 +123,13 @@ pub struct RegisterByteView {
     pub after: u8,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ConstantView {
+    pub cell: u8,
+    pub value: u8,
+}
+
 impl CycleView {
     /// The cycle `control`, about to run on `cpu`.
     pub fn of(cpu: &Cpu, control: &Control) -> Self {
@@ -138,6 +147,7 @@ impl CycleView {
             stops: stops(datapath, &reliance),
             memory: memory(datapath, &after),
             registers: registers(cpu, &after),
+            constants: constants(),
             fault: fault.map(|fault| fault.to_string()),
         }
     }
@@ -305,4 +315,12 @@ fn registers(before: &Cpu, after: &Cpu) -> Vec<RegisterView> {
     };
     let on_bus = Register::ALL.into_iter().filter(|it| it.is_on(before.bus));
     on_bus.map(view).collect()
+}
+
+fn constants() -> Vec<ConstantView> {
+    let view = |cell: u8| {
+        let value = Slot::cell(cell).constant()?;
+        Some(ConstantView { cell, value })
+    };
+    (0..BANK_SIZE).filter_map(view).collect()
 }

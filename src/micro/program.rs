@@ -78,6 +78,14 @@ impl Program {
         self.tests().next().unwrap_or(&self.live)
     }
 
+    /// Whether no cycle has a signal or a clock that settles the bus.
+    pub fn fits_both_buses(&self) -> bool {
+        let is_used = |name: Name| self.cycles.iter().any(|cycle| cycle.control.has(name));
+        !Name::all()
+            .filter(|name| name.only_on().is_some())
+            .any(is_used)
+    }
+
     /// The first cycle on or after `line`.
     pub fn cycle_from_line(&self, line: u32) -> Option<usize> {
         let is_earlier = |cycle: &Cycle| self.source.line_number(cycle.span) < line;

@@ -9,11 +9,16 @@ use super::state::Field;
 use super::{Claim, ClaimError, Cpu, CycleView, Program, Quirks, Test, TestRun};
 
 /// Which state a session starts from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Scenario {
     /// One of [`Program::tests`], counting from 0. A file with none has its `UnitPre` lines as the first.
     Test(usize),
     Counterexample(Claim),
+    /// A test from elsewhere, such as a case of a specification.
+    Given {
+        title: String,
+        test: Test,
+    },
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,8 +32,9 @@ pub enum ScenarioError {
 }
 
 impl Scenario {
-    pub fn test_in(self, program: &Program) -> Result<Test, ScenarioError> {
-        match self {
+    pub fn test_in(&self, program: &Program) -> Result<Test, ScenarioError> {
+        match *self {
+            Self::Given { ref test, .. } => Ok(test.clone()),
             Self::Test(0) => Ok(program.first_test().clone()),
             Self::Test(index) => program.tests().nth(index).cloned().ok_or_else(|| {
                 let (number, last) = (index.saturating_add(1), program.tests().count().max(1));
@@ -139,6 +145,18 @@ impl Session {
         self.restart();
     }
 
+    /// What it starts from, as in "test 1 of 2".
+    pub fn title(&self) -> String {
+        match &self.scenario {
+            Scenario::Given { title, .. } => title.clone(),
+            Scenario::Counterexample(claim) => claim.counterexample_title(),
+            Scenario::Test(_) if self.test.post.is_empty() => "no test".into(),
+            Scenario::Test(index) => {
+                format!("test {} of {}", index + 1, self.program.tests().count())
+            }
+        }
+    }
+
     /// How many cycles have run, which is also the index of the next.
     pub fn position(&self) -> usize {
         self.history.len()
@@ -151,6 +169,12 @@ impl Session {
     /// The cycle that is about to run.
     pub fn view(&self) -> Option<CycleView> {
         Some(CycleView::of(&self.cpu, &self.next_cycle()?.control))
+    }
+
+    /// The same, or after the last cycle the datapath at rest.
+    pub fn view_or_rest(&self) -> CycleView {
+        let control = self.next_cycle().map(|cycle| cycle.control);
+        CycleView::of(&self.cpu, &control.unwrap_or_default())
     }
 
     /// What comes of the whole test.

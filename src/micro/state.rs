@@ -10,7 +10,7 @@ use crate::isa::Address;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slot(u8);
 
-const BANK_SIZE: u8 = 32;
+pub const BANK_SIZE: u8 = 32;
 const FIRST_CONSTANT: u8 = 22;
 const CONSTANTS: [u8; 10] = [0x00, 0x01, 0x02, 0x03, 0x04, 0x08, 0xF0, 0xF6, 0xFE, 0xFF];
 

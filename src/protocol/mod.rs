@@ -4,6 +4,7 @@
 mod dap;
 pub mod desk;
 mod lsp;
+pub mod micro;
 mod settings;
 pub mod view;
 pub mod workbench;

@@ -27,6 +27,7 @@ mod micro;
 mod micro_debug;
 mod micro_editor;
 mod micro_grade;
+mod micro_promises;
 mod object;
 mod overview;
 mod parts;

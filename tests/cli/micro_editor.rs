@@ -15,8 +15,12 @@ struct Editor {
 
 impl Editor {
     fn with(lines: &[&str]) -> Self {
+        Self::under(json!({}), lines)
+    }
+
+    fn under(settings: Value, lines: &[&str]) -> Self {
         let mut wire = Wire::start(&Sandbox::new(), "lsp");
-        wire.send(json!({ "id": 1, "method": "initialize", "params": { "capabilities": {} } }));
+        wire.send(json!({ "id": 1, "method": "initialize", "params": { "initializationOptions": settings } }));
         let item = json!({ "uri": URI, "version": 1, "languageId": "pep9-microcode", "text": lines.join("\r\n") });
         wire.send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": item } }));
 
@@ -105,4 +109,42 @@ fn formatting_edits_the_lines_that_change_and_none_beside_an_error() {
         Editor::with(&["b=2", "A=99"]).ask("formatting", 0, 0),
         json!([])
     );
+}
+
+#[test]
+fn the_settings_allow_a_kind_and_choose_the_bus_and_the_quirks() {
+    let codes = |settings: Value, lines: &[&str]| {
+        each(&Editor::under(settings, lines).diagnostics, "/code")
+    };
+
+    let wrong = ["// ADDSP n,i", LOW, HIGH_WITHOUT_CARRY];
+    let allow = json!({ "allow": ["unreachable-code", "carry-not-passed"] });
+    assert_eq!(codes(allow, &wrong), ["differs-from-instruction"]);
+
+    let fits_both = ["A=1, B=2; MARCk"];
+    assert!(codes(json!({}), &fits_both).is_empty());
+    assert_eq!(codes(json!({ "bus": 2 }), &fits_both), ["missing-signal"]);
+
+    let carries = ["UnitPost: S=1", "A=31, B=22, AMux=1, ALU=3; SCk"];
+    assert!(codes(json!({}), &carries).is_empty());
+    assert_eq!(codes(json!({ "quirks": true }), &carries), ["failed-test"]);
+}
+
+#[test]
+fn signals_clocks_numbers_and_comments_have_their_colours() {
+    let mut editor = Editor::with(&["UnitPre: N=1", "1. A=5, é; SCk // 😀"]);
+    let answer = editor.ask("semanticTokens/full", 0, 0);
+    let data: Vec<u32> = serde_json::from_value(answer["data"].clone()).unwrap();
+
+    // Each has its line and column from the one before, its length, and its type in the legend.
+    let tokens: Vec<&[u32]> = data.chunks(5).map(|token| &token[..4]).collect();
+    let unit_line = [[0, 0, 7, 4], [0, 9, 1, 1], [0, 2, 1, 5]];
+    let cycle = [
+        [1, 0, 2, 8],
+        [0, 3, 1, 3],
+        [0, 2, 1, 5],
+        [0, 6, 3, 0],
+        [0, 4, 5, 8],
+    ];
+    assert_eq!(tokens, [&unit_line[..], &cycle[..]].concat());
 }

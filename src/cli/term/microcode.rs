@@ -73,6 +73,7 @@ fn read(path: &Path, bus: Bus) -> Result<Result<Program, FirstError>, EarlyExit>
     let dialect = Dialect {
         bus: Some(bus),
         is_official: true,
+        ..Dialect::default()
     };
     let parsed = micro::parse(&source, dialect);
 

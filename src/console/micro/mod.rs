@@ -1,8 +1,10 @@
 //! The debugger's commands for microcode. They keep the names that they have for assembly language.
 
+mod results;
 mod views;
 
-pub use views::greeting;
+pub use results::{RunReport, changes, details};
+pub use views::{ending, greeting};
 
 use super::command::{Command, Verb};
 use super::{CommandError, Reply};
@@ -173,8 +175,8 @@ fn add_breakpoint(session: &mut Session, line: usize) -> Answer {
 }
 
 fn counterexample(session: &mut Session, argument: &str) -> Answer {
-    let claim = match (argument, session.program.claim, session.scenario) {
-        ("", _, Scenario::Counterexample(claim)) => claim,
+    let claim = match (argument, session.program.claim, &session.scenario) {
+        ("", _, Scenario::Counterexample(claim)) => *claim,
         ("", Some(comment), _) => comment.claim,
         ("", None, _) => {
             return not_understood("name the instruction, as in `counterexample ADDSP,i`".into());

@@ -1,8 +1,7 @@
 //! What the debugger says about microcode.
 
-use crate::micro::{
-    CycleView, Field, Halt, Program, Register, Scenario, Session, Setting, State, WireView,
-};
+use crate::diagnostic::MOST_SHOWN;
+use crate::micro::{CycleView, Field, Halt, Program, Register, Session, Setting, State, WireView};
 use crate::text::{count, visible};
 
 /// `list` shows this many cycles on each side of the next.
@@ -17,11 +16,7 @@ pub fn place(program: &Program, cycle: usize) -> String {
 
 pub fn greeting(session: &Session) -> String {
     let program = &session.program;
-    let scenario = match session.scenario {
-        Scenario::Counterexample(claim) => format!("a counterexample to {claim}"),
-        Scenario::Test(_) if session.test.post.is_empty() => "no test".into(),
-        Scenario::Test(index) => format!("test {} of {}", index + 1, program.tests().count()),
-    };
+    let scenario = session.title();
     let cycles = count(program.cycles.len(), "cycle");
     let mut lines = vec![format!(
         "Ready with {scenario}: {cycles} on {}",
@@ -75,7 +70,8 @@ fn changes(before: &State, after: &State) -> Option<String> {
     Some(format!("changed: {}", changes.join(", ")))
 }
 
-fn ending(session: &Session) -> Vec<String> {
+/// How the test has gone, once the last cycle has run.
+pub fn ending(session: &Session) -> Vec<String> {
     let finished = format!("Finished after {}", count(session.position(), "cycle"));
     if session.test.post.is_empty() {
         return vec![finished];
@@ -84,7 +80,7 @@ fn ending(session: &Session) -> Vec<String> {
     let run = session.outcome();
     let verdict = if run.holds() { "passes" } else { "fails" };
     let mut lines = vec![format!("{finished}, and the test {verdict}")];
-    lines.extend(run.failures(&session.program));
+    lines.extend(run.failures(&session.program).take(MOST_SHOWN));
     lines.extend(run.quirk_note(&session.program, &session.test));
     lines
 }

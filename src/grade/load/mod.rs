@@ -9,6 +9,8 @@ pub mod problem;
 mod reference;
 mod streams;
 
+pub use microcode::asks_for_microcode;
+
 use std::collections::HashSet;
 use std::ops::Range;
 use std::str::FromStr;
@@ -93,7 +95,7 @@ impl<'l> Loader<'l> {
     }
 
     fn spec(mut self, given: Setup) -> Result<Spec, Report> {
-        if microcode::asks_for_microcode(self.source.text()) {
+        if asks_for_microcode(self.source.text()) {
             return self.microcode(given);
         }
 

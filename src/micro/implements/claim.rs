@@ -124,6 +124,10 @@ impl Claim {
         Ok(Self { instruction, mode })
     }
 
+    pub fn counterexample_title(self) -> String {
+        format!("a counterexample to {self}")
+    }
+
     pub fn opcode(self) -> u8 {
         self.instruction.encode(self.mode)
     }

@@ -2,13 +2,16 @@
 
 mod comments;
 mod line;
+mod pieces;
 mod problem;
 mod token;
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use comments::CommentedTests;
 pub use line::{Content, LineParser, UnitSide};
+pub use pieces::pieces;
 pub use problem::Problem;
 use problem::ProblemKind;
 use token::{TokenKind, Tokens};
@@ -28,6 +31,8 @@ const MOST_TEST_CYCLES: usize = 10_000_000;
 pub struct Dialect {
     /// Without one, the bus follows from the signals.
     pub bus: Option<Bus>,
+    /// For a file whose signals fit both.
+    pub usual_bus: Bus,
     /// Read as Pep9Term does: a number cannot be indented, and a comment is only a comment.
     pub is_official: bool,
 }
@@ -36,7 +41,14 @@ impl Dialect {
     pub fn on(bus: Option<Bus>) -> Self {
         Self {
             bus,
-            is_official: false,
+            ..Self::default()
+        }
+    }
+
+    pub fn preferring(usual_bus: Bus) -> Self {
+        Self {
+            usual_bus,
+            ..Self::default()
         }
     }
 }
@@ -110,6 +122,11 @@ impl Parsed {
             hint.severity = Severity::Hint;
             hint.note("so the test in these comments is not run")
         })
+    }
+
+    pub fn first_error_line(&self) -> Option<u32> {
+        let first = self.errors.first()?;
+        Some(self.program.source.line_number(first.span))
     }
 
     /// The program, or else its errors.
@@ -211,10 +228,10 @@ impl Reader<'_> {
             let cycles = self.cycles.iter().chain(&self.faulty_cycles);
             cycles.map(|cycle| names_only_on(bus, cycle).count()).sum()
         };
-        if names_on(Bus::TwoByte) > names_on(Bus::OneByte) {
-            Bus::TwoByte
-        } else {
-            Bus::OneByte
+        match names_on(Bus::OneByte).cmp(&names_on(Bus::TwoByte)) {
+            Ordering::Greater => Bus::OneByte,
+            Ordering::Less => Bus::TwoByte,
+            Ordering::Equal => self.dialect.usual_bus,
         }
     }
 

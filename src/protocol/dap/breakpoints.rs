@@ -33,6 +33,10 @@ impl DebugAdapter {
         let given = source.path.as_deref().or(source.name.as_deref());
         let path = self.known_name(given.unwrap_or_default());
 
+        if self.is_microcode(&path) {
+            return self.break_at_cycles(&path, request.wishes());
+        }
+
         self.notice_edits();
         let mut new = Vec::new();
         for wish in request.wishes() {

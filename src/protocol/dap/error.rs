@@ -10,6 +10,7 @@ use crate::grade::KeepError;
 use crate::ide;
 use crate::image::{LoadError, OptionsError};
 use crate::inspect::{EvalError, SyntaxError};
+use crate::protocol::micro::MicroError;
 use crate::protocol::settings::{FileError, ProgramError};
 use crate::text::{NotText, visible};
 
@@ -41,6 +42,18 @@ pub enum RequestError {
     AlteredRun,
     #[error(transparent)]
     Keep(#[from] KeepError),
+    #[error("give only one of `test`, `counterexample` and `case`")]
+    TwoStarts,
+    #[error("no comment before the first cycle names an instruction; give one as `implements`")]
+    NoClaim,
+    #[error("`{0}` is not a register, a flag, or memory such as `Mem[0x0012]`")]
+    NoField(String),
+    #[error("a value cannot be set in a run of microcode; give it in a `UnitPre:` line")]
+    SetInMicrocode,
+    #[error("`{0}` does not apply to microcode")]
+    NotForMicrocode(String),
+    #[error(transparent)]
+    Microcode(#[from] MicroError),
     #[error("only RAM can be written")]
     NotRam,
     #[error(transparent)]
@@ -98,6 +111,10 @@ pub enum BreakpointError {
     NoInstruction,
     #[error("this line is new, and the run is out of date: restart to stop here")]
     NewLine,
+    #[error("there is no cycle from this line on")]
+    NoCycle,
+    #[error("a cycle runs once, so its breakpoint has no condition or hit count")]
+    ConditionOnCycle,
     #[error("there is no such label")]
     NoLabel,
     #[error("a data breakpoint has no condition or hit count")]

@@ -61,7 +61,13 @@ impl Launch {
 
 impl DebugAdapter {
     pub(super) fn launch(&mut self, launch: Launch) -> Answer {
-        self.load_afresh(self.with_whole_paths(launch))?;
+        let launch = self.with_whole_paths(launch);
+        if self.is_microcode(&launch.program) {
+            self.load_microcode(launch)?;
+        } else {
+            self.load_afresh(launch)?;
+        }
+
         self.begin();
         Ok(Reply::Done)
     }
@@ -85,14 +91,15 @@ impl DebugAdapter {
     }
 
     pub(super) fn terminate(&mut self) -> Reply {
-        if self.debuggee.take().is_some() {
+        let had_microcode = self.microcode.take().is_some();
+        if self.debuggee.take().is_some() || had_microcode {
             self.outbox.send(Event::Terminated {});
         }
         Reply::Done
     }
 
     /// A frame's source must be a path that the editor can open from anywhere.
-    fn with_whole_paths(&self, mut launch: Launch) -> Launch {
+    pub(super) fn with_whole_paths(&self, mut launch: Launch) -> Launch {
         for path in [&mut launch.program, &mut launch.settings.os] {
             if !path.is_empty() && Path::new(path).is_relative() {
                 *path = (self.locate)(path);
@@ -119,9 +126,9 @@ impl DebugAdapter {
             view::watch_discs(&mut session);
         }
 
+        self.microcode = None;
         self.debuggee = Some(Debuggee {
             lines: Lines::of_launch(&launch, &self.files, self.numbering),
-            has_told_of_edit: false,
             launch,
             session,
             console: Console::default(),
@@ -179,7 +186,6 @@ impl DebugAdapter {
 
         debuggee.launch = launch;
         debuggee.lines = lines;
-        debuggee.has_told_of_edit = false;
         debuggee.depart();
 
         self.install_breakpoints();
@@ -188,7 +194,11 @@ impl DebugAdapter {
 
     /// Starts once the program is loaded and the client has set its
     /// breakpoints, whichever comes last.
-    fn begin(&mut self) {
+    pub(super) fn begin(&mut self) {
+        if self.microcode.is_some() && self.is_configured {
+            return self.begin_microcode();
+        }
+
         let Some(debuggee) = &mut self.debuggee else {
             return;
         };

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::breakpoint::is_same_path;
-use super::wire::Numbering;
+use super::frames::file_name;
+use super::wire::events::Category;
 use super::wire::requests::Launch;
+use super::wire::{Numbering, Outbox};
 use crate::diagnostic::Source;
 use crate::image::SourceLine;
 use crate::protocol::Files;
 use crate::protocol::settings::read_source;
-use crate::text::Language;
+use crate::text::{Language, visible};
 
 /// Comparing can take the square of the length. In a longer file, lines are taken not to move.
 const MOST_COMPARED_LINES: u32 = 20_000;
@@ -29,6 +31,8 @@ struct Original {
 pub struct Lines {
     pub numbering: Numbering,
     originals: Vec<Original>,
+    /// Whether the client has been told that the run is out of date.
+    has_told_of_edit: bool,
 }
 
 fn changes(old: &Source, new: &Source) -> Vec<DiffOp> {
@@ -49,6 +53,7 @@ impl Lines {
         Self {
             numbering,
             originals: Vec::new(),
+            has_told_of_edit: false,
         }
     }
 
@@ -84,6 +89,22 @@ impl Lines {
         }
     }
 
+    /// Looks whether the files have changed, and says so once for each run.
+    pub fn notice_edits(&mut self, files: &Files, outbox: &mut Outbox) {
+        self.refresh(files);
+        let Some(path) = self.edited().next().filter(|_| !self.has_told_of_edit) else {
+            return;
+        };
+
+        let name = visible(file_name(path));
+        let notice = format!(
+            "This run is out of date: {name} has changed since it began. \
+             Restart to run the new text."
+        );
+        outbox.tell(Category::Important, &notice);
+        self.has_told_of_edit = true;
+    }
+
     /// The paths of the files that are not as they were at the launch.
     pub fn edited(&self) -> impl Iterator<Item = &str> {
         self.originals
@@ -103,8 +124,14 @@ impl Lines {
     /// The client's number for a statement's line. One that was deleted is
     /// shown at the line that took its place.
     pub fn of(&self, place: SourceLine) -> u32 {
-        let old = place.statement.line as usize - 1;
-        let mut changes = self.changes_of(&place.program.source.name).iter();
+        let line = self.in_latest(&place.program.source.name, place.statement.line);
+        self.numbering.clients_line(line)
+    }
+
+    /// Where a line that runs is in the latest text. Both count from 1.
+    pub fn in_latest(&self, path: &str, line: u32) -> u32 {
+        let old = line.saturating_sub(1) as usize;
+        let mut changes = self.changes_of(path).iter();
         let new = match changes.find(|change| change.old_range().contains(&old)) {
             Some(change) => {
                 let within = old - change.old_range().start;
@@ -113,7 +140,7 @@ impl Lines {
             }
             None => old,
         };
-        new as u32 + self.numbering.first_line
+        new as u32 + 1
     }
 
     /// The line that runs for one of the latest text, unless that line is new. Both count from 1.

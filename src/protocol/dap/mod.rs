@@ -12,6 +12,7 @@ mod keep;
 mod launch;
 mod lines;
 mod memory;
+mod micro;
 mod profile;
 mod repl;
 mod running;
@@ -25,14 +26,14 @@ use super::{Files, view};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Session};
 use crate::run::Profile;
-use crate::text::visible;
 use breakpoint::Requested;
 use error::RequestError;
 pub use keep::{KeepWanted, KeptCase};
 use lines::Lines;
+use micro::{CycleBreakpoint, MicroDebuggee};
 pub use profile::{ProfileWanted, RunProfile};
 use variables::Container;
-use wire::events::{Category, Event};
+use wire::events::Event;
 use wire::replies::{Reply, Thread};
 pub use wire::requests::Travel;
 use wire::requests::{Initialize, Input, Launch, Restart, read};
@@ -68,8 +69,6 @@ struct Debuggee {
     session: Session,
     console: Console,
     lines: Lines,
-    /// Whether the client has been told that the run is out of date.
-    has_told_of_edit: bool,
     /// Why it stands where it does.
     arrival: Option<Arrival>,
     is_waiting_for_input: bool,
@@ -99,7 +98,10 @@ pub struct DebugAdapter {
     /// Gives every name of one file the same spelling.
     pub locate: fn(&str) -> String,
     debuggee: Option<Debuggee>,
+    /// In its place, when what was launched is microcode.
+    microcode: Option<MicroDebuggee>,
     breakpoints: Vec<Requested>,
+    cycle_breakpoints: Vec<CycleBreakpoint>,
     last_breakpoint_id: u32,
     /// Whether the client has sent all its breakpoints, so that a run may begin.
     is_configured: bool,
@@ -115,7 +117,9 @@ impl DebugAdapter {
             files,
             locate: str::to_owned,
             debuggee: None,
+            microcode: None,
             breakpoints: Vec::new(),
+            cycle_breakpoints: Vec::new(),
             last_breakpoint_id: 0,
             is_configured: false,
             numbering: Numbering::default(),
@@ -145,6 +149,7 @@ impl DebugAdapter {
             "initialize" => Ok(self.initialize(read(arguments)?)),
             "launch" => self.launch(read(arguments)?),
             "configurationDone" => Ok(self.finish_configuration()),
+            "restart" if self.microcode.is_some() => self.restart_microcode(read(arguments)?),
             "restart" => self.restart(read::<Restart>(arguments)?.arguments),
             "terminate" => Ok(self.terminate()),
             "disconnect" => {
@@ -155,8 +160,13 @@ impl DebugAdapter {
             "setBreakpoints" => Ok(self.break_at_lines(read(arguments)?)),
             "setInstructionBreakpoints" => self.break_at_instructions(read(arguments)?),
             "setFunctionBreakpoints" => Ok(self.break_at_labels(read(arguments)?)),
+            "setDataBreakpoints" if self.microcode.is_some() => self.watch_fields(read(arguments)?),
             "setDataBreakpoints" => Ok(self.break_on_data(read(arguments)?)),
             "setExceptionBreakpoints" => Ok(Reply::Empty {}),
+            "threads" => Ok(threads()),
+
+            _ if self.microcode.is_some() => self.answer_for_microcode(command, arguments),
+
             "dataBreakpointInfo" => Ok(self.debuggee()?.watchable(read(arguments)?)),
 
             "continue" => self.run_on(),
@@ -169,7 +179,6 @@ impl DebugAdapter {
             "pep9/travel" => self.travel(read(arguments)?),
             "pep9/input" => self.give_input(read::<Input>(arguments)?.text),
 
-            "threads" => Ok(threads()),
             "stackTrace" => {
                 self.notice_edits();
                 Ok(self.debuggee()?.stack_trace(read(arguments)?))
@@ -224,24 +233,11 @@ impl DebugAdapter {
         Reply::Capabilities(CAPABILITIES.map(|name| (name, true)).into())
     }
 
-    /// Looks whether the program's files have changed, and says so once for each run.
     fn notice_edits(&mut self) {
         let Some(debuggee) = &mut self.debuggee else {
             return;
         };
-        debuggee.lines.refresh(&self.files);
-
-        if let Some(path) = debuggee.lines.edited().next()
-            && !debuggee.has_told_of_edit
-        {
-            debuggee.has_told_of_edit = true;
-            let name = visible(frames::file_name(path));
-            let notice = format!(
-                "This run is out of date: {name} has changed since it began. \
-                 Restart to run the new text."
-            );
-            self.outbox.tell(Category::Important, &notice);
-        }
+        debuggee.lines.notice_edits(&self.files, &mut self.outbox);
     }
 
     /// After a change by hand. One to PC or SP moves the frames too.

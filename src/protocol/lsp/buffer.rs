@@ -9,7 +9,7 @@ use super::uri::path_of;
 use super::wire::{Location, Uri, WorkspaceEdit};
 use crate::asm::object;
 use crate::diagnostic::{Diagnostic, Edit, Source, Span};
-use crate::ide::{Document, MicroDocument};
+use crate::ide::{Document, MicroDocument, MicroOptions};
 use crate::image::{LoadError, Setup};
 use crate::lint::Kind;
 use crate::text::{LARGEST_FILE, Language};
@@ -119,7 +119,13 @@ fn object_diagnostics(source: &Arc<Source>, setup: &Setup) -> Vec<Diagnostic> {
 }
 
 impl Buffer {
-    pub fn new(opened: Opened, text: String, setup: &Setup, allowed: &[Kind]) -> Self {
+    pub fn new(
+        opened: Opened,
+        text: String,
+        setup: &Setup,
+        allowed: &[Kind],
+        micro_options: &MicroOptions,
+    ) -> Self {
         if text.len() as u64 > LARGEST_FILE {
             return Self::too_large(opened, text);
         }
@@ -131,14 +137,15 @@ impl Buffer {
             _ => None,
         };
 
-        let microcode = (language == Language::Microcode).then(|| MicroDocument::open(&source));
+        let microcode =
+            (language == Language::Microcode).then(|| MicroDocument::open(&source, micro_options));
 
         let mut diagnostics = match &document {
             Some(document) => document.diagnostics(allowed).shown,
             None if language == Language::Object => object_diagnostics(&source, setup),
             None => microcode
                 .iter()
-                .flat_map(MicroDocument::diagnostics)
+                .flat_map(|document| document.diagnostics(micro_options))
                 .collect(),
         };
         diagnostics.truncate(MOST_DIAGNOSTICS);

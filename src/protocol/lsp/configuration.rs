@@ -8,7 +8,9 @@ use serde_json::Value;
 use super::LanguageServer;
 use super::wire::{Notification, read};
 use crate::image::Setup;
+use crate::micro::{Mistake, Quirks};
 use crate::protocol::MachineOptions;
+use crate::protocol::micro::BusWidth;
 
 impl LanguageServer {
     /// Settings come bare, or under `pep9`. A bad one is complained of, and
@@ -21,10 +23,15 @@ impl LanguageServer {
         }
 
         self.allow(&given["allow"]);
+        match read::<Option<BusWidth>>(&given["bus"]) {
+            Ok(width) => self.micro_options.bus = width.unwrap_or_default().bus,
+            Err(why) => self.complain(why),
+        }
         match read(given) {
             Ok(settings) => self.settings = settings,
             Err(why) => self.complain(why),
         }
+        self.micro_options.quirks = Quirks::all_if(self.settings.quirks);
         self.reload();
     }
 
@@ -36,12 +43,17 @@ impl LanguageServer {
         };
 
         self.allowed.clear();
+        self.micro_options.allowed.clear();
         for name in names.iter().filter(|name| !name.is_null()) {
-            match name.as_str().and_then(|name| name.parse().ok()) {
-                Some(kind) => self.allowed.push(kind),
-                None => self.complain(format!(
+            let text = name.as_str().unwrap_or_default();
+            if let Ok(kind) = text.parse() {
+                self.allowed.push(kind);
+            } else if let Some(mistake) = Mistake::find(text) {
+                self.micro_options.allowed.push(mistake);
+            } else {
+                self.complain(format!(
                     "{name} is not a kind of mistake; `pep9 explain` lists them"
-                )),
+                ));
             }
         }
     }

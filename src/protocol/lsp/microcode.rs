@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::buffer::Buffer;
 use super::features::{cursor, plain_hover};
 use super::wire::{InRange, Reply, read};
-use super::{Answer, actions};
+use super::{Answer, actions, tokens};
 use crate::ide::MicroDocument;
 
 /// Microcode has no symbols, so the other features have nothing to say.
@@ -16,6 +16,7 @@ pub fn answer(method: &str, buffer: &Buffer, document: &MicroDocument, params: &
             "hover" => plain_hover(buffer, document.hover(cursor(buffer, params)?)),
             "completion" => completions(buffer, document, cursor(buffer, params)?),
             "formatting" => Reply::Formatted(buffer.edits(&document.format())),
+            "semanticTokens/full" => tokens::of_microcode(document),
             "codeAction" => {
                 let InRange { range } = read(params)?;
                 Reply::Actions(actions::fixes(buffer, range, |_, _| true))

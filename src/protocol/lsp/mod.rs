@@ -18,6 +18,7 @@ use lsp_types::{InitializeResult, LogMessageParams, MessageType, ServerInfo};
 use serde_json::Value;
 
 use super::{Files, MachineOptions};
+use crate::ide::MicroOptions;
 use crate::image::Setup;
 use crate::lint::Kind;
 use buffer::{Buffer, Opened};
@@ -55,6 +56,7 @@ pub struct LanguageServer {
     settings: MachineOptions,
     setup: Setup,
     allowed: Vec<Kind>,
+    micro_options: MicroOptions,
     buffers: BTreeMap<Uri, Buffer>,
     notifications: Vec<Outgoing>,
 }
@@ -69,6 +71,7 @@ impl LanguageServer {
             settings: MachineOptions::default(),
             setup: Setup::default(),
             allowed: Vec::new(),
+            micro_options: MicroOptions::default(),
             buffers: BTreeMap::new(),
             notifications: Vec::new(),
         }
@@ -223,7 +226,13 @@ impl LanguageServer {
     }
 
     fn update(&mut self, opened: Opened, text: String) {
-        let buffer = Buffer::new(opened, text, &self.setup, &self.allowed);
+        let buffer = Buffer::new(
+            opened,
+            text,
+            &self.setup,
+            &self.allowed,
+            &self.micro_options,
+        );
         let found = buffer.diagnostics.iter();
         self.notify(Notification::Diagnostics {
             uri: buffer.opened.uri.clone(),

@@ -11,6 +11,7 @@ use toml::Spanned;
 
 use crate::diagnostic::{Report, Source, Span};
 use crate::grade::{self, Graded, Item, Recording, Spec};
+use crate::protocol::micro::MicroCase;
 use crate::protocol::settings::{FileError, ProgramError, read_source};
 use crate::protocol::{Files, MachineOptions};
 use crate::text::{Language, latin1_to_string, visible};
@@ -29,6 +30,7 @@ pub struct SuiteRequest {
 
 #[derive(Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Suite {
     /// Every file that was asked for. A host that hands files over must ask
     /// again if it had not offered one, and the answer holds until one changes.
@@ -37,6 +39,8 @@ pub struct Suite {
     /// file is TOML for some other tool.
     problem: Option<String>,
     program: Option<String>,
+    /// Whether what it tests is microcode.
+    is_microcode: bool,
     /// What a case must be debugged under.
     settings: MachineOptions,
     cases: Vec<SuiteCase>,
@@ -50,6 +54,8 @@ pub struct SuiteCase {
     line: u32,
     /// Present if running the whole program on it does what the case does.
     input: Option<String>,
+    /// For microcode that has been run, the test to debug.
+    microcode: Option<MicroCase>,
     verdict: Option<CaseVerdict>,
 }
 
@@ -167,6 +173,7 @@ fn fill(suite: &mut Suite, request: &SuiteRequest, reader: &Reader) -> Result<()
         .program
         .clone()
         .or(own_program.filter(|_| !tests_a_system));
+    suite.is_microcode = spec.language() == Language::Microcode;
     suite.settings = MachineOptions::from(&spec.setup);
 
     let tables = outline.case.iter().chain(&outline.check);
@@ -177,6 +184,7 @@ fn fill(suite: &mut Suite, request: &SuiteRequest, reader: &Reader) -> Result<()
             name: worth.name.clone(),
             line: source.line_number(Span::from(table.span())),
             input: first_trial.map(|trial| latin1_to_string(&trial.input).into()),
+            microcode: None,
             verdict: None,
         });
     }
@@ -190,12 +198,17 @@ fn fill(suite: &mut Suite, request: &SuiteRequest, reader: &Reader) -> Result<()
         findings: true,
         coverage: false,
     };
-    let graded = grade::grade(&spec, &reader.source(program)?, recording);
-    for (case, item) in suite.cases.iter_mut().zip(graded.items(&spec)) {
+    let submission = reader.source(program)?;
+    let graded = grade::grade(&spec, &submission, recording);
+    let items = graded
+        .items(&spec)
+        .zip(MicroCase::of_items(&spec, &submission));
+    for (case, (item, microcode)) in suite.cases.iter_mut().zip(items) {
         // Of many random inputs, the one to debug is the one that failed.
         if case.input.is_some() && item.failure().is_some() {
             case.input = item.input();
         }
+        case.microcode = microcode;
         case.verdict = Some(verdict(item, &graded));
     }
     Ok(())

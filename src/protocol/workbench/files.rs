@@ -8,6 +8,7 @@ use super::specification::{self, Reference};
 use crate::asm::{self, Dot, object};
 use crate::diagnostic::Source;
 use crate::examples;
+use crate::grade::asks_for_microcode;
 use crate::hanoi::follow::prints_moves;
 use crate::ide::bits::{Number, Size};
 use crate::ide::{Document, SymbolRow};
@@ -43,6 +44,8 @@ pub struct Description {
     is_system: bool,
     /// Whether it has the move line of the Towers of Hanoi.
     prints_moves: bool,
+    /// Whether it is a specification with `submission = "microcode"`.
+    tests_microcode: bool,
     /// The files that a specification names.
     references: Vec<Reference>,
 }
@@ -66,6 +69,8 @@ pub struct Disassembly {
 pub struct Example {
     name: &'static str,
     summary: &'static str,
+    /// Of its file's name, without the dot.
+    ending: &'static str,
     chapter: u8,
     text: &'static str,
 }
@@ -111,6 +116,7 @@ pub fn describe(name: &str, text: &str) -> Description {
         language,
         is_system: is_source && burns(name, text),
         prints_moves: is_source && prints_moves(text),
+        tests_microcode: language == Language::Specification && asks_for_microcode(text),
         references,
     }
 }
@@ -185,13 +191,17 @@ pub fn disassemble(
 }
 
 pub fn examples() -> Vec<Example> {
-    let offered = examples::ALL.map(|example| Example {
+    let offer = |example: examples::Example, language: Language| Example {
         name: example.name,
         summary: example.summary,
+        ending: language.ending(),
         chapter: example.chapter,
         text: example.text,
-    });
-    offered.into()
+    };
+
+    let programs = examples::ALL.map(|it| offer(it, Language::Source));
+    let microcode = examples::MICROCODE.map(|it| offer(it, Language::Microcode));
+    programs.into_iter().chain(microcode).collect()
 }
 
 #[test]

@@ -10,17 +10,20 @@ mod settings;
 mod specification;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 use thiserror::Error;
 
+use super::micro::{CyclePlace, MicroCase, MicroError, MicroMoment, MicroReport};
 use super::settings::{FileError, ProgramError, read_source};
 use super::{Files, MachineOptions};
 use crate::asm::UnknownDefine;
-use crate::diagnostic::Report;
+use crate::diagnostic::{Report, Source};
 use crate::grade::HandInError;
 use crate::ide::SymbolRow;
 use crate::ide::bits::{self, ConvertError};
+use crate::micro::Bus;
 use crate::text::{LARGEST_FILE, NotText};
 
 /// A `file` or a `spec` is the name of a file that the host has stored.
@@ -93,6 +96,18 @@ pub enum Question {
         settings: MachineOptions,
         author: String,
     },
+    /// The tests of a file of microcode, and its comparison with its instruction.
+    Microcode {
+        text: String,
+        bus: Bus,
+        quirks: bool,
+    },
+    /// One cycle of a file of microcode, in a run from the start of `case`.
+    Cycle {
+        text: String,
+        case: MicroCase,
+        at: CyclePlace,
+    },
     /// Compares some cases with the reference solver, from number `from` on.
     Verify {
         file: String,
@@ -125,6 +140,8 @@ pub enum Answer {
     Help(help::Help),
     Test(results::Results),
     HandIn(hand_in::HandedIn),
+    Microcode(MicroReport),
+    Cycle(Box<MicroMoment>),
     Verify(comparison::Verified),
     Game(game::GamePosition),
     Error(#[cfg_attr(feature = "typescript", ts(type = "string"))] AskError),
@@ -158,6 +175,8 @@ pub enum AskError {
     HandIn(#[from] HandInError),
     #[error("the zip cannot be written: {0}")]
     Zip(#[from] std::io::Error),
+    #[error(transparent)]
+    Microcode(#[from] MicroError),
     #[error("there are three rods")]
     NoSuchRod,
     #[error(transparent)]
@@ -173,6 +192,13 @@ impl Serialize for AskError {
 pub(super) fn answer(question: &str, files: &Files) -> String {
     let answer = reply(question, files).unwrap_or_else(Answer::Error);
     serde_json::to_string(&answer).unwrap_or_default()
+}
+
+fn microcode(text: &str) -> Result<Arc<Source>, AskError> {
+    if text.len() as u64 > LARGEST_FILE {
+        return Err(AskError::TooLarge);
+    }
+    Ok(Source::decode("", text.as_bytes()))
 }
 
 fn reply(question: &str, stored: &Files) -> Result<Answer, AskError> {
@@ -228,6 +254,13 @@ fn reply(question: &str, stored: &Files) -> Result<Answer, AskError> {
             author,
         } => Answer::HandIn(hand_in::of(stored, &spec, &file, &settings, &author)?),
 
+        Question::Microcode { text, bus, quirks } => {
+            Answer::Microcode(MicroReport::of(&microcode(&text)?, bus, quirks))
+        }
+        Question::Cycle { text, case, at } => {
+            let moment = MicroMoment::at(&microcode(&text)?, &case, at)?;
+            Answer::Cycle(Box::new(moment))
+        }
         Question::Verify {
             file,
             settings,

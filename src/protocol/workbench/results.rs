@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::AskError;
 use super::specification::file_name;
 use crate::grade::{self, Recording, Spec};
+use crate::protocol::micro::MicroCase;
 use crate::protocol::settings::read_source;
 use crate::protocol::{Files, MachineOptions};
 
@@ -31,6 +32,8 @@ pub struct ItemResult {
     explanation: String,
     /// The input that it failed on, if running the whole program on that shows the failure.
     input: Option<String>,
+    /// For microcode, the test that it failed on.
+    microcode: Option<MicroCase>,
 }
 
 pub fn load_spec(files: &Files, spec: &str, settings: &MachineOptions) -> Result<Spec, AskError> {
@@ -57,19 +60,25 @@ pub fn of(
         findings: true,
         coverage: false,
     };
-    let graded = grade::grade(&spec, &read_source(files, file)?, recording);
+    let source = read_source(files, file)?;
+    let graded = grade::grade(&spec, &source, recording);
 
-    let items = graded.items(&spec).map(|item| ItemResult {
-        name: item.worth.name.clone(),
-        passed: item.passed(),
-        points: item.points(),
-        worth: item.worth.points,
-        reason: item.reason(),
-        explanation: item.explanation(),
-        input: item
-            .input()
-            .filter(|_| item.case.is_some_and(|case| case.is_plain_run())),
-    });
+    let cases = MicroCase::of_items(&spec, &source);
+    let items = graded
+        .items(&spec)
+        .zip(cases)
+        .map(|(item, microcode)| ItemResult {
+            name: item.worth.name.clone(),
+            passed: item.passed(),
+            points: item.points(),
+            worth: item.worth.points,
+            reason: item.reason(),
+            explanation: item.explanation(),
+            input: item
+                .input()
+                .filter(|_| item.case.is_some_and(|case| case.is_plain_run())),
+            microcode: microcode.filter(|_| !item.passed()),
+        });
 
     let remarks = spec
         .warnings

@@ -6,6 +6,7 @@ use crate::sandbox::{Sandbox, project, text};
 use crate::wire::{Wire, assert_has, each};
 
 mod edits;
+mod microcode;
 mod mistakes;
 
 const UNBALANCED: &str = "CALL f / STOP / f: SUBSP 2,i / RET";

@@ -129,6 +129,10 @@ impl Default for Numbering {
 }
 
 impl Numbering {
+    pub fn clients_line(self, ours: u32) -> u32 {
+        ours.saturating_sub(1 - self.first_line)
+    }
+
     pub fn our_line(self, clients: u32) -> u32 {
         clients.saturating_add(1 - self.first_line)
     }

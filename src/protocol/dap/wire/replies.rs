@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::protocol::dap::{KeptCase, RunProfile};
+use crate::protocol::micro::MicroMoment;
 use crate::protocol::view::View;
 
 #[derive(Serialize)]
@@ -86,6 +87,7 @@ pub enum Reply {
     },
     Address(u16),
     View(Box<View>),
+    Cycle(Box<MicroMoment>),
     Profile(Box<RunProfile>),
     Kept(KeptCase),
 }
@@ -192,6 +194,8 @@ pub struct StackFrame {
     /// Both are 0 where there is no source.
     pub line: u32,
     pub column: u32,
+    /// Empty for microcode, which lies at no address.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub instruction_pointer_reference: String,
 }
 

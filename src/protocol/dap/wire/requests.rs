@@ -1,12 +1,15 @@
 //! The arguments of each request. Whatever a client may leave out is an
 //! `Option`, because some send `null` for it.
 
+use std::num::NonZeroUsize;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::protocol::MachineOptions;
 use crate::protocol::dap::error::RequestError;
+use crate::protocol::micro::{BusWidth, MicroCase};
 
 pub fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T, RequestError> {
     // Lua has one notation for an empty list and an empty table.
@@ -48,7 +51,22 @@ pub struct Launch {
     pub checks: Option<bool>,
     pub max_steps: Option<u64>,
     #[serde(flatten)]
+    pub microcode: MicroLaunch,
+    #[serde(flatten)]
     pub settings: MachineOptions,
+}
+
+/// What a launch says about microcode. It starts from one of `test`, `counterexample` and `case`.
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct MicroLaunch {
+    pub bus: Option<BusWidth>,
+    /// One of the file's tests, counting from 1.
+    pub test: Option<NonZeroUsize>,
+    pub counterexample: Option<bool>,
+    /// The instruction for the counterexample, in place of the one that a comment names.
+    pub implements: Option<String>,
+    /// The extension's own.
+    pub case: Option<MicroCase>,
 }
 
 #[derive(Deserialize)]
