@@ -1,11 +1,13 @@
 //! Errors and warnings as data, and the one place that renders them.
 
+mod allow;
 mod fix;
 mod render;
 mod source;
 
 use std::sync::Arc;
 
+pub use allow::comment_allows;
 pub use fix::{Edit, Fix};
 pub use source::{Source, Span};
 

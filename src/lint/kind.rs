@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, comment_allows};
 
 /// The manual's page is the text of the lessons.
 const LESSONS: &str = include_str!("../../docs/mistakes.md");
@@ -103,10 +103,7 @@ impl Kind {
 
     /// Whether a line's comment has `allow` and then this kind's name.
     pub fn is_allowed_by(self, comment: &str) -> bool {
-        comment
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
-            .skip_while(|word| word.trim_start_matches('-') != "allow")
-            .any(|word| word == self.name())
+        comment_allows(comment, self.name())
     }
 
     /// Markdown: a summary line, an explanation, then a wrong and a right program.

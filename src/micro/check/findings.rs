@@ -1,7 +1,7 @@
 //! Gathers what the checks find, and words only as much as a report can show.
 
 use super::Mistake;
-use crate::diagnostic::{Diagnostic, MOST_SHOWN, Report, Severity, Span};
+use crate::diagnostic::{Diagnostic, MOST_SHOWN, Report, Severity, Span, comment_allows};
 use crate::micro::Program;
 
 pub struct Findings<'p> {
@@ -74,10 +74,7 @@ impl<'p> Findings<'p> {
     fn is_allowed(&self, mistake: Mistake, span: Span) -> bool {
         let line = self.program.source.line_at(span);
         let (_, comment) = line.split_once("//").unwrap_or_default();
-        let mut words = comment
-            .split([' ', '\t', ','])
-            .skip_while(|&word| word != "allow");
-        self.allowed.contains(&mistake) || words.any(|word| word == mistake.name())
+        self.allowed.contains(&mistake) || comment_allows(comment, mistake.name())
     }
 
     /// In the order of the source. If some must be left out, the gravest stay.
