@@ -38,38 +38,36 @@ impl Checker {
 
     /// A lone zero byte that has no label, and that the main program runs on into, is its STOP.
     fn is_stop_written_as_data(&self, step: &Step) -> bool {
-        let (Some(previous), Some(line)) = (self.previous, self.image.locate(step.before.pc))
-        else {
+        let Some(line) = self.image.locate(step.before.pc) else {
             return false;
         };
-        let before = self.image.locate(previous);
-        let fell_through = before.is_some_and(|it| it.statement.extent.end() == step.before.pc);
 
         let is_lone_zero =
             line.program.bytes_of(line.statement) == [0] && line.statement.label.is_none();
-        fell_through && is_lone_zero && step.operation == Operation::Stop && step.call.is_none()
+        is_lone_zero && self.main_runs_on_into_stop(step)
+    }
+
+    /// Control has come from the instruction just before, or back from a CALL that stands there.
+    fn main_runs_on_into_stop(&self, step: &Step) -> bool {
+        let Some(line) = self.previous.and_then(|it| self.image.locate(it)) else {
+            return false;
+        };
+
+        let before = line.statement;
+        let fell_through = before.is_instruction() && before.extent.end() == step.before.pc;
+        let has_returned = before.operation() == Some(Operation::Return);
+        (fell_through || has_returned) && step.operation == Operation::Stop && step.call.is_none()
     }
 
     /// The zeros of a `.BLOCK` after the main program's last instruction are as good as STOP.
     fn stops_in_trailing_block(&self, step: &Step) -> bool {
-        let pc = step.before.pc;
-        let is_in_block = self
-            .image
-            .locate(pc)
-            .is_some_and(|line| line.statement.is(Dot::Block));
-        if !is_in_block || step.operation != Operation::Stop || step.call.is_some() {
-            return false;
-        }
-
-        let previous = self
-            .previous
-            .filter(|&previous| self.layout.content(previous) == Content::Opcode);
-        let Some(line) = previous.and_then(|previous| self.image.locate(previous)) else {
+        let Some(line) = self.image.locate(step.before.pc) else {
             return false;
         };
-        let fell_through = line.statement.extent.end() == pc;
-        let later = line.program.statements_from(line.statement.line + 1);
 
-        fell_through && !later.iter().any(|statement| statement.is_instruction())
+        let later = line.program.statements_from(line.statement.line);
+        line.statement.is(Dot::Block)
+            && self.main_runs_on_into_stop(step)
+            && !later.iter().any(|statement| statement.is_instruction())
     }
 }

@@ -12,6 +12,7 @@ mod finding;
 mod fit;
 mod jumps;
 mod layout;
+mod meant;
 mod official;
 mod plan;
 mod reports;
@@ -51,6 +52,7 @@ pub struct Checker {
     layout: Arc<Layout>,
     plans: Arc<[Planned]>,
     undoubled_jumps: Arc<[Address]>,
+    patches: Arc<[Address]>,
     allocations: Allocations,
     shadow: Shadow,
     stack: StackWatch,
@@ -83,6 +85,7 @@ impl Checker {
             layout: Arc::new(layout),
             plans,
             undoubled_jumps: undoubled_jumps.into(),
+            patches: meant::patches(image).into(),
             allocations,
             shadow: Shadow::new(image.bytes.len(), map),
             stack: StackWatch::new(image.bytes.len(), map),
@@ -152,7 +155,7 @@ impl Checker {
         } else {
             self.mistake_in_program(step, state)
         };
-        let mistake = mistake.filter(|&mistake| !self.is_passed_below(mistake, step));
+        let mistake = mistake.filter(|&mistake| !self.is_meant(mistake, step, state));
         let finding = mistake.and_then(|mistake| self.reports.admit(&self.image, pc, mistake));
 
         // The rules judge a step by what was known before it, so it is recorded last.

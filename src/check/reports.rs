@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::{Finding, Mistake};
-use crate::image::Image;
-use crate::isa::{Address, Operation};
+use crate::asm::Literal;
+use crate::image::{Image, Model};
+use crate::isa::{Address, Mode, Operation};
 use crate::lint::Kind;
 
 #[derive(Clone)]
@@ -24,6 +25,8 @@ enum Subject {
     Symbol {
         line: u32,
     },
+    /// An address that was counted by hand.
+    Number(Address),
     /// A SUBSP whose cells a routine and its caller do not agree on.
     Arguments(Address),
 }
@@ -46,7 +49,7 @@ impl Reports {
             return None;
         }
 
-        if self.follows_from_wrong_offsets(mistake) {
+        if self.follows_from_wrong_offsets(image, mistake) {
             return None;
         }
 
@@ -69,10 +72,15 @@ impl Reports {
     }
 
     /// A routine that reads its argument from the wrong cell also leaves its result in a wrong one.
-    fn follows_from_wrong_offsets(&mut self, mistake: Mistake) -> bool {
+    fn follows_from_wrong_offsets(&mut self, image: &Image, mistake: Mistake) -> bool {
         match mistake {
             Mistake::UnsetByCaller { pushed_by, .. } => {
                 self.told.extend(pushed_by.map(Subject::Arguments));
+                false
+            }
+            Mistake::ReadsReturnAddress { call, .. } => {
+                self.told
+                    .extend(push_for(image, call).map(Subject::Arguments));
                 false
             }
             Mistake::UnsetOnStack { pushed_by } => {
@@ -81,6 +89,14 @@ impl Reports {
             _ => false,
         }
     }
+}
+
+/// The last SUBSP before a CALL.
+fn push_for(image: &Image, call: Address) -> Option<Address> {
+    let (Model { program, flow }, call) = image.model_at(call)?;
+    let push = flow.depths.pushes_at(call).next()?.site;
+
+    Some(program.statements[push].address())
 }
 
 fn comment_at(image: &Image, at: Address) -> &str {
@@ -93,6 +109,12 @@ fn variable_used_at(image: &Image, at: Address) -> Option<Subject> {
     let line = image.locate(at)?;
     if line.statement.operation().is_some_and(Operation::jumps) {
         return None;
+    }
+
+    let is_hex = matches!(line.statement.operand, Some((Literal::Hex(_), _)));
+    let target = line.statement.target();
+    if is_hex && line.statement.mode == Mode::Direct && image.locate(target).is_some() {
+        return Some(Subject::Number(target));
     }
 
     let definition = line.program.definition_of(line.statement)?;

@@ -12,9 +12,11 @@
 
 use std::collections::HashSet;
 
-use super::{Cells, Data, Usage, Use};
+use super::instruction::computes;
+use super::patches::loads_opcode_to_patch;
+use super::{Cells, Data, Graph, Usage, Use};
 use crate::asm::{Dot, Literal, Program, Statement, Type};
-use crate::isa::{Address, MemoryMap, Mode, Operation, Width};
+use crate::isa::{Address, Compute, MemoryMap, Mode, Operation, Register, Trap, Width};
 
 /// A number below this is more likely a mask or a character than the address of free memory.
 const LOWEST_SCRATCH: Address = Address(0x100);
@@ -34,7 +36,13 @@ pub enum Meaning {
 }
 
 /// The meaning of each statement's operand.
-pub fn classify(program: &Program, data: &Data, usage: &Usage, map: MemoryMap) -> Vec<Meaning> {
+pub fn classify(
+    program: &Program,
+    graph: &Graph,
+    data: &Data,
+    usage: &Usage,
+    map: MemoryMap,
+) -> Vec<Meaning> {
     let classifier = Classifier {
         program,
         data,
@@ -42,12 +50,46 @@ pub fn classify(program: &Program, data: &Data, usage: &Usage, map: MemoryMap) -
         map,
         stack_names: program.tags.stack_names().collect(),
         mentioned: mentioned_free_memory(program),
+        has_frame_pointer: has_frame_pointer(program),
     };
 
-    let statements = program.statements.iter();
-    statements
-        .map(|statement| classifier.meaning(statement))
-        .collect()
+    let mut meanings = Vec::with_capacity(graph.nodes.len());
+    for (index, statement) in program.statements.iter().enumerate() {
+        // The 0 in `DECO 0,d` only keeps a place, if the program fills in that operand.
+        let is_placeholder = graph.nodes[index].is_patched && statement.value == 0;
+        let is_part_of_patch = is_placeholder || loads_opcode_to_patch(program, index);
+        meanings.push(if is_part_of_patch {
+            Meaning::Other
+        } else {
+            classifier.meaning(statement)
+        });
+    }
+    meanings
+}
+
+/// Whether SP is copied to X, so that mode `x` reaches the cells of the stack.
+fn has_frame_pointer(program: &Program) -> bool {
+    let loads_x =
+        |it: &Statement| it.operation() == Some(Operation::Compute(Compute::LoadWord, Register::X));
+    let mut global_copies = HashSet::new();
+    for [first, store, next] in program.statements.array_windows() {
+        if !computes(first, Compute::MoveSpToA)
+            || store.operation() != Some(Operation::Store(Register::A, Width::Word))
+        {
+            continue;
+        }
+        if loads_x(next) && next.mode == store.mode && next.value == store.value {
+            return true;
+        }
+        if store.mode == Mode::Direct {
+            global_copies.insert(store.value);
+        }
+    }
+
+    let loads_copy = |it: &Statement| {
+        it.mode == Mode::Direct && loads_x(it) && global_copies.contains(&it.value)
+    };
+    !global_copies.is_empty() && program.statements.iter().any(loads_copy)
 }
 
 /// The addresses past the program that some instruction reads, or may be making a pointer to.
@@ -68,6 +110,7 @@ struct Classifier<'c> {
     /// The names that trace tags put on the stack.
     stack_names: HashSet<&'c str>,
     mentioned: HashSet<Address>,
+    has_frame_pointer: bool,
 }
 
 /// An operand that is a number, as the source gives it.
@@ -95,7 +138,7 @@ impl Classifier<'_> {
         match statement.mode {
             Mode::Stack | Mode::StackIndexed => name.map_or(Meaning::Other, |it| self.local(it)),
             // In `field,x` the address is in X, and an untagged name may serve as both.
-            Mode::Indexed if is_tagged_offset() => Meaning::Constant,
+            Mode::Indexed if is_tagged_offset() && !self.has_frame_pointer => Meaning::Constant,
             Mode::Direct | Mode::Indirect if is_offset() => Meaning::Constant,
             Mode::Direct if self.is_placed_variable(statement) => Meaning::Doubtful,
             Mode::Direct => self.number_as_address(&number, operation),
@@ -159,7 +202,7 @@ impl Classifier<'_> {
         if number.is_negative {
             return Meaning::Constant;
         }
-        if self.is_address_of_data(number, operation) {
+        if self.is_address_of_data(number, operation) || self.shows_code(number, operation) {
             return Meaning::Other;
         }
         if target.index() < self.program.bytes.len() {
@@ -200,6 +243,15 @@ impl Classifier<'_> {
         let has_no_other_name =
             object.extent.start == number.target && object.is_only_for_show(self.program);
         object.label.is_none() || has_no_other_name || number.is_hex && !is_word_of_text
+    }
+
+    /// A program with no data has none to miss, so its HEXO of an instruction shows that one's code.
+    fn shows_code(&self, number: &Number, operation: Operation) -> bool {
+        let is_dump = number.is_hex && operation == Operation::Trap(Trap::HexOutput);
+        let hit = self.program.statement_at(number.target);
+        is_dump
+            && self.data.objects.is_empty()
+            && hit.is_some_and(|it| it.address() == number.target)
     }
 
     /// A word may be read by either of its bytes, and a byte as either half of a word.

@@ -91,7 +91,7 @@ impl Flow {
         let liveness = Liveness::of(program, &graph);
 
         let data = Data::of(program, &usage);
-        let meanings = meaning::classify(program, &data, &usage, map);
+        let meanings = meaning::classify(program, &graph, &data, &usage, map);
 
         Self {
             graph,

@@ -22,8 +22,8 @@ use crate::asm::Program;
 use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::flow::Flow;
 use crate::flow::values::Values;
-use crate::isa::MemoryMap;
-use facts::Facts;
+use crate::isa::{Address, MemoryMap};
+use facts::{Facts, Line};
 
 /// The assembler's warnings about trace tags that are left out, which is no fault of the program.
 const ABOUT_MISSING_TAGS: [&str; 2] = ["missing-tags", "untraced-mode"];
@@ -46,6 +46,28 @@ pub fn find_mistakes(
 
     findings.sort_by_key(|finding| finding.at);
     findings.into_iter().map(|it| it.diagnostic).collect()
+}
+
+/// The jumps through a table whose index was surely never doubled.
+pub fn undoubled_jumps(program: &Program, flow: &Flow, map: MemoryMap) -> Vec<Address> {
+    addresses_where(program, flow, map, rules::is_surely_undoubled)
+}
+
+/// The stores that seem to change an instruction on purpose.
+pub fn meant_patches(program: &Program, flow: &Flow, map: MemoryMap) -> Vec<Address> {
+    addresses_where(program, flow, map, rules::is_meant_patch)
+}
+
+fn addresses_where(
+    program: &Program,
+    flow: &Flow,
+    map: MemoryMap,
+    test: fn(Line) -> bool,
+) -> Vec<Address> {
+    let values = Values::of(program, flow, map);
+    let facts = Facts::new(program, flow, &values, map);
+    let found = facts.instructions().filter(|&at| test(at));
+    found.map(Line::address).collect()
 }
 
 /// Joins the assembler's warnings to the mistakes, in the order of the source.

@@ -81,8 +81,30 @@ fn an_index_that_was_never_doubled_is_named_whatever_its_value() {
 }
 
 #[test]
+fn a_store_that_changes_the_size_of_an_instruction_is_not_taken_as_meant() {
+    let program = |opcode: &str| format!("LDBA {opcode},i / STBA sum,d / sum: ADDA 0,i / STOP");
+
+    assert_eq!(report(&program("0x70"), ""), "");
+    assert!(report(&program("0x08"), "").starts_with("warning[writes-code]"));
+}
+
+#[test]
+fn an_address_that_was_counted_wrongly_is_named_once() {
+    let program = "LDBA 0xFC15,d / STBA 0x0009,d / LDBA 0x0009,d / STOP / .BLOCK 1";
+    assert_one_finding(program, "a", "the nearest data is at 0x000A");
+}
+
+#[test]
+fn a_routine_that_reads_its_return_address_is_not_blamed_again_for_its_result() {
+    let program =
+        "SUBSP 4,i / DECI 0,s / CALL f / DECO 2,s / STOP / f: LDWA 0,s / ASLA / STWA 2,s / RET";
+    assert_one_finding(program, "3", "is the return address");
+}
+
+#[test]
 fn a_program_that_changes_itself_is_told_how_to_say_so() {
-    let program = "DECI 0x0004,d / DECO 0,i / STOP";
+    // The DECO has already run, so the store may have missed a variable.
+    let program = "DECO 0,i / DECI 0x0001,d / STOP";
     assert_one_finding(program, "7", "the operand of `DECO 0,i`");
     assert_one_finding(program, "7", "`;allow writes-code`");
 

@@ -83,7 +83,7 @@ fn thousands_of_routines_that_call_one_another_are_checked() {
 
 #[test]
 fn sound_programs_in_unusual_styles_draw_no_warning_before_or_during_a_run() {
-    for path in cases("fixtures/flow/styles", ".pep", 72) {
+    for path in cases("fixtures/flow/styles", ".pep", 101) {
         let sandbox = Sandbox::copying(&path);
         let found = findings(&sandbox, "");
         assert!(

@@ -7,8 +7,8 @@ use super::parameters;
 use crate::asm::Program;
 use crate::flow::frames::{Access, access, address_taken, position_in_caller};
 use crate::flow::instruction::{is_opaque, stores};
-use crate::flow::{Flow, Meaning};
-use crate::isa::{Operation, Parts, Register};
+use crate::flow::{Cells, Flow, Meaning};
+use crate::isa::{Mode, Operation, Parts, Register};
 
 #[derive(Clone, Copy, Default)]
 pub struct Touch {
@@ -86,7 +86,11 @@ impl Touch {
         };
 
         let name = program.operand_name(&program.statements[sum]);
-        match name.and_then(|name| program.tags.types.get(name)) {
+        let ty = name.and_then(|name| program.tags.types.get(name));
+        // A routine that is given the first of several cells may fill them all as one array.
+        match ty
+            .filter(|ty| Cells::of(ty).are_several() || !is_passed_to_be_filled(program, flow, sum))
+        {
             Some(ty) => {
                 Self::writing(followed.within(taken.position..taken.position + i32::from(ty.len())))
             }
@@ -127,6 +131,21 @@ impl Touch {
         }
         touch
     }
+}
+
+/// Whether the next CALL after `sum` is of a routine that stores in an array through a pointer.
+fn is_passed_to_be_filled(program: &Program, flow: &Flow, sum: usize) -> bool {
+    const LONGEST_CALL_SEQUENCE: usize = 16;
+
+    let mut soon = flow.graph.straight_after(sum).take(LONGEST_CALL_SEQUENCE);
+    let Some(callee) = soon.find_map(|at| flow.routines.only_callee(&flow.graph, at)) else {
+        return false;
+    };
+
+    let accesses = flow.frames.all[callee].accesses.iter().take(MOST_FOLLOWED);
+    accesses
+        .map(|access| &program.statements[access.at])
+        .any(|it| it.mode == Mode::StackDeferredIndexed && stores(it))
 }
 
 /// Whether the address that `sum` leaves in A is stored as it is, and leads to no other.

@@ -5,7 +5,7 @@
 use super::Object;
 use crate::asm::{Dot, Program};
 use crate::flow::{Usage, Use};
-use crate::isa::{Extent, Operation};
+use crate::isa::{Extent, Operation, Width};
 
 /// How far a string that starts in `object` may go.
 pub fn text(program: &Program, usage: &Usage, object: &Object, next: Option<&Object>) -> Extent {
@@ -20,13 +20,16 @@ pub fn text(program: &Program, usage: &Usage, object: &Object, next: Option<&Obj
 /// How far an index may go from `object`, whose string would end with `text`.
 pub fn reach(
     program: &Program,
+    usage: &Usage,
     object: &Object,
     next: Option<&Object>,
     text: Extent,
     is_heap: bool,
 ) -> Option<Extent> {
     if let Some(next) = next
-        && (form_a_table(program, object, next) || are_rows(program, object, next))
+        && (form_a_table(program, object, next)
+            || are_rows(program, object, next)
+            || is_reached_only_by_index(program, usage, object, next))
     {
         return Some(joined(object, next.reach?));
     }
@@ -59,7 +62,7 @@ fn carries_text_on(program: &Program, usage: &Usage, object: &Object, next: &Obj
     }
 
     // After a line of `.ASCII` that breaks off anywhere else, the zero has more likely been forgotten.
-    let is_at_break = first.is(Dot::Byte) || last_byte == Some(&b'\n');
+    let is_at_break = first.is(Dot::Byte) || matches!(last_byte, Some(b'\n' | b' '));
     let is_next_line = is_at_break
         && program.statements[next.first].head == first.head
         && next.is_only_for_show(program);
@@ -84,6 +87,34 @@ fn is_terminator(program: &Program, object: &Object) -> bool {
 fn are_rows(program: &Program, object: &Object, next: &Object) -> bool {
     let is_alike = program.statements[object.first].head == program.statements[next.first].head;
     is_alike && object.extent.len == next.extent.len && next.is_only_for_show(program)
+}
+
+/// Whether `next` is of no use unless an index reaches it from the single cell before it.
+fn is_reached_only_by_index(
+    program: &Program,
+    usage: &Usage,
+    cell: &Object,
+    next: &Object,
+) -> bool {
+    let is = |object: &Object, dot: Dot| program.statements[object.first].is(dot);
+    if !is(cell, Dot::Block) || cell.extent.len > Width::Word.bytes() || cell.ty.is_some() {
+        return false;
+    }
+
+    // It is read by its own name, and nothing else can fill it.
+    let is_next_element = is(next, Dot::Block)
+        && next.extent.len == cell.extent.len
+        && next.is_used(usage, &[Use::WordRead, Use::ByteRead])
+        && next.label.is_some_and(|label| !usage.may_change(label));
+    // The cell stands for element 0 of a table that is counted from 1.
+    let is_table_from_one = next.extent.len > cell.extent.len
+        && !is(next, Dot::Ascii)
+        && next.is_only_for_show(program)
+        && !cell.is_used(
+            usage,
+            &[Use::WrittenIndexed, Use::WordWritten, Use::ByteWritten],
+        );
+    is_next_element || is_table_from_one
 }
 
 /// Separately labelled cells may form a table:

@@ -88,7 +88,7 @@ impl Data {
                 shape::of_object(program, usage, object, next)
             };
             let text = limits::text(program, usage, object, next);
-            let reach = limits::reach(program, object, next, text, is_heap);
+            let reach = limits::reach(program, usage, object, next, text, is_heap);
 
             let object = &mut objects[index];
             object.shape = shape;

@@ -8,13 +8,13 @@
 //!       RET
 //! ```
 //!
-//! A routine that steps over data after its CALL does the same, and pops 0 bytes. One that pushes a
-//! word for its caller pops -2.
+//! A routine that steps over data or a branch after its CALL does the same, and pops 0 bytes. One
+//! that pushes a word for its caller pops -2.
 
 use super::{Code, Depths};
 use crate::flow::MAIN;
 use crate::flow::instruction::{computes, is_return, signed};
-use crate::isa::{Compute, Mode, Operation, Width};
+use crate::isa::{Compute, Condition, Mode, Operation, Width};
 
 impl Depths {
     /// The bytes that a routine pops for its caller, if it loads its return address and stores it
@@ -40,8 +40,9 @@ impl Depths {
         // Without one of these, such a load and store are a parameter at the wrong offset.
         let is_above_entry = |&at: &usize| self.stacks[at].depth.is_some_and(|depth| depth < 0);
         let is_before_data = |&call: &usize| code.graph.nodes[call].next.is_none();
-        let has_reason =
-            routine.body.iter().any(is_above_entry) || routine.callers.iter().any(is_before_data);
+        let has_reason = routine.body.iter().any(is_above_entry)
+            || routine.callers.iter().any(is_before_data)
+            || skips_a_branch(code, id);
         if !has_reason {
             return None;
         }
@@ -89,4 +90,22 @@ impl Depths {
         }
         Some(signed(statement.value) - self.stacks[index].depth?)
     }
+}
+
+/// Whether a BR follows every CALL of a routine, and the routine adds the size of one to something.
+fn skips_a_branch(code: Code, id: usize) -> bool {
+    const BRANCH_BYTES: u16 = 3;
+
+    let (routine, statements) = (&code.routines.all[id], &code.program.statements);
+    let is_before_branch = |&call: &usize| {
+        let next = code.graph.nodes[call].next;
+        next.is_some_and(|at| {
+            statements[at].operation() == Some(Operation::Branch(Condition::Always))
+        })
+    };
+    let adds_its_size = |&at: &usize| {
+        let sum = &statements[at];
+        computes(sum, Compute::Add) && sum.mode == Mode::Immediate && sum.value == BRANCH_BYTES
+    };
+    routine.callers.iter().all(is_before_branch) && routine.body.iter().any(adds_its_size)
 }

@@ -8,9 +8,9 @@
 //! ADDSP 4,i    ;and popped just after it
 //! ```
 
-use crate::asm::Program;
+use super::Code;
+use crate::flow::Depths;
 use crate::flow::instruction::growth;
-use crate::flow::{Depths, Graph};
 use crate::isa::Operation;
 
 /// How many instructions may lie between a CALL and a SUBSP or ADDSP of its arguments.
@@ -18,18 +18,12 @@ const LONGEST_CALL_SEQUENCE: usize = 64;
 
 /// What is pushed just before the CALL and popped just after it. It is at least the `reach` of the
 /// routine, and at most what the caller has.
-pub fn bytes_pushed(
-    program: &Program,
-    graph: &Graph,
-    depths: &Depths,
-    call: usize,
-    reach: i32,
-) -> i32 {
-    let pushed = pushed_before(program, graph, depths, call, reach);
-    let popped = popped_after(program, graph, call);
+pub fn bytes_pushed(code: Code, call: usize, reach: i32) -> i32 {
+    let pushed = pushed_before(code, call, reach);
+    let popped = popped_after(code, call);
     let wanted = pushed.min(popped).max(reach);
 
-    let on_stack = depths.at(call).unwrap_or(i32::MAX);
+    let on_stack = code.depths.at(call).unwrap_or(i32::MAX);
     wanted.min(on_stack).max(0)
 }
 
@@ -43,22 +37,16 @@ pub fn pushes(depths: &Depths, call: usize, bytes: i32) -> impl Iterator<Item = 
         .map(|push| push.site)
 }
 
-fn pushed_before(
-    program: &Program,
-    graph: &Graph,
-    depths: &Depths,
-    call: usize,
-    reach: i32,
-) -> i32 {
+fn pushed_before(code: Code, call: usize, reach: i32) -> i32 {
     let mut pushed = 0;
-    let before = graph.straight_before(call).take(LONGEST_CALL_SEQUENCE);
+    let before = code.graph.straight_before(call).take(LONGEST_CALL_SEQUENCE);
     for (distance, at) in before.enumerate() {
-        let statement = &program.statements[at];
+        let statement = &code.program.statements[at];
         let bytes = growth(statement).unwrap_or(0);
 
         // A routine's first push is for its locals, unless nothing stands between it and the CALL
         // or the callee reaches into it.
-        let is_first_push = bytes > 0 && depths.at(at) == Some(0);
+        let is_first_push = bytes > 0 && code.depths.at(at) == Some(0);
         let is_for_locals = is_first_push && distance > 0 && reach <= pushed;
         if statement.operation().is_some_and(Operation::jumps) || bytes < 0 || is_for_locals {
             break;
@@ -68,10 +56,10 @@ fn pushed_before(
     pushed
 }
 
-fn popped_after(program: &Program, graph: &Graph, call: usize) -> i32 {
+fn popped_after(code: Code, call: usize) -> i32 {
     let mut popped = 0;
-    for at in graph.straight_after(call).take(LONGEST_CALL_SEQUENCE) {
-        let statement = &program.statements[at];
+    for at in code.graph.straight_after(call).take(LONGEST_CALL_SEQUENCE) {
+        let statement = &code.program.statements[at];
         let bytes = growth(statement).unwrap_or(0);
         if statement.operation().is_some_and(Operation::jumps) || bytes > 0 {
             break;

@@ -16,56 +16,135 @@
 //! Nothing but a CALL writes below SP by itself, since traps have a stack of their own. So this is
 //! sound, and some translators pass everything so.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap, HashMap, HashSet};
 
-use super::{Access, Frame, access, position_in_caller};
-use crate::asm::Program;
+use super::{Access, Call, Code, Frame, Frames, position_in_caller};
 use crate::flow::{Depths, Graph};
 
 /// How many instructions before a CALL are searched for its arguments.
 const MOST_SEARCHED: usize = 64;
+/// An array that is handed down counts only this far, and so do the cells of one routine.
+const MOST_HANDED: usize = 32;
 
-/// An array that is handed down counts only this far.
-const MOST_HANDED_BY_ONE_STORE: usize = 32;
+/// By the id of a routine, the bytes below its return address that it reads before it stores them.
+/// Any other is its own local, whatever a caller happens to have left there.
+#[derive(Default)]
+struct Wants {
+    own: HashMap<usize, BTreeSet<i32>>,
+    /// The same, with those that the routines which it calls read there.
+    with_callees: HashMap<usize, BTreeSet<i32>>,
+}
 
-/// The bytes below its return address that a routine reads before it stores them, in the order of
-/// the source. Any other is its own local, whatever a caller happens to have left there.
-pub fn read_first(frame: &Frame) -> BTreeSet<i32> {
-    let mut stored = BTreeSet::new();
-    let mut read = BTreeSet::new();
-    for access in frame.accesses.iter().filter(|it| it.position < 0) {
-        if access.writes {
-            stored.extend(access.positions());
-        } else {
-            read.extend(access.positions().filter(|it| !stored.contains(it)));
+impl Wants {
+    fn of(&mut self, code: Code, frames: &[Frame], id: usize) -> &BTreeSet<i32> {
+        self.with_callees.entry(id).or_insert_with(|| {
+            let mut wanted = read_first(code, frames, id);
+            let body = code.routines.all[id].body.iter();
+            for call in body.filter_map(|&at| code.call(at)) {
+                let own = self.own.entry(call.callee);
+                let own = own.or_insert_with(|| read_first(code, frames, call.callee));
+                let nearest = own.iter().rev().take(MOST_HANDED);
+                wanted.extend(nearest.map(|&position| position_in_caller(position, call.depth)));
+            }
+            wanted
+        })
+    }
+}
+
+impl Frames {
+    pub(super) fn find_cells_below(&mut self, code: Code) {
+        let mut wants = Wants::default();
+        for call in code.calls() {
+            let mut handed = self.filled_before(code, call);
+            if handed.is_empty() {
+                continue;
+            }
+
+            let wanted = wants.of(code, &self.all, call.callee);
+            handed.retain(|position| wanted.contains(position));
+            if !handed.is_empty() {
+                self.all[call.callee].handed.extend(&handed);
+                self.handed_down.insert(call.at, handed);
+            }
+        }
+
+        if self.has_cells_below() {
+            for frame in &mut self.all {
+                frame.left_behind = left_behind(frame);
+            }
         }
     }
+
+    /// The bytes below the return address that hold something at a CALL, by their positions in the
+    /// routine that is called.
+    fn filled_before(&self, code: Code, call: Call) -> Vec<i32> {
+        let caller = &self.all[call.caller];
+        let return_address = position_in_caller(0, call.depth);
+
+        // What the caller was handed itself may lie deep enough to be passed on.
+        let passed_on = caller.handed.range(..return_address).take(MOST_HANDED);
+        let mut filled: Vec<i32> = passed_on.copied().collect();
+
+        // Most routines store nothing below a return address, and need no search.
+        if caller.lowest_store.is_some_and(|it| it < return_address) {
+            let way = way_to(code.graph, code.depths, call.at).into_iter();
+            for store in way.filter_map(|at| code.access(at)).filter(|it| it.writes) {
+                // An array may go all the way up.
+                let end = if store.is_indexed {
+                    return_address
+                } else {
+                    store.end().min(return_address)
+                };
+                filled.extend((store.position..end).take(MOST_HANDED));
+            }
+        }
+
+        filled.into_iter().map(|it| it - return_address).collect()
+    }
+}
+
+/// The bytes below its return address that a routine reads before it stores them, or leaves as they
+/// are for the parameters of another.
+fn read_first(code: Code, frames: &[Frame], id: usize) -> BTreeSet<i32> {
+    let mut stored = BTreeSet::new();
+    let mut read = BTreeSet::new();
+    for at in in_order_of_running(code, id) {
+        match code.access(at) {
+            Some(store) if store.writes => stored.extend(store.positions()),
+            Some(load) => read.extend(load.positions().filter(|it| !stored.contains(it))),
+            None => {}
+        }
+
+        if let Some(call) = code.call(at) {
+            let parameters = frames[call.callee].parameters.iter().take(MOST_HANDED);
+            for argument in parameters.filter(|it| !it.writes) {
+                let positions = argument.positions_in_caller(call.depth);
+                read.extend(positions.filter(|it| !stored.contains(it)));
+            }
+        }
+    }
+
+    read.retain(|&position| position < 0);
     read
 }
 
-/// The bytes below the return address that are stored on the way to a CALL, by their positions in
-/// the routine that is called.
-pub fn stored_before(program: &Program, graph: &Graph, depths: &Depths, call: usize) -> Vec<i32> {
-    let Some(depth) = depths.at(call) else {
-        return Vec::new();
-    };
-    let return_address = position_in_caller(0, depth);
-
-    let mut handed = Vec::new();
-    for at in way_to(graph, depths, call) {
-        let Some(store) = access(program, depths, at).filter(|it| it.writes) else {
-            continue;
-        };
-        // An array may go all the way up.
-        let end = if store.is_indexed {
-            return_address
-        } else {
-            store.end().min(return_address)
-        };
-        let positions = (store.position..end).take(MOST_HANDED_BY_ONE_STORE);
-        handed.extend(positions.map(|position| position - return_address));
+/// A routine's instructions in the order of the source, except that none comes before control can
+/// have reached it.
+fn in_order_of_running(code: Code, id: usize) -> Vec<usize> {
+    let entry = code.routines.all[id].entry;
+    let mut order = Vec::new();
+    let mut seen = HashSet::from([entry]);
+    let mut waiting = BinaryHeap::from([Reverse(entry)]);
+    while let Some(Reverse(at)) = waiting.pop() {
+        order.push(at);
+        for to in code.graph.successors(at) {
+            if code.routines.owner(to) == Some(id) && seen.insert(to) {
+                waiting.push(Reverse(to));
+            }
+        }
     }
-    handed
+    order
 }
 
 /// The instructions that may run shortly before a CALL.
@@ -92,7 +171,7 @@ fn way_to(graph: &Graph, depths: &Depths, call: usize) -> Vec<usize> {
 
 /// The bytes below its return address that a routine may be leaving for its caller. This is asked
 /// only in a program that hands arguments down. In any other, such a cell is a dead local.
-pub fn left_behind(frame: &Frame) -> BTreeSet<i32> {
+fn left_behind(frame: &Frame) -> BTreeSet<i32> {
     let has_other_convention = frame.reach > 0 && frame.handed.is_empty();
     if has_other_convention {
         return BTreeSet::new();

@@ -79,8 +79,53 @@ pub struct Frames {
     handed_down: HashMap<usize, Vec<i32>>,
 }
 
+/// What the frames are worked out from.
+#[derive(Clone, Copy)]
+struct Code<'c> {
+    program: &'c Program,
+    graph: &'c Graph,
+    routines: &'c Routines,
+    depths: &'c Depths,
+}
+
+/// A CALL of one known routine, with a known depth.
+#[derive(Clone, Copy)]
+struct Call {
+    at: usize,
+    caller: usize,
+    callee: usize,
+    depth: i32,
+}
+
+impl Code<'_> {
+    fn call(self, at: usize) -> Option<Call> {
+        Some(Call {
+            at,
+            callee: self.routines.only_callee(self.graph, at)?,
+            caller: self.routines.owner(at)?,
+            depth: self.depths.at(at)?,
+        })
+    }
+
+    /// Routine by routine, so those nearer to the start of the program come first.
+    fn calls(self) -> impl Iterator<Item = Call> {
+        let bodies = self.routines.all.iter().flat_map(|routine| &routine.body);
+        bodies.filter_map(move |&at| self.call(at))
+    }
+
+    fn access(self, at: usize) -> Option<Access> {
+        access(self.program, self.depths, at)
+    }
+}
+
 impl Frames {
     pub fn of(program: &Program, graph: &Graph, routines: &Routines, depths: &Depths) -> Self {
+        let code = Code {
+            program,
+            graph,
+            routines,
+            depths,
+        };
         let mut frames = Self::default();
         for (id, routine) in routines.all.iter().enumerate() {
             frames
@@ -91,7 +136,7 @@ impl Frames {
         for call in graph.calls() {
             let callees = routines.callees(graph, call);
             let reach = callees.map(|id| frames.all[id].reach).max().unwrap_or(0);
-            let bytes = arguments::bytes_pushed(program, graph, depths, call, reach);
+            let bytes = arguments::bytes_pushed(code, call, reach);
 
             frames.parameter_bytes.insert(call, bytes);
             for push in arguments::pushes(depths, call, bytes) {
@@ -99,64 +144,21 @@ impl Frames {
             }
         }
 
-        frames.find_cells_below(program, graph, routines, depths);
-        frames.mark_far_reaching(graph, routines, depths);
+        frames.find_cells_below(code);
+        frames.mark_far_reaching(code);
         frames
-    }
-
-    fn find_cells_below(
-        &mut self,
-        program: &Program,
-        graph: &Graph,
-        routines: &Routines,
-        depths: &Depths,
-    ) {
-        // Worked out once for each routine, however many callers it has.
-        let mut wanted = vec![None; self.all.len()];
-
-        for call in graph.calls() {
-            let (Some(caller), Some(depth)) = (routines.owner(call), depths.at(call)) else {
-                continue;
-            };
-            // Most routines store nothing below a return address, and need no search.
-            if self.all[caller]
-                .lowest_store
-                .is_none_or(|it| it >= position_in_caller(0, depth))
-            {
-                continue;
-            }
-
-            let Some(callee) = routines.only_callee(graph, call) else {
-                continue;
-            };
-
-            let wanted = wanted[callee].get_or_insert_with(|| below::read_first(&self.all[callee]));
-            let mut handed = below::stored_before(program, graph, depths, call);
-            handed.retain(|position| wanted.contains(position));
-            if !handed.is_empty() {
-                self.all[callee].handed.extend(&handed);
-                self.handed_down.insert(call, handed);
-            }
-        }
-
-        if self.has_cells_below() {
-            for frame in &mut self.all {
-                frame.left_behind = below::left_behind(frame);
-            }
-        }
     }
 
     /// A helper may store past its caller's return address, in the cells of the caller before that.
     /// For that one, the routine in the middle has then written what its own accesses do not show.
-    fn mark_far_reaching(&mut self, graph: &Graph, routines: &Routines, depths: &Depths) {
-        for call in graph.calls() {
-            let (Some(caller), Some(depth)) = (routines.owner(call), depths.at(call)) else {
-                continue;
-            };
-            let Some(callee) = routines.only_callee(graph, call) else {
-                continue;
-            };
-
+    fn mark_far_reaching(&mut self, code: Code) {
+        for Call {
+            caller,
+            callee,
+            depth,
+            ..
+        } in code.calls()
+        {
             let highest_store = self.all[callee].highest_store;
             if highest_store.is_some_and(|it| position_in_caller(it, depth) >= FIRST_PARAMETER) {
                 self.all[caller].is_wild = true;

@@ -12,6 +12,7 @@
 
 mod landing;
 mod reach;
+mod return_jump;
 mod settled;
 mod table;
 
@@ -93,6 +94,7 @@ impl Graph {
         for (index, statement) in program.statements.iter().enumerate() {
             if let Some(operation) = statement.operation() {
                 graph.nodes[index] = graph.read_node(program, usage, statement, operation);
+                graph.nodes[index].is_open |= return_jump::is_return_jump(program, index);
             }
         }
         for statement in &program.statements {

@@ -19,6 +19,9 @@ use crate::flow::instruction::{computes, is_opaque};
 use crate::flow::{Usage, Use};
 use crate::isa::{Compute, Condition, Instruction, Mode, Operation, Parts};
 
+/// A truth value is 0 or this.
+const TRUE: u16 = 1;
+
 /// The values that NZVC may have: bit `n` is set if it may be `n`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Outcomes(u16);
@@ -110,9 +113,12 @@ impl<'p> Flags<'p> {
     }
 
     /// The outcomes that a branch meets.
-    fn at_branch(&mut self, program: &Program, usage: &Usage) -> Outcomes {
+    fn at_branch(&mut self, program: &Program, usage: &Usage, is_before_data: bool) -> Outcomes {
         if !asks_again(program, &self.asked, &self.since) {
-            let constant = constant_tested(program, usage, &self.since);
+            // A student who tries a program with one fixed number means to try it with others, and wants
+            // both ways checked. That cannot be so where only data lies one way.
+            let constant = constant_tested(program, usage, &self.since)
+                .filter(|&constant| constant <= TRUE || is_before_data);
             self.outcomes = constant.map_or(Outcomes::ANY, Outcomes::after_loading);
             std::mem::swap(&mut self.asked, &mut self.since);
         }
@@ -157,7 +163,7 @@ impl Graph {
                 continue;
             };
 
-            let outcomes = flags.at_branch(program, usage);
+            let outcomes = flags.at_branch(program, usage, self.nodes[index].next.is_none());
             let passing = outcomes.without(Outcomes::taking(condition));
             let taken = outcomes.without(passing);
             self.drop_dead_edge(index, taken, passing);
@@ -222,10 +228,7 @@ fn asks_again(program: &Program, asked: &[&Statement], since: &[&Statement]) -> 
     is_question && asked[start..].iter().zip(since).all(is_repeated)
 }
 
-/// The truth value that these instructions end by loading, and perhaps comparing with 0.
-///
-/// Other constants are left alone. A student who tries a program with one fixed number means to try
-/// it with others, and wants both ways checked.
+/// The constant that these instructions end by loading, and perhaps comparing with 0.
 fn constant_tested(program: &Program, usage: &Usage, before: &[&Statement]) -> Option<u16> {
     let (earlier, load) = match before {
         [earlier @ .., load, test] if compares_with_zero(load, test) => (earlier, load),
@@ -243,8 +246,7 @@ fn constant_tested(program: &Program, usage: &Usage, before: &[&Statement]) -> O
         .definition_of(load)
         .is_some_and(|it| !it.is(Dot::Equate));
     let is_variable = is_label || usage.of_operand(load, &[Use::AsOffset]);
-    let is_truth_value = load.value <= 1;
-    (is_truth_value && !spoils_comparison && !is_variable).then_some(load.value)
+    (!spoils_comparison && !is_variable).then_some(load.value)
 }
 
 fn compares_with_zero(load: &Statement, test: &Statement) -> bool {

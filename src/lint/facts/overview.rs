@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Facts, Line, LineId};
 use crate::flow::Meaning;
-use crate::isa::{Address, Compute, Mode, Operation, Trap, Width};
+use crate::isa::{Address, Compute, Mode, Operation, Parts, Register, Trap, Width};
 
 /// A way of reaching memory by mode `d`.
 #[derive(PartialEq, Eq, Hash)]
@@ -23,7 +23,7 @@ pub(super) struct Overview {
     follows_pointers: bool,
     stores_through_pointers: bool,
     prints: bool,
-    doubles_anything: bool,
+    stores_a_doubled_value: bool,
     highest_counted_address: Option<Address>,
 }
 
@@ -55,15 +55,23 @@ impl Overview {
             self.highest_counted_address = self.highest_counted_address.max(Some(at.target()));
         }
 
-        let has_known_place =
-            at.global().is_some() || matches!(at.mode(), Mode::Direct | Mode::Stack);
+        let has_known_place = at.global().is_some() && !at.mode().is_deferred()
+            || matches!(at.mode(), Mode::Direct | Mode::Stack);
         self.stores_through_pointers |= at.stores() && !has_known_place;
-        self.doubles_anything |= at.doubles() || at.does(Compute::RotateLeft);
+        self.stores_a_doubled_value |=
+            (at.doubles() || at.does(Compute::RotateLeft)) && !is_only_an_index(at);
         self.prints |= match at.operation() {
             Operation::Trap(trap) => !matches!(trap, Trap::Nothing | Trap::DecimalInput),
             _ => at.prints_character(),
         };
     }
+}
+
+/// Whether what an instruction leaves in X picks the next one's element, and is used no further.
+fn is_only_an_index(at: Line) -> bool {
+    let picks_element =
+        |next: Line| next.mode().uses_index() && !next.is_read_later(Parts::low(Register::X));
+    at.register() == Some(Register::X) && at.next().is_some_and(picks_element)
 }
 
 /// Whether the operand is a number that stands for a place in the program.
@@ -138,8 +146,8 @@ impl Facts<'_> {
         self.overview().stores_through_pointers
     }
 
-    pub fn doubles_anything(&self) -> bool {
-        self.overview().doubles_anything
+    pub fn stores_a_doubled_value(&self) -> bool {
+        self.overview().stores_a_doubled_value
     }
 
     /// Whether the program has any output.

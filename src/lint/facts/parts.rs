@@ -83,8 +83,8 @@ impl KnownParts {
 }
 
 impl Line<'_> {
-    /// Whether its operand is a known part of a block, which is both stored and read at this width,
-    /// and at no other.
+    /// Whether its operand is a known part of a block, which is meant to have this width and is
+    /// used at no other.
     pub fn has_steady_width(self) -> bool {
         let Some(part) = Part::of(self) else {
             return false;
@@ -99,6 +99,16 @@ impl Line<'_> {
             .get(&(part, self.width()))
             .copied()
             .unwrap_or_default();
-        uses.is_stored && uses.is_read && !parts.is_overlapped(part, self.width())
+        let is_confirmed = uses.is_stored && uses.is_read || self.stores_widened_byte();
+        is_confirmed && !parts.is_overlapped(part, self.width())
+    }
+
+    /// Whether it stores a word whose high half was cleared just for the byte in its low half.
+    fn stores_widened_byte(self) -> bool {
+        let Some(held) = self.input().filter(|it| self.stores_word_of(it.register)) else {
+            return false;
+        };
+        let before_load = held.origin.map(|load| load.held(held.register));
+        held.is_byte && before_load.is_some_and(|it| it.constant == Some(0) && !it.is_spent)
     }
 }

@@ -60,12 +60,21 @@ impl<'f> Line<'f> {
     /// The instructions that store to the name which this line defines, by that name. Gives nothing
     /// if the search has run out of steps.
     pub fn stores_to_label(self) -> Option<Vec<Self>> {
+        self.stores_where(|store| store.definition() == Some(self))
+    }
+
+    /// The same, for those that have the operand and the width of this instruction.
+    pub fn stores_to_operand(self) -> Option<Vec<Self>> {
+        self.stores_where(|store| store.has_same_operand(self) && store.width() == self.width())
+    }
+
+    fn stores_where(self, is_wanted: impl Fn(Self) -> bool) -> Option<Vec<Self>> {
         let mut stores = Vec::new();
         for at in self.facts.instructions() {
             if !self.facts.may_take_step() {
                 return None;
             }
-            if at.stores() && at.definition() == Some(self) {
+            if at.stores() && is_wanted(at) {
                 stores.push(at);
             }
         }

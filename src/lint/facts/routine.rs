@@ -6,7 +6,7 @@ use crate::flow::cells::parameters;
 use crate::isa::Parts;
 
 /// A [`Routine`] without its program, to keep in a table.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoutineId(usize);
 
 /// The main program, or what a CALL enters.
@@ -147,6 +147,13 @@ impl<'f> Routine<'f> {
     /// One use of each sort of each of its caller's cells: its arguments and its results.
     pub fn parameters(self) -> impl Iterator<Item = Access<'f>> {
         parameters(self.facts.flow, self.index).map(move |access| Access::new(self.facts, access))
+    }
+
+    /// Whether some caller stores an argument at this position below the return address.
+    pub fn is_handed(self, position: i32) -> bool {
+        self.facts.flow.frames.all[self.index]
+            .handed
+            .contains(&position)
     }
 
     /// How many bytes of its caller's it reaches into.

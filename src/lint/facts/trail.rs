@@ -189,7 +189,8 @@ impl<'f> Search<'f> {
             return;
         }
 
-        let is_local = matches!(holder, Holder::Cell(..2));
+        let is_local =
+            matches!(holder, Holder::Cell(position @ ..2) if !routine.is_handed(position));
         if is_local || routine.is_main() {
             return self.note_first_value(at.facts, holder);
         }
@@ -330,7 +331,7 @@ impl<'f> Search<'f> {
 /// Whether the byte may be an element of the array that `store` indexes.
 fn indexes(store: Line, holder: Holder) -> bool {
     match (holder, store.global(), store.access()) {
-        (Holder::Global(address), Some(array), _) => {
+        (Holder::Global(address), Some(array), _) if store.mode() == Mode::Indexed => {
             array.reach.is_none_or(|reach| reach.contains(address))
         }
         (Holder::Cell(position), _, Some(start)) if start.is_indexed => {

@@ -8,6 +8,9 @@ use crate::lint::suspect::Suspect;
 
 pub const LINTS: &[Lint] = &[Lint::Instruction(argument_not_stored)];
 
+/// How many instructions before a CALL may prepare its arguments.
+const LONGEST_CALL_SETUP: usize = 12;
+
 /// A caller makes room for an argument, and does not store it.
 ///
 /// ```pep
@@ -48,11 +51,27 @@ fn argument_not_stored(call: Line) -> Option<Suspect> {
     Some(suspect)
 }
 
-/// The last instruction before `call` to set A, if neither the caller nor the routine reads that.
+/// An instruction that sets A on the way to `call`, if neither the caller nor the routine reads that.
 fn wasted_load(call: Line) -> Option<Line> {
-    let load = call.held(Register::A).writer?;
-    let is_dropped = load.loads() && load < call && !load.is_read_later(Parts::low(Register::A));
-    (load.is_dead() || is_dropped).then_some(load)
+    let is_dropped =
+        |load: &Line| load.loads() && *load < call && !load.is_read_later(Parts::low(Register::A));
+    let last = call
+        .held(Register::A)
+        .writer
+        .filter(|it| it.is_dead() || is_dropped(it));
+
+    // Clearing A for nothing is a habit.
+    let is_wasted = |it: &Line| {
+        it.register() == Some(Register::A)
+            && !it.compares()
+            && it.immediate() != Some(0)
+            && it.is_dead()
+    };
+    let mut setup = call
+        .before()
+        .take(LONGEST_CALL_SETUP)
+        .take_while(|it| !it.jumps());
+    last.or_else(|| setup.find(is_wasted))
 }
 
 /// A store by number just before `call`, to a cell that the routine does not read.

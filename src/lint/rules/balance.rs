@@ -56,7 +56,7 @@ fn depths_that_differ(facts: &Facts) -> Vec<Suspect> {
     let keepers = routines_that_keep_a_list(facts);
     let is_unmeant = |conflict: &Conflict| {
         let routine = conflict.to.routine();
-        routine.is_some_and(|routine| !keepers.contains(&routine.id()))
+        routine.is_some_and(|routine| !keepers.contains(&routine.id())) && !pops_a_list(*conflict)
     };
 
     let conflicts = facts.conflicts().filter(is_unmeant);
@@ -81,9 +81,12 @@ fn routines_that_keep_a_list(facts: &Facts) -> HashSet<RoutineId> {
 
     let keeps_list = |routine: &Routine| {
         let uses_list = || {
+            let fills_stack = routine
+                .body()
+                .any(|at| at.stores() && at.mode().uses_stack());
             popping.contains(&routine.id())
                 || routine.body().any(reads_list)
-                || counts_on_more_turns(*routine)
+                || fills_stack && counts_on_more_turns(*routine)
         };
         routine.body().any(|at| at.growth().is_none())
             || pushing.contains(&routine.id()) && uses_list()
@@ -155,6 +158,25 @@ fn uneven_loop(conflict: Conflict) -> Option<Suspect> {
     let suspect = Suspect::warning(from, Kind::StackOverflow, message)
         .help("branch to after the SUBSP, or pop with ADDSP before going round");
     Some(with_unpopped_push(suspect, from.last_push()).covers_frame())
+}
+
+/// Whether a loop only reads the top of the stack and pops it, and several such cells are there.
+fn pops_a_list(
+    Conflict {
+        from,
+        to,
+        arriving,
+        present,
+    }: Conflict,
+) -> bool {
+    let popped = present - arriving;
+    let body = || to.through(from).take(MOST_SEARCHED);
+    let reads_top =
+        |at: Line| at.mode() == Mode::Stack && at.value() == 0 && !at.stores() && !at.is_named();
+    popped > 0
+        && present >= 2 * popped
+        && body().any(reads_top)
+        && !body().any(|at| at.is_push() || at.is_call())
 }
 
 /// One path pops what it pushed, and another does not.

@@ -1,10 +1,12 @@
 //! An index that lies outside its array, and a heap object that is too small.
 
 use super::Lint;
-use super::counting::CountingLoop;
+use super::counting::{CountingLoop, LARGEST_COUNT, Limit};
+use super::indexes::is_constant_tested;
 use crate::asm::Dot;
 use crate::flow::Meaning;
-use crate::isa::{Compute, Mode, Register};
+use crate::flow::frames::FIRST_PARAMETER;
+use crate::isa::{Compute, Condition, Mode, Operation, Register};
 use crate::lint::Kind;
 use crate::lint::facts::{Access, Holder, Line, Pointee};
 use crate::lint::suspect::Suspect;
@@ -13,11 +15,16 @@ use crate::text::count;
 pub const LINTS: &[Lint] = &[
     Lint::Instruction(constant_outside),
     Lint::Instruction(loop_goes_too_far),
+    Lint::Instruction(loop_starts_too_far),
     Lint::Instruction(allocation_too_small),
 ];
 
+/// How many uses of the stack in one routine are searched for a store to a parameter.
+const MOST_SEARCHED: usize = 256;
 /// How many callers of one routine are looked at.
 const MOST_CALLERS: usize = 32;
+/// One comparison has a branch for each of its outcomes at most.
+const MOST_BRANCHES: usize = 3;
 
 /// An array, and how an instruction comes by it.
 #[derive(Clone, Copy)]
@@ -51,12 +58,14 @@ impl<'f> Array<'f> {
 /// The one line that makes the value of a variable at `at`. For a parameter, on the way through
 /// `call`.
 fn only_maker<'f>(at: Line<'f>, holder: Holder, call: Option<Line<'f>>) -> Option<Line<'f>> {
-    let (Holder::Cell(2..), Some(call)) = (holder, call) else {
+    let routine = at.routine()?;
+    let is_parameter = matches!(holder, Holder::Cell(position) if position >= FIRST_PARAMETER || routine.is_handed(position));
+    let Some(call) = call.filter(|_| is_parameter) else {
         return at.makers(holder).only_line();
     };
 
     let is_stored = |it: Access| it.writes && Holder::Cell(it.end() - 1) == holder;
-    if at.routine()?.parameters().any(is_stored) {
+    if routine.accesses().take(MOST_SEARCHED).any(is_stored) {
         return None;
     }
     call.makers(holder.shifted(-2 - call.depth()?)).only_line()
@@ -85,7 +94,7 @@ fn constant_outside(at: Line) -> Option<Suspect> {
     }
     let x = at.held(Register::X);
     let (index, array) = (x.constant?.into(), Array::of(at, None)?);
-    if array.holds(index, at) {
+    if array.holds(index, at) || is_constant_tested(at) {
         return None;
     }
 
@@ -106,47 +115,112 @@ fn constant_outside(at: Line) -> Option<Suspect> {
 /// list: .BLOCK 6
 /// ```
 ///
-/// Quiet if the size or the limit is not known, or the loop has another way out.
+/// Quiet if the size or the limit is not known. If the loop has another way out, it is only a hint,
+/// and only for one turn too many. An element that is not used on every turn draws only a hint too,
+/// unless the limit is just its array's length.
 fn loop_goes_too_far(at: Line) -> Option<Suspect> {
-    if !at.mode().uses_index() || at.held(Register::X).constant.is_some() {
-        return None;
-    }
-    let counting = CountingLoop::round(at)?;
+    let counting = counting_loop(at)?;
+    let limit = counting.limit()?;
 
     calls(at).into_iter().find_map(|call| {
-        let (limit, set_by) = limit(counting.test, call)?;
-        let (last, array) = (counting.last_index(limit)?, Array::of(at, call)?);
-        if array.holds(last, at) {
+        let (value, set_by) = known_operand(limit.given_by, call)?;
+        let (last, array) = (counting.last_index(&limit, value)?, Array::of(at, call)?);
+        let one_less = last.checked_sub(counting.stride(&limit));
+        let is_one_too_many = limit.is_included && one_less.is_some_and(|it| array.holds(it, at));
+        if array.holds(last, at) || !limit.is_only_exit && !is_one_too_many {
             return None;
         }
 
-        let one_less = counting.last_index_short_of(limit);
-        let is_one_too_many =
-            counting.includes_limit && one_less.is_some_and(|it| array.holds(it, at));
-        let help = match (is_one_too_many, counting.branch.branch_target() > Some(at)) {
-            (true, true) => "an index stops short of the length: leave the loop with BRGE",
-            (true, false) => "an index stops short of the length: go round with BRLT",
-            (false, _) => "check the limit and the size: X counts bytes from 0, and a word takes 2",
-        };
-        let suspect = outside(at, array, last)
-            .related(counting.test, "this lets X go so far")
-            .related(
-                is_one_too_many.then_some(counting.branch),
-                "this includes the limit",
+        let help = if is_one_too_many {
+            format!(
+                "an index stops short of the length: {}",
+                how_to_stop_short(&limit)
             )
+        } else {
+            "check the limit and the size: X counts bytes from 0, and a word takes 2".into()
+        };
+        let branch = branches(&limit).next().filter(|_| is_one_too_many);
+        let suspect = outside(at, array, last)
+            .related(limit.test, "this lets X go so far")
+            .related(branch, "this includes the limit")
             .related(set_by, "the limit comes from here")
-            .help(help);
+            .help(help)
+            .only_a_hint_if(!limit.is_only_exit || counting.may_skip_element() && !is_one_too_many);
         Some(suspect)
     })
 }
 
-/// What `test` compares with, and the line that gives that value.
-fn limit<'f>(test: Line<'f>, call: Option<Line<'f>>) -> Option<(u16, Line<'f>)> {
-    if let Some(limit) = test.immediate() {
-        return Some((limit, test));
+/// The loop round an element that X picks, unless X is always the same.
+fn counting_loop(at: Line) -> Option<CountingLoop> {
+    if !at.mode().uses_index() || at.held(Register::X).constant.is_some() {
+        return None;
     }
+    CountingLoop::round(at)
+}
 
-    let maker = only_maker(test, test.operand_holder()?, call)?;
+fn branches<'f>(limit: &Limit<'f>) -> impl Iterator<Item = Line<'f>> {
+    limit
+        .test
+        .after()
+        .take(MOST_BRANCHES)
+        .take_while(|it| it.is_conditional_branch())
+}
+
+fn how_to_stop_short(limit: &Limit) -> String {
+    let is_swapped = limit.given_by != limit.test;
+    let instead = |branch: Line| match (branch.operation(), is_swapped) {
+        (Operation::Branch(Condition::Greater), false) => Some("leave the loop with BRGE"),
+        (Operation::Branch(Condition::LessOrEqual), false) => Some("go round with BRLT"),
+        (Operation::Branch(Condition::Less), true) => Some("leave the loop with BRLE"),
+        (Operation::Branch(Condition::GreaterOrEqual), true) => Some("go round with BRGT"),
+        _ => None,
+    };
+
+    match branches(limit).map(instead).collect::<Option<Vec<_>>>() {
+        Some(ways) if !ways.is_empty() => ways.join(", and "),
+        _ => "leave the loop when the two are equal".into(),
+    }
+}
+
+/// A loop counts down, and starts past the end of the array.
+///
+/// ```pep
+///       LDWX 6,i       ;the last word is at 4
+/// next: DECO list,x
+///       SUBX 2,i
+///       BRGE next
+/// list: .BLOCK 6
+/// ```
+///
+/// Quiet if the size or the start is not known. Only a hint if a turn may leave the element out.
+fn loop_starts_too_far(at: Line) -> Option<Suspect> {
+    let counting = counting_loop(at)?;
+    let start = counting.start()?;
+
+    calls(at).into_iter().find_map(|call| {
+        let (value, set_by) = known_operand(start.load, call)?;
+        let (first, array) = (u32::from(value) << start.doublings, Array::of(at, call)?);
+        if value > LARGEST_COUNT || array.holds(first, at) {
+            return None;
+        }
+
+        let suspect = outside(at, array, first)
+            .related(start.load, "the loop starts with this")
+            .related(set_by, "that comes from here")
+            .help(
+                "the last element lies before the length: start there, or step X before it is used",
+            )
+            .only_a_hint_if(counting.may_skip_element());
+        Some(suspect)
+    })
+}
+
+/// The value of an instruction's operand, and the line that gives it.
+fn known_operand<'f>(at: Line<'f>, call: Option<Line<'f>>) -> Option<(u16, Line<'f>)> {
+    if let Some(value) = at.immediate() {
+        return Some((value, at));
+    }
+    let maker = only_maker(at, at.operand_holder()?, call)?;
     let is_constant =
         maker.is(Dot::Word) || maker.does(Compute::LoadWord) && maker.immediate().is_some();
     is_constant.then_some((maker.value(), maker))

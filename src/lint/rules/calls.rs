@@ -1,6 +1,7 @@
 //! A caller and its routine that do not agree on where an argument or a result is.
 
 use super::Lint;
+use crate::flow::signed;
 use crate::isa::{Parts, Register};
 use crate::lint::Kind;
 use crate::lint::facts::{Access, Holder, Line, Routine};
@@ -41,7 +42,8 @@ fn local_below_sp(call: Line) -> Option<Suspect> {
     }
 
     let before = call.before().take(LONGEST_SEARCH).filter_map(Line::access);
-    let mut stores = before.filter(|it| it.writes && !it.is_indexed && it.position < top);
+    let is_local = |it: &Access| signed(it.at.value()) < 0 && it.position < top;
+    let mut stores = before.filter(|it| it.writes && !it.is_indexed && is_local(it));
     let (store, read) = stores.find_map(|store| Some((store, read_back(call, store)?)))?;
 
     // Deeper down, only a routine that pushes or calls can reach it. It may also be left there for
@@ -125,12 +127,15 @@ fn takes(call: Line, access: Access, store: Access) -> bool {
         && seen.is_some_and(|it| it.overlaps(store))
 }
 
-/// The next use of the cell of `store` after `call`, if that reads it.
+/// The next use of the cell of `store` after `call`, if that reads it. A cell that is pushed for
+/// another CALL on the way is an argument or a result of that one.
 fn read_back<'f>(call: Line<'f>, store: Access<'f>) -> Option<Access<'f>> {
     let mut after = call.after().take(LONGEST_SEARCH).filter_map(Line::access);
-    after
-        .find(|it| it.position == store.position)
-        .filter(|it| it.is_plain_read())
+    let read = after.find(|it| it.position == store.position)?;
+
+    let has_it_pushed = |at: Line| at.is_call() && at.depth() >= Some(-store.position);
+    let is_passed = store.at.until(read.at).any(has_it_pushed);
+    (read.is_plain_read() && !is_passed).then_some(read)
 }
 
 /// Whether the routine reaches past what its caller has pushed, or reads a cell that the caller has
@@ -233,6 +238,10 @@ fn result_missed(call: Line) -> Option<Suspect> {
         let message =
             format!("`{cell}` is the argument that was passed; the result is at `{offset},s`");
         Suspect::warning(read.at, Kind::UninitializedRead, message)
+            .related(
+                call.next().filter(|&it| it == read.at).and(Some(call)),
+                "nothing has been popped since this CALL",
+            )
             .help(format!("write `{offset},s`"))
             .fix(read.at.with_offset(offset))
     } else {

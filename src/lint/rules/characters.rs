@@ -4,6 +4,7 @@ use super::Lint;
 use super::printing::printed_variable;
 use crate::asm::Dot;
 use crate::flow::Use;
+use crate::flow::frames::FIRST_PARAMETER;
 use crate::isa::{Extent, Mode, Trap, Width};
 use crate::lint::Kind;
 use crate::lint::facts::Line;
@@ -13,6 +14,7 @@ pub const LINTS: &[Lint] = &[
     Lint::Instruction(character_as_text),
     Lint::Instruction(character_before_variable),
     Lint::Instruction(local_character_as_text),
+    Lint::Instruction(passed_character_as_text),
 ];
 
 /// How many uses of the stack in one routine are searched for a neighbour.
@@ -105,6 +107,45 @@ fn local_character_as_text(at: Line) -> Option<Suspect> {
     Some(runs_into_neighbour(at, store.at))
 }
 
+/// STRO prints a parameter of one byte, and the caller passes nothing after it.
+///
+/// ```pep
+///       STBA -1,s
+///       SUBSP 1,i
+///       CALL show
+/// show: STRO 2,s       ;should be LDBA, and STBA charOut,d
+/// ```
+fn passed_character_as_text(at: Line) -> Option<Suspect> {
+    if !at.is_trap(Trap::StringOutput) || at.mode() != Mode::Stack {
+        return None;
+    }
+
+    let bytes_up_to_it = at.access()?.position + 1 - FIRST_PARAMETER;
+    let store = at.variable()?.arguments().find_map(|argument| {
+        let store = argument.store.filter(|it| it.width() == Width::Byte)?;
+        let push = argument.call.pushes().next()?;
+        let is_last = push.to - push.from == bytes_up_to_it
+            && argument.call.argument_bytes() == bytes_up_to_it;
+        is_last.then_some(store)
+    })?;
+
+    let name = at.variable_name();
+    let message =
+        format!("{name} is one character with no zero byte of its own, so STRO runs on past it");
+    let suspect = Suspect::warning(at, Kind::UnterminatedString, message)
+        .related(store, "one byte is passed here")
+        .help(how_to_print(at))
+        .covers_symbol();
+    Some(suspect)
+}
+
+fn how_to_print(stro: Line) -> String {
+    format!(
+        "print one character with `LDBA {}` and `STBA charOut,d`",
+        stro.written()
+    )
+}
+
 fn stores_zero(store: Line) -> bool {
     let Some(held) = store.input() else {
         return false;
@@ -120,9 +161,6 @@ fn runs_into_neighbour(stro: Line, store: Line) -> Suspect {
     );
     Suspect::warning(stro, Kind::UnterminatedString, message)
         .related(store, "this stores in the byte after it")
-        .help(format!(
-            "print one character with `LDBA {}` and `STBA charOut,d`",
-            stro.written()
-        ))
+        .help(how_to_print(stro))
         .covers_symbol()
 }

@@ -3,7 +3,7 @@
 
 use super::Lint;
 use crate::flow::{Meaning, Use};
-use crate::isa::{Mode, Register, Width};
+use crate::isa::{Mode, Operation, Register, Width};
 use crate::lint::facts::Line;
 use crate::lint::suspect::Suspect;
 use crate::lint::{Kind, misplaced_number};
@@ -15,6 +15,12 @@ pub const LINTS: &[Lint] = &[
 ];
 
 const HOW_TO_ALLOW: &str = "if it is meant, add the comment `;allow writes-code`";
+
+/// Whether a store seems to replace one part of an instruction on purpose.
+pub fn is_meant_patch(at: Line) -> bool {
+    let suspect = store_by_label(at).or_else(|| patch_by_number(at));
+    suspect.is_some_and(|it| it.is_hint())
+}
 
 /// A store names the label of an instruction.
 ///
@@ -99,9 +105,15 @@ pub fn patched_part(store: Line) -> Option<&'static str> {
         return None;
     }
 
+    // These show a byte variable that was counted wrongly. It often lies just after STOP.
+    let is_typed_in = store.value_source().reads_character();
+    let is_read_as_byte = store
+        .facts
+        .direct_read(store.target(), Width::Byte)
+        .is_some();
     match (store.target().above(hit.address()), store.width()) {
-        (0, Width::Byte) => Some("opcode"),
-        (1, _) | (2, Width::Byte) => Some("operand"),
+        (0, Width::Byte) if !is_typed_in && hit.operation() != Operation::Stop => Some("opcode"),
+        (1, _) | (2, Width::Byte) if !is_read_as_byte => Some("operand"),
         _ => None,
     }
 }
@@ -120,7 +132,7 @@ fn is_counted_by_hand(at: Line) -> bool {
 /// .BLOCK 2
 /// ```
 ///
-/// Only a hint if it replaces just an opcode.
+/// Only a hint if it replaces just an opcode, which nothing reads back.
 fn miscounted_store(at: Line) -> Option<Suspect> {
     if !at.stores() || at.meaning() != Meaning::Constant || patched_part(at).is_some() {
         return None;
@@ -133,6 +145,7 @@ fn miscounted_store(at: Line) -> Option<Suspect> {
         .related(facts.line_at(misplaced.data), "the data")
         .help(misplaced.help)
         .help(HOW_TO_ALLOW)
-        .only_a_hint_if(is_opcode);
+        .only_a_hint_if(is_opcode && !facts.is_read(at.target()))
+        .covers_address(at.target());
     Some(suspect)
 }

@@ -35,7 +35,8 @@ fn miscounted_address(at: Line) -> Option<Suspect> {
 
     let suspect = Suspect::warning(at, Kind::ConstantAsAddress, misplaced.message)
         .related(facts.line_at(misplaced.data), "the data")
-        .help(misplaced.help);
+        .help(misplaced.help)
+        .covers_address(at.target());
     Some(suspect)
 }
 

@@ -1,186 +1,308 @@
-//! Recognises a loop that counts an index up to a limit. The lints are in `bounds`.
+//! Recognises a loop that counts an index up to a limit, or down from a start. The lints are in
+//! `bounds`.
+//!
+//! The index is followed backward from the element, to the comparison that has let it through or to
+//! its first value. So the order of the test, the step and the branches plays no part.
 
+use std::collections::HashSet;
+
+use super::loop_body::{LoopBody, sources_in_routine};
+use super::paths::{flag_setter, mirrored};
 use crate::flow::values::Parity;
 use crate::isa::{Compute, Condition, Operation, Parts, Register};
-use crate::lint::facts::Line;
+use crate::lint::facts::{Holder, Line};
 
-/// How long a loop may be, and how far into it the index may be used.
-const LONGEST_LOOP: usize = 48;
-const LONGEST_LEAD_IN: usize = 12;
-/// A loop may start with this many lines that load its counter, before those that lead up to the
-/// element.
-const LONGEST_RELOAD: usize = 2;
+/// How many instructions the index is followed through.
+const MOST_FOLLOWED: usize = 128;
 /// A larger step or limit is more likely a negative number or an address.
-const LARGEST_COUNT: u16 = 0x3FFF;
+pub const LARGEST_COUNT: u16 = 0x3FFF;
 /// X is doubled at most this often for one element.
-const MOST_DOUBLINGS: usize = 4;
+const MOST_DOUBLINGS: u32 = 4;
 
-/// A loop that steps a counter up by a constant, and has one way out: a comparison of that counter.
+/// A loop that steps a counter by a constant, as one element in it sees that.
 pub struct CountingLoop<'f> {
-    pub test: Line<'f>,
-    pub branch: Line<'f>,
-    /// Whether the element is still used when the counter equals what it is compared with.
-    pub includes_limit: bool,
+    element: Line<'f>,
+    body: LoopBody<'f>,
     step: u32,
-    /// It goes over the low bytes of words, so it never equals an even limit.
-    is_odd: bool,
-    /// How often the counter is doubled to make the index.
-    doublings: usize,
+    counts_up: bool,
 }
 
-/// Where a loop keeps its counter between the test and the element.
+/// The comparison that ends a loop which counts up.
+pub struct Limit<'f> {
+    pub test: Line<'f>,
+    /// The instruction whose operand is the limit: the test, or else the load before it.
+    pub given_by: Line<'f>,
+    /// Whether the element is still used when the counter equals the limit.
+    pub is_included: bool,
+    /// Whether the loop can end in no other way.
+    pub is_only_exit: bool,
+    doublings: u32,
+}
+
+/// The first value of a loop that counts down.
+pub struct Start<'f> {
+    pub load: Line<'f>,
+    /// How often it is doubled to make the index.
+    pub doublings: u32,
+}
+
+/// How a counter may stand to what it has been compared with.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Relations {
+    below: bool,
+    equal: bool,
+    above: bool,
+}
+
+impl Relations {
+    const ANY: Self = Self {
+        below: true,
+        equal: true,
+        above: true,
+    };
+
+    /// Those that are left once a branch has been taken, or not.
+    fn after(self, when: Condition, is_taken: bool) -> Self {
+        use Condition::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        Self {
+            below: self.below && is_taken == matches!(when, Less | LessOrEqual | NotEqual),
+            equal: self.equal && is_taken == matches!(when, Equal | LessOrEqual | GreaterOrEqual),
+            above: self.above && is_taken == matches!(when, Greater | GreaterOrEqual | NotEqual),
+        }
+    }
+}
+
+/// Where the index is just before an instruction, on the way back from the element.
 #[derive(Clone, Copy)]
-enum Counter<'f> {
-    InX,
-    /// In the variable that this loads X from.
-    InVariable(Line<'f>),
+struct Place<'f> {
+    at: Line<'f>,
+    holder: Holder,
+    doublings: u32,
+    /// By the branches that lie between the next comparison of the counter and the element.
+    relations: Relations,
+}
+
+/// Where a way back from the element ends.
+enum End<'f> {
+    /// At a comparison that keeps the counter from being too large.
+    Test(Place<'f>),
+    /// At a load before the loop.
+    Load(Place<'f>),
+    /// At an instruction in the loop that changes the index.
+    Change,
 }
 
 impl<'f> CountingLoop<'f> {
     /// The loop round the use of an element.
-    pub fn round(at: Line<'f>) -> Option<Self> {
-        let keeps_x =
-            |it: &Line| !it.changes().meets(Parts::whole(Register::X)) || is_doubling(*it);
-        let before = || at.before().take(LONGEST_LEAD_IN);
-        let with_same_x: Vec<Line> = before().take_while(keeps_x).collect();
-        if let Some(found) = Self::with_counter(at, Counter::InX, &with_same_x) {
-            return Some(found);
-        }
+    pub fn round(element: Line<'f>) -> Option<Self> {
+        let body = LoopBody::round(element)?;
+        let load = element
+            .held(Register::X)
+            .origin
+            .filter(|&it| body.contains(it));
+        let is_step = |at: &Line<'f>| {
+            let is_kept = match load {
+                Some(load) => at
+                    .next()
+                    .is_some_and(|it| it.stores() && it.has_same_operand(load)),
+                None => at.register() == Some(Register::X),
+            };
+            at.adds_or_subtracts() && is_kept
+        };
 
-        let load = before().nth(with_same_x.len())?;
-        if !load.does(Compute::LoadWord) || load.operand_holder().is_none() {
+        let steps: Vec<Line> = body.lines().filter(is_step).collect();
+        let [step] = steps[..] else {
             return None;
-        }
-        let keeps_variable = |it: &Line| !(it.stores() && it.has_same_operand(load));
-        let lead_in: Vec<Line> = before().take_while(keeps_variable).collect();
-        let mut found = Self::with_counter(at, Counter::InVariable(load), &lead_in)?;
-        found.doublings = with_same_x
-            .into_iter()
-            .filter(|&it| is_doubling(it))
-            .count();
-        Some(found)
-    }
-
-    /// `lead_in` goes backward from the element, for as long as the counter stays as it is.
-    fn with_counter(at: Line<'f>, counter: Counter<'f>, lead_in: &[Line<'f>]) -> Option<Self> {
-        let top = lead_in.last().copied().unwrap_or(at);
-        let goes_round = |it: &Line<'f>| {
-            let target = it.branch_target();
-            target.is_some_and(|to| to.is_just_above(top, LONGEST_RELOAD + 1))
         };
-        let end = at.downward().take(LONGEST_LOOP).find(goes_round)?;
-        let step = counter.only_step(at, end)?;
-
-        // The test stands before the element and leaves the loop, or else it closes the loop.
-        let test_of = |branch: Line<'f>| {
-            branch
-                .previous()
-                .filter(|&it| it >= top && counter.is_tested(it, end))
-        };
-        let guard = lead_in
-            .iter()
-            .copied()
-            .find(|&it| it.jumps() && test_of(it).is_some());
-        let branch = match guard {
-            Some(guard) => guard,
-            None if end.branch_target() == Some(top) => end,
-            None => return None,
-        };
-        if top.until(end).any(|it| it != branch && leaves(it, end)) {
-            return None;
-        }
-
-        let after_test = lead_in.iter().take_while(|&&it| Some(it) != guard);
+        let size = step
+            .immediate()
+            .filter(|it| (1..=LARGEST_COUNT).contains(it))?;
         Some(Self {
-            test: test_of(branch)?,
-            branch,
-            includes_limit: includes_limit(branch, guard.is_some())?,
-            step,
-            is_odd: at.held(Register::X).parity == Parity::Odd,
-            doublings: after_test.filter(|&&it| is_doubling(it)).count(),
+            element,
+            body,
+            step: size.into(),
+            counts_up: step.does(Compute::Add),
         })
     }
 
-    /// The last value that X has at the element.
-    pub fn last_index(&self, limit: u16) -> Option<u32> {
-        if limit > LARGEST_COUNT {
+    /// For a loop that counts up, and lets the counter get to the element only through one test.
+    pub fn limit(&self) -> Option<Limit<'f>> {
+        if !self.counts_up {
+            return None;
+        }
+        let [End::Test(place)] = self.ends()?[..] else {
+            return None;
+        };
+
+        let test = place.at;
+        let is_by_test = |exit: Line<'f>| flag_setter(exit) == Some(test);
+        if !place.relations.below || !self.body.exits().any(is_by_test) {
             return None;
         }
 
-        let limit = u32::from(limit);
-        let counter = if self.includes_limit && self.is_odd {
-            limit.checked_sub(1)? | 1
-        } else if self.includes_limit {
-            limit - limit % self.step
-        } else {
-            limit.checked_sub(self.step)?
+        let is_swapped = test.operand_holder() == Some(place.holder);
+        Some(Limit {
+            test,
+            given_by: if is_swapped {
+                test.input()?.writer.filter(|it| it.loads())?
+            } else {
+                test
+            },
+            is_included: place.relations.equal,
+            is_only_exit: self.body.exits().all(is_by_test),
+            doublings: place.doublings,
+        })
+    }
+
+    /// For a loop that counts down, and uses the element before the first step.
+    pub fn start(&self) -> Option<Start<'f>> {
+        if self.counts_up {
+            return None;
+        }
+        let mut ends = self.ends()?;
+        ends.retain(|end| !matches!(end, End::Change));
+        let [End::Load(place)] = ends[..] else {
+            return None;
         };
-        Some(counter << self.doublings.min(MOST_DOUBLINGS))
+        Some(Start {
+            load: place.at,
+            doublings: place.doublings,
+        })
     }
 
-    /// The last value that X would have, if the loop stopped short of its limit.
-    pub fn last_index_short_of(&self, limit: u16) -> Option<u32> {
-        let step = self.step << self.doublings.min(MOST_DOUBLINGS);
-        self.last_index(limit)?.checked_sub(step)
-    }
-}
+    /// The last value that X has at the element, if the limit has this value.
+    pub fn last_index(&self, limit: &Limit, value: u16) -> Option<u32> {
+        if value > LARGEST_COUNT {
+            return None;
+        }
 
-impl<'f> Counter<'f> {
-    /// Whether `test` compares it, in a loop that `end` closes.
-    fn is_tested(self, test: Line<'f>, end: Line<'f>) -> bool {
-        let Operation::Compute(Compute::CompareWord, register) = test.operation() else {
+        // A loop over the low bytes of words never equals an even limit.
+        let is_odd = self.element.held(Register::X).parity == Parity::Odd;
+        let value = u32::from(value);
+        let counter = match (limit.is_included, is_odd) {
+            (true, true) => value.checked_sub(1)? | 1,
+            (true, false) => value - value % self.step,
+            (false, _) => value.checked_sub(self.step)?,
+        };
+        Some(counter << limit.doublings)
+    }
+
+    /// Whether some other test may keep a turn from using the element.
+    pub fn may_skip_element(&self) -> bool {
+        self.body.may_skip(self.element)
+    }
+
+    /// How far X moves from one turn to the next.
+    pub fn stride(&self, limit: &Limit) -> u32 {
+        self.step << limit.doublings
+    }
+
+    /// Gives nothing if the ways back are too long to follow.
+    fn ends(&self) -> Option<Vec<End<'f>>> {
+        let mut ends = Vec::new();
+        let mut seen = HashSet::new();
+        let mut waiting = vec![Place {
+            at: self.element,
+            holder: Holder::LowByte(Register::X),
+            doublings: 0,
+            relations: Relations::ANY,
+        }];
+
+        while let Some(later) = waiting.pop() {
+            for from in sources_in_routine(later.at) {
+                // Counting up, only the later turns can go too far.
+                if self.counts_up && !self.body.contains(from) {
+                    continue;
+                }
+                let place = self.before_branch(from, later);
+                if !seen.insert((from.id(), place.holder, place.doublings, place.relations)) {
+                    continue;
+                }
+                if seen.len() > MOST_FOLLOWED || place.doublings > MOST_DOUBLINGS {
+                    return None;
+                }
+
+                match self.before_instruction(place) {
+                    Ok(earlier) => waiting.push(earlier),
+                    Err(end) => ends.push(end),
+                }
+            }
+        }
+        Some(ends)
+    }
+
+    /// Goes back to `from`, and notes what it shows if it is a branch on the counter.
+    fn before_branch(&self, from: Line<'f>, later: Place<'f>) -> Place<'f> {
+        let mut place = Place { at: from, ..later };
+        if let Operation::Branch(when) = from.operation()
+            && from.is_conditional_branch()
+            && let Some(test) = flag_setter(from)
+        {
+            let is_taken = from.next() != Some(later.at);
+            if self.compares(test, place.holder) {
+                place.relations = place.relations.after(when, is_taken);
+            } else if test.compares() && test.operand_holder() == Some(place.holder) {
+                place.relations = place.relations.after(mirrored(when), is_taken);
+            }
+        }
+        place
+    }
+
+    /// Where the index was before the instruction ran, or else why the way ends there.
+    fn before_instruction(&self, mut place: Place<'f>) -> Result<Place<'f>, End<'f>> {
+        let at = place.at;
+        if at.changes().meets(Parts::NZ) {
+            // A number that the counter must not equal is a limit too, unless it counts down to 0.
+            let Relations {
+                below,
+                equal,
+                above,
+            } = place.relations;
+            let is_kept_from_limit =
+                below && !equal && (self.counts_up || at.immediate() != Some(0) && !at.loads());
+            if !above || is_kept_from_limit {
+                return Err(End::Test(place));
+            }
+            place.relations = Relations::ANY;
+        }
+
+        let Holder::LowByte(register) = place.holder else {
+            if at.stores() && at.operand_holder() == Some(place.holder) {
+                place.holder = Holder::LowByte(at.register().ok_or(End::Change)?);
+            }
+            return Ok(place);
+        };
+
+        if at.does_to(Compute::ShiftLeft, register) {
+            place.doublings += 1;
+        } else if at.does_to(Compute::LoadWord, register) && !self.body.contains(at) {
+            return Err(End::Load(place));
+        } else if at.does_to(Compute::LoadWord, register) {
+            place.holder = at.operand_holder().ok_or(End::Change)?;
+        } else if at.changes().meets(Parts::whole(register)) {
+            return Err(End::Change);
+        }
+        Ok(place)
+    }
+
+    /// Whether `test` compares the value that is in `holder` with its operand.
+    fn compares(&self, test: Line<'f>, holder: Holder) -> bool {
+        let is_comparison = test.does(Compute::CompareWord) || test.does(Compute::Subtract);
+        let Some(register) = test.register().filter(|_| is_comparison) else {
             return false;
         };
-        let Self::InVariable(load) = self else {
-            return register == Register::X;
-        };
-
-        // The register has just been loaded from the variable or stored in it, on this turn or the
-        // last.
-        let last = test.previous().or(end.previous());
-        last.is_some_and(|it| {
-            let moves_word = it.does_to(Compute::LoadWord, register) || it.stores_word_of(register);
-            moves_word && it.has_same_operand(load)
-        })
-    }
-
-    /// The constant that is added to it between `at` and `end`, if just one is.
-    fn only_step(self, at: Line<'f>, end: Line<'f>) -> Option<u32> {
-        let is_step = |it: &Line<'f>| match self {
-            Self::InX => it.does_to(Compute::Add, Register::X),
-            Self::InVariable(load) => {
-                let is_stored = |next: Line| next.stores() && next.has_same_operand(load);
-                it.does(Compute::Add) && it.next().is_some_and(is_stored)
-            }
-        };
-
-        let mut steps = at.until(end).filter(is_step).filter_map(Line::immediate);
-        match (steps.next(), steps.next()) {
-            (Some(step @ 1..=LARGEST_COUNT), None) => Some(step.into()),
-            _ => None,
+        if holder == Holder::LowByte(register) {
+            return test.compares();
         }
-    }
-}
 
-fn is_doubling(at: Line) -> bool {
-    at.does_to(Compute::ShiftLeft, Register::X)
-}
-
-/// Whether an instruction is a way out of the loop that `end` closes.
-fn leaves<'f>(at: Line<'f>, end: Line<'f>) -> bool {
-    let ends = at.is_instruction() && matches!(at.operation(), Operation::Return | Operation::Stop);
-    ends || !at.is_call() && at.targets().any(|to| to > end)
-}
-
-/// `branch` either leaves the loop, or goes round it.
-fn includes_limit(branch: Line, leaves: bool) -> Option<bool> {
-    let Operation::Branch(when) = branch.operation() else {
-        return None;
-    };
-    match (leaves, when) {
-        (true, Condition::GreaterOrEqual | Condition::Equal) => Some(false),
-        (false, Condition::Less | Condition::NotEqual) => Some(false),
-        (true, Condition::Greater) | (false, Condition::LessOrEqual) => Some(true),
-        _ => None,
+        // The register has been loaded from the variable or stored in it, on this turn or the last.
+        let is_of_variable = |at: &Line| at.operand_holder() == Some(holder);
+        let parts_them = |at: &Line| {
+            at.changes().meets(Parts::whole(register)) || at.stores() && is_of_variable(at)
+        };
+        self.body.before(test).find(parts_them).is_some_and(|at| {
+            is_of_variable(&at)
+                && (at.does_to(Compute::LoadWord, register) || at.stores_word_of(register))
+        })
     }
 }

@@ -71,7 +71,7 @@ fn element_at_other_width(at: Line) -> Option<Suspect> {
     }
     let width = match declared_width(at) {
         Some(width) => width,
-        None if at.has_steady_width() => return None,
+        None if at.has_steady_width() || is_stepped_over(at) => return None,
         None => width_by_use(at)?,
     };
 
@@ -141,6 +141,14 @@ fn width_by_use(at: Line) -> Option<Width> {
         return Some(Width::Word);
     }
     None
+}
+
+/// Whether X goes on by just the size of the word that is moved, as it does from field to field.
+fn is_stepped_over(at: Line) -> bool {
+    let steps_by_word = |it: Line| {
+        it.does_to(Compute::Add, Register::X) && it.immediate() == Some(Width::Word.bytes())
+    };
+    at.width() == Width::Word && at.next().is_some_and(steps_by_word)
 }
 
 fn is_doubled(at: Line) -> bool {

@@ -69,9 +69,17 @@ fn return_address(access: Access) -> Option<Suspect> {
         .related(call, "this CALL pushes it")
         .help(layout(at, depth, has_parameters))
         .fix_if(is_first_parameter, at.with_offset(depth + 2))
+        .covers_frame_of(call.routine().filter(|_| finds_no_result(call)))
         .covers_frame()
         .covers_symbol();
     Some(suspect)
+}
+
+/// Whether the caller goes on to read an empty cell, as it does if all of its routine's offsets are
+/// too low.
+fn finds_no_result(call: Line) -> bool {
+    let first = call.accesses_after().next();
+    first.is_some_and(|it| it.is_plain_read() && it.at.is_unset(it.position))
 }
 
 /// Where the locals, the return address and the parameters lie at `at`.

@@ -109,7 +109,7 @@ fn byte_read_from_numbered_word(at: Line) -> Option<Suspect> {
 /// .BYTE 65
 /// ```
 ///
-/// Quiet if more bytes follow that may be its other half.
+/// Quiet if more bytes follow that may be its other half, or if it is a zero that pads the next one.
 fn word_on_numbered_byte(at: Line) -> Option<Suspect> {
     if !moves_by_number(at, Width::Word) {
         return None;
@@ -122,7 +122,10 @@ fn word_on_numbered_byte(at: Line) -> Option<Suspect> {
         || facts.direct_store(address + 1, Width::Word).is_some();
     let is_character = facts.direct_store(address, Width::Byte).is_some()
         && at.next().is_some_and(Line::prints_character);
-    if !is_next_apart && !is_character {
+    let is_padding = byte.bytes() == [0]
+        && !facts.is_stored_to(address)
+        && next.is_some_and(|it| !it.is_instruction());
+    if is_padding || !is_next_apart && !is_character {
         return None;
     }
 

@@ -137,12 +137,17 @@ fn high_byte_from_afar(at: Line) -> Option<Suspect> {
     Some(stale(at, load, doubtful?, register).only_a_hint_if(true))
 }
 
-/// The register that an instruction needs all of: X as an index, or the one that it compares or
+/// The register that an instruction needs all of: X as an index, or the one that it tests or
 /// stores as a word.
 fn whole_register_used(at: Line) -> Option<Held> {
     let index = at.mode().uses_index().then(|| at.held(Register::X));
     let uses_word = |held: &Held| {
-        at.does(Compute::CompareWord) || at.stores_word_of(held.register) && !at.uses_port()
+        let is_constant = held.origin.and_then(Line::immediate).is_some();
+        let is_tested_sum =
+            at.adds_or_subtracts() && at.next().is_some_and(Line::is_conditional_branch);
+        at.does(Compute::CompareWord)
+            || at.stores_word_of(held.register) && !at.uses_port()
+            || is_constant && is_tested_sum
     };
     index
         .filter(|it| it.is_byte && !it.is_small)

@@ -1,6 +1,7 @@
 //! An index that is not in X, is not used, or is not doubled.
 
 use super::Lint;
+use super::index_sources::Index;
 use crate::flow::values::Parity;
 use crate::flow::{Cells, Meaning, Use};
 use crate::isa::{Compute, Mode, Parts, Register, Trap, Width};
@@ -78,15 +79,16 @@ fn index_not_loaded(at: Line) -> Option<Suspect> {
 ///
 /// An odd constant may be the offset of a field, so it is blamed only where the elements are known
 /// to be words.
-fn index_not_doubled(at: Line) -> Option<Suspect> {
+pub fn index_not_doubled(at: Line) -> Option<Suspect> {
     if !at.mode().uses_index() || at.width() != Width::Word {
         return None;
     }
     let x = at.held(Register::X);
     let is_wrong = match x.parity {
-        Parity::Odd => has_words(at),
-        Parity::Either => has_words(at) || may_have_words(at),
-        Parity::Even | Parity::Unknown => false,
+        Parity::Odd => has_words(at) && !is_constant_tested(at),
+        Parity::Either => (has_words(at) || may_have_words(at)) && may_be_odd(at),
+        Parity::Unknown => !at.jumps() && has_words(at) && is_number_of_element(at),
+        Parity::Even => false,
     };
     if !is_wrong {
         return None;
@@ -95,6 +97,26 @@ fn index_not_doubled(at: Line) -> Option<Suspect> {
     let mut rest_of_loop = at.downward().take(LONGEST_LOOP);
     let step = rest_of_loop.find(|&it| x.writer.is_none() && steps_x_by_one(it));
     Some(unscaled(at, x.writer).related(step, "X steps by 1 here"))
+}
+
+/// Whether X is a constant that has just been compared, and so may never get as far as `at`.
+pub fn is_constant_tested(at: Line) -> bool {
+    let x = at.held(Register::X);
+    let setup = at.before().take(LONGEST_POINTER_SETUP);
+    let mut since_set = setup.take_while(|&it| Some(it) != x.writer);
+    x.constant.is_some() && since_set.any(|it| it.does_to(Compute::CompareWord, Register::X))
+}
+
+/// A variable that counts in ones somewhere may have been given an even value since.
+fn may_be_odd(at: Line) -> bool {
+    let index = Index::before(at);
+    index.odd_source.is_some() || index.is_unknown && !index.is_doubled
+}
+
+/// Whether X is typed in or counted in ones, however far away, and is doubled on no path.
+fn is_number_of_element(at: Line) -> bool {
+    let index = Index::before(at);
+    !index.is_doubled && (index.counts_in_ones || !index.inputs.is_empty())
 }
 
 pub fn is_jump_table(at: Line) -> bool {
@@ -136,15 +158,32 @@ pub fn unscaled(at: Line, setter: Option<Line>) -> Suspect {
         .take(LONGEST_USE)
         .find(|it| (it.reads() | it.changes()).meets(X));
     let is_only_index = !at.is_read_later(X) || counts_on.is_some_and(|it| it.mode().uses_index());
+    let stray = stray_doubling(at);
     let is_fresh = x.writer.is_some() && (at.jumps() || x.writer == x.origin && !x.is_spent);
 
     let message =
         format!("X counts bytes, but has not been doubled, so it may land in the middle of {what}");
     Suspect::warning(at, Kind::UnscaledIndex, message)
         .related(setter, "X is set here")
+        .related(stray, "what this doubles is not the index")
         .help(help)
-        .fix_if(is_fresh && is_only_index, at.insert_before("ASLX", ""))
+        .fix_if(
+            is_fresh && is_only_index && stray.is_none(),
+            at.insert_before("ASLX", ""),
+        )
+        .covers_line(stray)
         .covers_symbol()
+}
+
+/// A doubling just before `at` whose result is lost: it is of A, or comes before X is loaded.
+fn stray_doubling(at: Line) -> Option<Line> {
+    let mut setup = at.before().take(LONGEST_SETUP);
+    setup.find(|it| {
+        it.does(Compute::ShiftLeft)
+            && it
+                .register()
+                .is_some_and(|register| !it.is_read_later(Parts::low(register)))
+    })
 }
 
 fn steps_x_by_one(at: Line) -> bool {

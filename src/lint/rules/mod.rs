@@ -3,7 +3,6 @@
 mod addresses;
 mod arguments;
 mod balance;
-mod bases;
 mod bounds;
 mod calls;
 mod characters;
@@ -16,12 +15,15 @@ mod frames;
 mod globals;
 mod halves;
 mod high_bytes;
+mod index_sources;
 mod indexes;
 mod jump_tables;
 mod labels;
 mod locals;
+mod loop_body;
 mod loops;
 mod names;
+mod number_bases;
 mod offsets;
 mod overwritten;
 mod paths;
@@ -37,6 +39,9 @@ mod strings;
 mod tags;
 mod unused;
 mod widths;
+
+pub use code_stores::is_meant_patch;
+pub use jump_tables::is_surely_undoubled;
 
 use super::facts::{Access, Facts, Line, Routine};
 use super::suspect::Suspect;
@@ -82,7 +87,7 @@ const FAMILIES: &[&[Lint]] = &[
     overwritten::LINTS,
     registers::LINTS,
     high_bytes::LINTS,
-    bases::LINTS,
+    number_bases::LINTS,
     // What any of the above may lead to.
     loops::LINTS,
     unused::LINTS,

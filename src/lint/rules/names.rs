@@ -55,7 +55,7 @@ fn is_still_a_local(cell: Access, later: Line) -> bool {
 }
 
 /// Whether the routine that was called last stores in this cell.
-fn is_result(cell: Access) -> bool {
+pub fn is_result(cell: Access) -> bool {
     let mut before = cell.at.before().take(LONGEST_WAIT_FOR_RESULT);
     let Some(call) = before.find(|line| line.is_call()) else {
         return false;

@@ -1,6 +1,7 @@
 //! A register that does not hold what its user thinks, because printing or a call has changed it.
 
 use super::Lint;
+use crate::asm::Dot;
 use crate::flow::Use;
 use crate::isa::{Compute, Mode, Parts, Register};
 use crate::lint::Kind;
@@ -36,7 +37,7 @@ fn held_registers(at: Line) -> impl Iterator<Item = Held> {
 /// ```
 ///
 /// Quiet where the character itself may be meant: it is stepped to the next one, or was read in and
-/// is tested.
+/// is tested. Only a hint if it was loaded as a whole word, and goes to a new variable.
 fn by_printing(at: Line, held: Held) -> Option<Suspect> {
     let load = held.origin?;
     if !held.was_printed || !held.is_plain_byte() {
@@ -62,8 +63,24 @@ fn by_printing(at: Line, held: Held) -> Option<Suspect> {
         format!("{register:?} holds the character that was just printed, not what it held before");
     let suspect = Suspect::warning(at, Kind::RegisterOverwritten, message)
         .related(load, format!("this changes {register:?}"))
+        .only_a_hint_if(is_widened(load) && store.is_some_and(is_first_use))
         .covers_line(load);
     Some(with_reload(suspect, at, store, register))
+}
+
+/// Whether the register is cleared just before a byte is loaded, as it is to make a word of that.
+fn is_widened(load: Line) -> bool {
+    load.previous().is_some_and(|it| {
+        it.does(Compute::LoadWord) && it.register() == load.register() && it.immediate() == Some(0)
+    })
+}
+
+/// Whether a variable has had no value before this store, so that it is no running count.
+fn is_first_use(store: Line) -> bool {
+    let is_blank = store.definition().is_some_and(|it| it.is(Dot::Block));
+    is_blank
+        && store.first_use(Use::WordWritten) == Some(store)
+        && store.first_use(Use::WordRead) > Some(store)
 }
 
 /// Whether the register is compared at once, or stepped and then tested.

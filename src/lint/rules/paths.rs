@@ -10,6 +10,8 @@ use crate::lint::facts::{Holder, Line, Routine};
 const LONGEST_TEST: usize = 8;
 /// A path with more branches is not examined.
 const MOST_BRANCHES: usize = 64;
+/// Of how many subjects a path remembers something.
+const MOST_SUBJECTS: usize = 3;
 
 /// A way through a routine, as far as it has been followed.
 #[derive(Clone)]
@@ -17,8 +19,8 @@ pub struct Path<'f> {
     pub at: Line<'f>,
     /// The conditional branches on it.
     pub branches: Vec<Line<'f>>,
-    /// What the last of them has shown.
-    known: Option<Knowledge>,
+    /// What the last of them have shown, the latest at the end.
+    known: Vec<Knowledge>,
 }
 
 /// A path from the entry to a RET that has no instruction which `is_avoided`.
@@ -29,7 +31,7 @@ pub fn path_to_return<'f>(
     let mut waiting = vec![Path {
         at: routine.entry(),
         branches: Vec::new(),
-        known: None,
+        known: Vec::new(),
     }];
     let mut seen = HashSet::new();
     while let Some(path) = waiting.pop() {
@@ -37,7 +39,7 @@ pub fn path_to_return<'f>(
         if !at.facts.may_take_step() || path.branches.len() > MOST_BRANCHES {
             return None;
         }
-        if is_avoided(at) || !seen.insert((at.id(), path.known)) {
+        if is_avoided(at) || !seen.insert((at.id(), path.known.clone())) {
             continue;
         }
 
@@ -58,10 +60,8 @@ impl<'f> Path<'f> {
             ..self.clone()
         };
 
-        let changes_subject = at.is_call() || at.stores() && !at.prints_character();
-        if changes_subject {
-            path.known = None;
-        }
+        path.known
+            .retain(|known| !known.subject.may_be_changed_by(at));
         let Operation::Branch(when) = at.operation() else {
             return Some(path);
         };
@@ -71,22 +71,75 @@ impl<'f> Path<'f> {
 
         path.branches.push(at);
         if let Some(test) = Test::of(at) {
-            let is_same = |known: &Knowledge| known.subject == test.subject;
-            let known = path
-                .known
-                .filter(is_same)
-                .unwrap_or(Knowledge::none(test.subject));
-            path.known = Some(known.after(when, at.next() != Some(to), test.constant)?);
+            path.learn(test, when, at.next() != Some(to))?;
         }
         Some(path)
     }
+
+    /// Gives nothing if the outcome of the test contradicts what is known.
+    fn learn(&mut self, test: Test, when: Condition, is_taken: bool) -> Option<()> {
+        let swapped = test.subject.swapped();
+        let is_same = |it: &Knowledge| it.subject == test.subject || Some(it.subject) == swapped;
+        let known = match self.known.iter().position(is_same) {
+            Some(place) => self.known.remove(place),
+            None => Knowledge::none(test.subject),
+        };
+
+        let when = if known.subject == test.subject {
+            when
+        } else {
+            mirrored(when)
+        };
+        self.known.push(known.after(when, is_taken, test.constant)?);
+        if self.known.len() > MOST_SUBJECTS {
+            self.known.remove(0);
+        }
+        Some(())
+    }
 }
 
-/// What is compared: a variable, or the difference of two.
+/// The condition that asks the same of two values that have changed places.
+pub fn mirrored(when: Condition) -> Condition {
+    match when {
+        Condition::Less => Condition::Greater,
+        Condition::LessOrEqual => Condition::GreaterOrEqual,
+        Condition::Greater => Condition::Less,
+        Condition::GreaterOrEqual => Condition::LessOrEqual,
+        _ => when,
+    }
+}
+
+/// What is compared: a variable, some of its bits, or the difference of two variables.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Subject {
     left: Holder,
     right: Option<Holder>,
+    mask: Option<u16>,
+}
+
+impl Subject {
+    fn swapped(self) -> Option<Self> {
+        Some(Self {
+            left: self.right?,
+            right: Some(self.left),
+            ..self
+        })
+    }
+
+    fn may_be_changed_by(self, at: Line) -> bool {
+        let holders = || [self.left].into_iter().chain(self.right);
+        if at.is_call() {
+            let is_global = holders().any(|it| matches!(it, Holder::Global(_)));
+            let stores_in_caller =
+                |it: Routine| it.has_hidden_stores() || it.parameters().any(|cell| cell.writes);
+            return is_global || at.callee().is_none_or(stores_in_caller);
+        }
+        if !at.stores() || at.prints_character() {
+            return false;
+        }
+        at.operand_holder()
+            .is_none_or(|stored| holders().any(|it| it == stored))
+    }
 }
 
 struct Test {
@@ -95,32 +148,39 @@ struct Test {
 }
 
 impl Test {
-    /// What sets the flags for a branch, if that is a variable that is loaded and perhaps compared.
+    /// What sets the flags for a branch, if that is a variable that is loaded, and perhaps masked and
+    /// compared.
     fn of(branch: Line) -> Option<Self> {
         let setter = flag_setter(branch)?;
-        let load = if setter.loads() {
-            setter
+        let is_comparison = setter.compares() || setter.does(Compute::Subtract);
+        let value = if is_comparison {
+            setter.input()?.writer?
         } else {
-            let held = setter.input().filter(|it| it.writer == it.origin)?;
-            held.origin
-                .filter(|_| setter.compares() || setter.does(Compute::Subtract))?
+            setter
         };
-        let left = load.operand_holder()?;
+        let mask = value.immediate().filter(|_| value.does(Compute::And));
+        let load = if mask.is_some() {
+            value.input()?.writer?
+        } else {
+            value
+        };
+        let left = load.operand_holder().filter(|_| load.loads())?;
 
         let (right, constant) = match setter.immediate() {
-            _ if setter == load => (None, 0),
+            _ if !is_comparison => (None, 0),
             Some(constant) => (None, i32::from(constant as i16)),
+            None if mask.is_some() => return None,
             None => (Some(setter.operand_holder()?), 0),
         };
         Some(Self {
-            subject: Subject { left, right },
+            subject: Subject { left, right, mask },
             constant,
         })
     }
 }
 
 /// Looks back past the branches that lead here, which leave the flags as they are.
-fn flag_setter(branch: Line) -> Option<Line> {
+pub fn flag_setter(branch: Line) -> Option<Line> {
     let mut at = branch;
     for _ in 0..LONGEST_TEST {
         let mut sources = at.sources().filter(|it| it.is_reachable());
@@ -146,10 +206,11 @@ struct Knowledge {
 
 impl Knowledge {
     fn none(subject: Subject) -> Self {
+        let mask = subject.mask.and_then(|it| i16::try_from(it).ok());
         Self {
             subject,
-            lowest: i16::MIN.into(),
-            highest: i16::MAX.into(),
+            lowest: if mask.is_some() { 0 } else { i16::MIN.into() },
+            highest: mask.unwrap_or(i16::MAX).into(),
             excluded: None,
         }
     }

@@ -41,7 +41,12 @@ fn plain_variable(at: Line) -> Option<WordVariable> {
 fn pointer_as_value(at: Line) -> Option<Suspect> {
     let variable = plain_variable(at)?;
     let content = content_on_entry(variable);
-    if !content.is_address() {
+    let is_followed_parameter =
+        variable.is_parameter() && variable.follower().is_some() && !content.is_number();
+    let prints_pointer = is_followed_parameter
+        && at.is_trap(Trap::DecimalOutput)
+        && variable.stores().next().is_none();
+    if !content.is_address() && !prints_pointer {
         return None;
     }
     if !takes_value(at, variable, content) && !is_overwritten(at, variable, content) {

@@ -10,6 +10,7 @@ use crate::lint::suspect::Suspect;
 
 pub const LINTS: &[Lint] = &[
     Lint::Instruction(number_as_text),
+    Lint::Instruction(element_as_text),
     Lint::Instruction(pointer_as_text),
     Lint::Instruction(word_as_text),
     Lint::Instruction(text_as_number),
@@ -20,6 +21,7 @@ pub const LINTS: &[Lint] = &[
 const LONGEST_SUM: usize = 3;
 /// The smallest word whose high byte is a character that shows.
 const SMALLEST_TEXT: u16 = 0x2000;
+const LARGEST_BYTE: u16 = 0xFF;
 
 /// The data that STRO starts at by mode `d`, if that is not an `.ASCII` line.
 pub fn printed_variable(at: Line) -> Option<Global> {
@@ -50,6 +52,30 @@ fn number_as_text(at: Line) -> Option<Suspect> {
         .find_map(|way| at.first_use(way))?;
 
     Some(number(at, source))
+}
+
+/// STRO prints an element of an array of numbers.
+///
+/// ```pep
+/// DECI list,x
+/// STRO list,x          ;should be DECO
+/// ```
+///
+/// Quiet if bytes are stored in the array too.
+fn element_as_text(at: Line) -> Option<Suspect> {
+    let is_indexed = matches!(at.mode(), Mode::Indexed | Mode::StackIndexed);
+    if !at.is_trap(Trap::StringOutput) || !is_indexed || !at.is_used(&[Use::WrittenIndexed]) {
+        return None;
+    }
+
+    let stores = at.definition()?.stores_to_label()?;
+    if stores.iter().any(|it| it.width() == Width::Byte) {
+        return None;
+    }
+    let input = stores
+        .into_iter()
+        .find(|it| it.is_trap(Trap::DecimalInput) && it.mode() == at.mode())?;
+    Some(number(at, input))
 }
 
 fn number(stro: Line, source: Line) -> Suspect {
@@ -151,7 +177,11 @@ fn makes_number(maker: Line, patience: usize) -> bool {
     let written = maker.definition().unwrap_or(maker);
     let is_decimal = matches!(written.literal(), Some(&Literal::Decimal(number)) if number != 0 && number < SMALLEST_TEXT.into());
     if maker.is(Dot::Word) || maker.does(Compute::LoadWord) && maker.immediate().is_some() {
-        return is_decimal && !written.is(Dot::Block);
+        let is_small_hex = written.is_hex() && (1..=LARGEST_BYTE).contains(&written.value());
+        return (is_decimal || is_small_hex) && !written.is(Dot::Block);
+    }
+    if is_masked_to_a_byte(maker) || counts_from_zero(maker) {
+        return true;
     }
     if maker.does(Compute::LoadWord) {
         let array = maker.global();
@@ -174,6 +204,29 @@ fn makes_number(maker: Line, patience: usize) -> bool {
     holders
         .flat_map(|holder| maker.makers(holder).lines)
         .any(|input| makes_number(input, patience - 1))
+}
+
+fn is_masked_to_a_byte(maker: Line) -> bool {
+    let is_of_word = maker.input().is_some_and(|held| !held.is_byte);
+    maker.does(Compute::And)
+        && is_of_word
+        && maker
+            .fixed_operand()
+            .is_some_and(|mask| mask <= LARGEST_BYTE)
+}
+
+fn counts_from_zero(maker: Line) -> bool {
+    let Some(register) = maker.register() else {
+        return false;
+    };
+    if !maker.adds_or_subtracts() || maker.immediate() != Some(1) {
+        return false;
+    }
+
+    let inputs = maker.makers(Holder::LowByte(register)).lines;
+    inputs
+        .iter()
+        .any(|it| it.does(Compute::LoadWord) && it.immediate() == Some(0))
 }
 
 fn stores_one_character(store: Line) -> bool {

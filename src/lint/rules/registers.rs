@@ -31,8 +31,8 @@ fn input_before(at: Line) -> Option<Line> {
 /// ```
 ///
 /// A and X start as 0, which a total or a count may rely on, so it is quiet if the number is added
-/// to them or compared with them. Only a hint if the register holds an older value, and the number
-/// is read elsewhere.
+/// to them or compared with them. Only a hint if the register holds an older value, and that is a
+/// count, or the number is read elsewhere.
 fn input_not_loaded(at: Line) -> Option<Suspect> {
     let held = at.input()?;
     let input = input_before(at)?;
@@ -48,10 +48,11 @@ fn input_not_loaded(at: Line) -> Option<Suspect> {
         return None;
     }
 
-    let is_sure = held.is_untouched()
-        || overwrites_input
-        || held.was_printed
-        || !input.is_used(&[Use::WordRead]);
+    let is_count = held
+        .writer
+        .is_some_and(|it| it.adds_or_subtracts() && it.immediate() == Some(1));
+    let is_ignored = !input.is_used(&[Use::WordRead]) && !is_count;
+    let is_sure = held.is_untouched() || overwrites_input || held.was_printed || is_ignored;
     let (load, operand) = (format!("LDW{register:?}"), input.written());
     let message =
         format!("{register:?} does not hold the number that was read: DECI stores it in memory");

@@ -11,6 +11,8 @@ pub const LINTS: &[Lint] = &[Lint::Routine(result_on_some_paths)];
 /// How many callers and how many results of one routine are looked at.
 const MOST_CALLERS: usize = 32;
 const MOST_RESULTS: usize = 4;
+/// How soon after a CALL its result is read.
+const LONGEST_WAIT_FOR_RESULT: usize = 12;
 
 /// One path to RET stores the result, and another does not.
 ///
@@ -70,7 +72,13 @@ fn missing_result<'f>(
 /// The read of `result` straight after `call`, if the caller has put nothing in that cell itself.
 fn unguarded_read<'f>(call: Line<'f>, result: Access<'f>) -> Option<Line<'f>> {
     let cell = result.seen_from(call).filter(|it| it.position < 0)?;
-    let read = call.accesses_after().find(|it| it.overlaps(cell))?;
+    let after = call
+        .after()
+        .take(LONGEST_WAIT_FOR_RESULT)
+        .take_while(|&it| !it.jumps() || is_call_beside(it, cell));
+    let read = after
+        .filter_map(Line::access)
+        .find(|it| it.overlaps(cell))?;
     if !read.is_plain_read() {
         return None;
     }
@@ -81,4 +89,11 @@ fn unguarded_read<'f>(call: Line<'f>, result: Access<'f>) -> Option<Line<'f>> {
     let is_own_store = |store: &Line| store.routine() == call.routine() && *store != result.at;
     let is_given = before.lines.iter().any(is_own_store) && !call.is_reused(cell.position);
     (!is_given && !before.is_cut_short).then_some(read.at)
+}
+
+/// Whether this is a CALL that leaves a cell of its caller alone, as one that prints a prompt does.
+fn is_call_beside(call: Line, cell: Access) -> bool {
+    let is_on_stack = call.depth().is_some_and(|depth| cell.position >= -depth);
+    let keeps_to_itself = |it: Routine| it.parameter_bytes() == 0 && !it.has_hidden_stores();
+    is_on_stack && call.callee().is_some_and(keeps_to_itself)
 }

@@ -18,9 +18,10 @@ pub const LINTS: &[Lint] = &[
 /// How many instructions of a routine are searched for the cause.
 const MOST_SEARCHED: usize = 256;
 
-/// For the RET of a routine, how many bytes lie on top of the return address.
+/// For the RET of a routine, how many bytes lie on top of the return address. A RET that is used as
+/// a jump has none.
 fn bytes_left(ret: Line) -> Option<i32> {
-    if ret.operation() != Operation::Return || ret.is_in_main() {
+    if ret.operation() != Operation::Return || ret.is_in_main() || ret.has_unknown_target() {
         return None;
     }
     Some(ret.depth()? + ret.routine()?.pops_for_caller().unwrap_or(0))

@@ -245,7 +245,8 @@ fn takes_over_caller(routine: Routine) -> Option<Suspect> {
     Some(left_by_branch(branch, routine, call))
 }
 
-/// A routine calls itself, and has no way to a RET. The routine at address 0 is the main program.
+/// A routine calls itself, perhaps by way of others, and has no way to a RET. The routine at address
+/// 0 is the main program.
 ///
 /// ```pep
 /// again: DECO 1,i
@@ -254,22 +255,71 @@ fn takes_over_caller(routine: Routine) -> Option<Suspect> {
 ///
 /// Only a hint if it may end the program before the stack is full.
 fn endless_recursion(routine: Routine) -> Option<Suspect> {
-    let entry = routine.entry();
-    if entry.can_return() {
+    if routine.entry().can_return() || !routine.is_called() {
         return None;
     }
-    let own_call = routine.callers().find(|call| call.is_in(routine))?;
 
-    let is_way_out = |at: Line| {
-        at.successors().next().is_none() && !at.targets().any(|to| to.id() == entry.id())
-    };
-    let can_stop = routine.is_shared() || routine.body().any(is_way_out);
+    let entered = entered_for_good(routine)?;
+    let calls_it = |call: &Line| call.callees().any(|it| it == routine);
+    let call = entered.iter().flat_map(|it| it.body()).find(calls_it)?;
+    let caller = call.routine()?;
 
+    // Of several that call one another, only the first is named.
+    let calls_on = |it: &Routine| it.body().any(is_last_call);
+    let has_earlier = entered
+        .iter()
+        .any(|it| it.id() < routine.id() && calls_on(it));
+    if caller != routine && has_earlier {
+        return None;
+    }
+
+    let is_way_out = |at: Line| at.successors().next().is_none() && !is_last_call(at);
+    let can_stop = entered
+        .iter()
+        .any(|it| it.is_shared() || it.body().any(is_way_out));
     let name = routine.name();
-    let message = format!("{name} calls itself and never returns, so the stack only grows");
-    let suspect = Suspect::warning(own_call, Kind::StackOverflow, message)
+    let message = if caller == routine {
+        format!("{name} calls itself and never returns, so the stack only grows")
+    } else {
+        let other = caller.name();
+        format!(
+            "{name} is called again by way of {other}, and neither returns, so the stack only grows"
+        )
+    };
+
+    let first_call = routine
+        .body()
+        .find(|&it| caller != routine && is_last_call(it));
+    let suspect = Suspect::warning(call, Kind::StackOverflow, message)
+        .related(first_call, "this CALL never returns either")
         .help("a recursion needs a base case that reaches RET; a loop needs BR, not CALL")
         .only_a_hint_if(can_stop)
         .covers_unreachable_code();
     Some(suspect)
+}
+
+/// Whether this is a CALL that never returns.
+fn is_last_call(at: Line) -> bool {
+    at.is_call() && !at.call_returns()
+}
+
+/// A routine, and all that it gets into by CALLs that never return. Gives nothing if the search runs
+/// out of steps.
+fn entered_for_good(routine: Routine) -> Option<Vec<Routine>> {
+    let mut entered = vec![routine];
+    let mut searched = 0;
+    while let Some(&current) = entered.get(searched) {
+        searched += 1;
+        for at in current.body() {
+            if current != routine && !at.facts.may_take_step() {
+                return None;
+            }
+            for callee in at.callees().filter(|_| is_last_call(at)) {
+                if entered.len() < MOST_LOOKED_AT && !entered.contains(&callee) {
+                    entered.push(callee);
+                }
+            }
+        }
+    }
+    Some(entered)
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::Fix;
 use crate::flow::Use;
 use crate::isa::{Compute, Condition, Extent, Mode, Operation, Trap, Width};
 use crate::lint::Kind;
-use crate::lint::facts::{Facts, Global, Line, LineId};
+use crate::lint::facts::{Facts, Global, Line, LineId, Pointee};
 use crate::lint::suspect::Suspect;
 
 pub const LINTS: &[Lint] = &[
@@ -19,6 +19,8 @@ pub const LINTS: &[Lint] = &[
 
 /// How many instructions may lie between the load of a character and its comparison with 0.
 const LONGEST_TEST: usize = 3;
+/// How many of the instructions that read a string through a pointer are looked at.
+const MOST_READERS: usize = 16;
 
 /// The terminator that may follow a string under another label: a `.BYTE 0` or a `.WORD 0`.
 const LONGEST_TERMINATOR: u16 = 2;
@@ -102,23 +104,44 @@ fn unterminated_print(printed: &Printed) -> Option<Suspect> {
 /// yes: .ASCII "yes"    ;should end in \x00
 /// ```
 ///
-/// Quiet if the string is indexed too, since its length may then be known.
+/// Quiet if the string is indexed too, since its length may then be known, or if those pointers are
+/// known to lead elsewhere.
 fn unterminated_by_pointer(facts: &Facts) -> Vec<Suspect> {
     let reads_to_zero = |at: &Line| at.is_trap(Trap::StringOutput) || seeks_zero(*at);
-    let mut through_pointers = facts.instructions().filter(|at| at.goes_through_pointer());
-    let Some(reader) = through_pointers.find(reads_to_zero) else {
+    let through_pointers = facts.instructions().filter(|at| at.goes_through_pointer());
+    let readers: Vec<Line> = through_pointers
+        .filter(reads_to_zero)
+        .take(MOST_READERS)
+        .collect();
+    if readers.is_empty() {
         return Vec::new();
-    };
+    }
 
     let handed_on = |global: Global| {
         let taken = global.label?.first_use_of_label(Use::Taken)?;
         if global.is_used(&[Use::ByteIndexed, Use::WordIndexed]) || !lacks_zero(global) {
             return None;
         }
+        let &reader = readers.iter().find(|&&it| may_read(it, global))?;
         let suspect = unterminated(taken, global, "this string has no zero byte to end it")?;
         Some(suspect.related(reader, "this goes on until a zero"))
     };
     facts.globals().filter_map(handed_on).collect()
+}
+
+/// Whether the pointer that `reader` follows may be the address of `string`.
+fn may_read(reader: Line, string: Global) -> bool {
+    let Some(pointer) = reader.pointer_holder() else {
+        return true;
+    };
+
+    let makers = reader.makers(pointer);
+    let takes_other_address = |maker: &Line| match Pointee::of(*maker) {
+        Some(Pointee::Global(other)) => other.extent != string.extent,
+        Some(Pointee::Local(_)) => true,
+        None => false,
+    };
+    makers.is_cut_short || !makers.lines.iter().all(takes_other_address)
 }
 
 /// A loop of the program's own looks for the zero at the end of a string that has none.

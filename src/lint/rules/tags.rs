@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::Lint;
+use super::names::is_result;
 use crate::isa::{Compute, Mode, Width};
 use crate::lint::Kind;
 use crate::lint::facts::{Access, Line, Routine};
@@ -102,8 +103,8 @@ fn tagged_places(at: Line) -> Option<Vec<TaggedPlace>> {
 /// ADDA 1,s             ;should be 1,i
 /// ```
 ///
-/// Quiet if a word is stored at that very offset, or if the result is masked, which takes one byte
-/// on purpose.
+/// Quiet if a word is stored at that very offset, by this routine or by the one that it has just
+/// called. Quiet too if the value is masked, which takes one byte on purpose.
 fn straddles_cells(routine: Routine) -> Option<Suspect> {
     let words = || {
         let accesses = routine.accesses();
@@ -116,7 +117,9 @@ fn straddles_cells(routine: Routine) -> Option<Suspect> {
 
     let is_masked = |at: Line| at.next().is_some_and(|next| next.does(Compute::And));
     let mut reads = words().filter(|it| !stored.contains(&it.position) && !is_masked(it.at));
-    let at = reads.find(|&read| starts_inside_a_word(read, &stored))?.at;
+    let at = reads
+        .find(|&read| starts_inside_a_word(read, &stored) && !is_result(read))?
+        .at;
 
     let is_number = !at.is_named() && at.mode() == Mode::Stack;
     let help = if is_number {

@@ -164,7 +164,7 @@ fn byte_read_from_word(at: Line) -> Option<Suspect> {
         || at
             .variable()
             .is_some_and(|it| it.stores().any(stores_large_word));
-    if is_large || uses_low_half(at) {
+    if is_large && !is_stepped_and_stored_back(at) || uses_low_half(at) {
         return None;
     }
 
@@ -182,6 +182,15 @@ fn byte_read_from_word(at: Line) -> Option<Suspect> {
         .only_a_hint_if(!is_small)
         .covers_symbol();
     Some(suspect)
+}
+
+/// Whether what `load` gives is added to, and then replaces the whole word.
+fn is_stepped_and_stored_back(load: Line) -> bool {
+    let sum = load.next().filter(|it| it.adds_or_subtracts());
+    let store = sum
+        .and_then(Line::next)
+        .filter(|it| it.stores() && it.width() == Width::Word);
+    store.is_some_and(|it| it.has_same_operand(load))
 }
 
 /// For an instruction that reads the high byte of a word.
