@@ -63,9 +63,9 @@ fn carries_text_on(program: &Program, usage: &Usage, object: &Object, next: &Obj
 
     // After a line of `.ASCII` that breaks off anywhere else, the zero has more likely been forgotten.
     let is_at_break = first.is(Dot::Byte) || matches!(last_byte, Some(b'\n' | b' '));
-    let is_next_line = is_at_break
-        && program.statements[next.first].head == first.head
-        && next.is_only_for_show(program);
+    let second = &program.statements[next.first];
+    let is_more_text = is_at_break && second.head == first.head || second.is(Dot::Byte);
+    let is_next_line = is_more_text && next.is_only_for_show(program);
 
     let last_line = program.statement_at(next.extent.end() - 1);
     let is_filled_in = next.is_used(usage, &[Use::ByteWritten, Use::WrittenIndexed])

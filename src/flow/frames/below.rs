@@ -20,7 +20,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, HashMap, HashSet};
 
 use super::{Access, Call, Code, Frame, Frames, position_in_caller};
-use crate::flow::{Depths, Graph};
 
 /// How many instructions before a CALL are searched for its arguments.
 const MOST_SEARCHED: usize = 64;
@@ -41,7 +40,7 @@ impl Wants {
         self.with_callees.entry(id).or_insert_with(|| {
             let mut wanted = read_first(code, frames, id);
             let body = code.routines.all[id].body.iter();
-            for call in body.filter_map(|&at| code.call(at)) {
+            for call in body.flat_map(|&at| code.calls_at(at)) {
                 let own = self.own.entry(call.callee);
                 let own = own.or_insert_with(|| read_first(code, frames, call.callee));
                 let nearest = own.iter().rev().take(MOST_HANDED);
@@ -65,7 +64,7 @@ impl Frames {
             handed.retain(|position| wanted.contains(position));
             if !handed.is_empty() {
                 self.all[call.callee].handed.extend(&handed);
-                self.handed_down.insert(call.at, handed);
+                self.handed_down.entry(call.at).or_default().extend(handed);
             }
         }
 
@@ -88,13 +87,15 @@ impl Frames {
 
         // Most routines store nothing below a return address, and need no search.
         if caller.lowest_store.is_some_and(|it| it < return_address) {
-            let way = way_to(code.graph, code.depths, call.at).into_iter();
-            for store in way.filter_map(|at| code.access(at)).filter(|it| it.writes) {
+            for OnTheWay { at, ceiling } in way_to(code, call) {
+                let Some(store) = code.access(at).filter(|it| it.writes) else {
+                    continue;
+                };
                 // An array may go all the way up.
                 let end = if store.is_indexed {
-                    return_address
+                    ceiling
                 } else {
-                    store.end().min(return_address)
+                    store.end().min(ceiling)
                 };
                 filled.extend((store.position..end).take(MOST_HANDED));
             }
@@ -116,7 +117,7 @@ fn read_first(code: Code, frames: &[Frame], id: usize) -> BTreeSet<i32> {
             None => {}
         }
 
-        if let Some(call) = code.call(at) {
+        for call in code.calls_at(at) {
             let parameters = frames[call.callee].parameters.iter().take(MOST_HANDED);
             for argument in parameters.filter(|it| !it.writes) {
                 let positions = argument.positions_in_caller(call.depth);
@@ -147,23 +148,36 @@ fn in_order_of_running(code: Code, id: usize) -> Vec<usize> {
     order
 }
 
-/// The instructions that may run shortly before a CALL.
-///
-/// The search stops at a CALL with more on the stack. What was stored before that was pushed for
-/// it, and only happens to lie where the next routine has its locals.
-fn way_to(graph: &Graph, depths: &Depths, call: usize) -> Vec<usize> {
-    let has_pushed_more = |at: usize| graph.nodes[at].is_call && depths.at(at) > depths.at(call);
+/// An instruction that may run shortly before a CALL.
+#[derive(Clone, Copy)]
+struct OnTheWay {
+    at: usize,
+    /// What it stores from this position up is no argument of that CALL.
+    ceiling: i32,
+}
 
-    let mut way = vec![call];
+/// The way may pass a CALL with more on the stack. What was stored for that one only happens to lie
+/// where the next routine has its locals, so just what lies below its return address counts.
+fn way_to(code: Code, call: Call) -> Vec<OnTheWay> {
+    let mut way = vec![OnTheWay {
+        at: call.at,
+        ceiling: position_in_caller(0, call.depth),
+    }];
     let mut searched = 0;
-    while let Some(&at) = way.get(searched) {
+    while let Some(&later) = way.get(searched) {
         searched += 1;
-        for from in graph.sources(at).take(MOST_SEARCHED) {
-            let enters_routine = graph.nodes[from].is_call && graph.nodes[from].next != Some(at);
-            let is_on_way = !enters_routine && !has_pushed_more(from);
-            if is_on_way && way.len() < MOST_SEARCHED && !way.contains(&from) {
-                way.push(from);
+        for at in code.graph.sources(later.at).take(MOST_SEARCHED) {
+            let node = &code.graph.nodes[at];
+            let enters_routine = node.is_call && node.next != Some(later.at);
+            if enters_routine || way.len() >= MOST_SEARCHED || way.iter().any(|it| it.at == at) {
+                continue;
             }
+
+            let ceiling = match code.depths.at(at) {
+                Some(depth) if node.is_call => later.ceiling.min(position_in_caller(0, depth)),
+                _ => later.ceiling,
+            };
+            way.push(OnTheWay { at, ceiling });
         }
     }
     way

@@ -26,6 +26,8 @@ use crate::isa::{Compute, Width};
 
 /// The position of the nearest parameter, just above the return address.
 pub const FIRST_PARAMETER: i32 = 2;
+/// How many routines of one CALL are looked at.
+const MOST_CALLEES: usize = 16;
 
 /// Where a routine's `position` lies among those of its caller, which has `depth` at the CALL.
 pub fn position_in_caller(position: i32, depth: i32) -> i32 {
@@ -98,19 +100,23 @@ struct Call {
 }
 
 impl Code<'_> {
-    fn call(self, at: usize) -> Option<Call> {
-        Some(Call {
-            at,
-            callee: self.routines.only_callee(self.graph, at)?,
-            caller: self.routines.owner(at)?,
-            depth: self.depths.at(at)?,
+    /// A CALL through a table is one for each of its routines. Any other instruction is none.
+    fn calls_at(self, at: usize) -> impl Iterator<Item = Call> {
+        let callees = self.routines.callees(self.graph, at).take(MOST_CALLEES);
+        callees.filter_map(move |callee| {
+            Some(Call {
+                at,
+                callee,
+                caller: self.routines.owner(at)?,
+                depth: self.depths.at(at)?,
+            })
         })
     }
 
     /// Routine by routine, so those nearer to the start of the program come first.
     fn calls(self) -> impl Iterator<Item = Call> {
         let bodies = self.routines.all.iter().flat_map(|routine| &routine.body);
-        bodies.filter_map(move |&at| self.call(at))
+        bodies.flat_map(move |&at| self.calls_at(at))
     }
 
     fn access(self, at: usize) -> Option<Access> {

@@ -217,13 +217,35 @@ fn loop_starts_too_far(at: Line) -> Option<Suspect> {
 
 /// The value of an instruction's operand, and the line that gives it.
 fn known_operand<'f>(at: Line<'f>, call: Option<Line<'f>>) -> Option<(u16, Line<'f>)> {
-    if let Some(value) = at.immediate() {
-        return Some((value, at));
+    let maker = maker_of_operand(at, call)?;
+    if !maker.doubles() {
+        return Some((constant_of(maker)?, maker));
+    }
+
+    // A length is often doubled once, to be compared with X.
+    let load = maker
+        .input()?
+        .writer
+        .filter(|it| it.does(Compute::LoadWord))?;
+    let maker = maker_of_operand(load, call.filter(|_| load.routine() == at.routine()))?;
+    Some((constant_of(maker)?.checked_mul(2)?, maker))
+}
+
+fn maker_of_operand<'f>(at: Line<'f>, call: Option<Line<'f>>) -> Option<Line<'f>> {
+    if at.immediate().is_some() {
+        return Some(at);
     }
     let maker = only_maker(at, at.operand_holder()?, call)?;
-    let is_constant =
-        maker.is(Dot::Word) || maker.does(Compute::LoadWord) && maker.immediate().is_some();
-    is_constant.then_some((maker.value(), maker))
+    let gives_its_operand = maker.is(Dot::Word) || maker.does(Compute::LoadWord);
+    (gives_its_operand || maker.doubles()).then_some(maker)
+}
+
+fn constant_of(maker: Line) -> Option<u16> {
+    if maker.is(Dot::Word) {
+        Some(maker.value())
+    } else {
+        maker.immediate()
+    }
 }
 
 fn outside(at: Line, array: Array, index: u32) -> Suspect {

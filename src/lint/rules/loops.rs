@@ -4,7 +4,7 @@ use super::Lint;
 use crate::flow::Use;
 use crate::isa::{Compute, Condition, Mode, Operation, Parts, Register};
 use crate::lint::Kind;
-use crate::lint::facts::Line;
+use crate::lint::facts::{Holder, Line};
 use crate::lint::suspect::Suspect;
 
 pub const LINTS: &[Lint] = &[Lint::Instruction(endless_loop)];
@@ -23,7 +23,7 @@ const LONGEST_SUM: usize = 4;
 /// ```
 ///
 /// Quiet for a loop with no exit or with a constant test, which is meant to go on, and for one that
-/// may end the program or return.
+/// may end the program or return, or that a known number makes leave on its first turn.
 fn endless_loop(end: Line) -> Option<Suspect> {
     let top = end.branch_target()?;
     if !top.is_just_above(end, LONGEST_LOOP) {
@@ -34,6 +34,9 @@ fn endless_loop(end: Line) -> Option<Suspect> {
     let mut first_test = None;
     for exit in body.exits()? {
         let test = body.fixed_test(exit)?;
+        if body.is_left_at_once(exit, test.at) {
+            return None;
+        }
         first_test.get_or_insert(test);
     }
     let FixedTest { at, subject } = first_test?;
@@ -108,6 +111,31 @@ impl<'f> Loop<'f> {
             }
         }
         Some(exits)
+    }
+
+    /// Whether `test` is of a number that the program has just set, and makes `exit` leave.
+    fn is_left_at_once(&self, exit: Line<'f>, test: Line<'f>) -> bool {
+        let (Operation::Branch(when), Some((left, right))) =
+            (exit.operation(), numbers_tested(test))
+        else {
+            return false;
+        };
+
+        let is_taken = match when {
+            Condition::Less => left < right,
+            Condition::LessOrEqual => left <= right,
+            Condition::Equal => left == right,
+            Condition::NotEqual => left != right,
+            Condition::GreaterOrEqual => left >= right,
+            Condition::Greater => left > right,
+            _ => return false,
+        };
+        let to = if is_taken {
+            exit.branch_target()
+        } else {
+            exit.next()
+        };
+        to.is_some_and(|to| !self.contains(to))
     }
 
     /// What sets the flags for `branch`, if that is the same on every turn.
@@ -195,6 +223,23 @@ impl<'f> Loop<'f> {
         let is_port = mode == Mode::Direct && at.target() >= at.facts.map.plain_end();
         !may_move && !is_port && !self.body().any(|line| may_write(line, at))
     }
+}
+
+/// The two numbers that a test compares, if instructions give both. A load compares with 0.
+fn numbers_tested(test: Line) -> Option<(i16, i16)> {
+    let (holder, right) = match test.operation() {
+        Operation::Compute(Compute::LoadWord, _) => (test.operand_holder()?, 0),
+        Operation::Compute(Compute::CompareWord, register) => {
+            (Holder::LowByte(register), test.immediate()?)
+        }
+        _ => return None,
+    };
+
+    let maker = test
+        .makers(holder)
+        .only_line()
+        .filter(|it| it.does(Compute::LoadWord))?;
+    Some((maker.immediate()?.cast_signed(), right.cast_signed()))
 }
 
 /// Whether `writer`, or what it calls, may change the operand of `reader`.

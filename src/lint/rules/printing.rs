@@ -61,7 +61,7 @@ fn number_as_text(at: Line) -> Option<Suspect> {
 /// STRO list,x          ;should be DECO
 /// ```
 ///
-/// Quiet if bytes are stored in the array too.
+/// Quiet if anything but numbers is stored in the array.
 fn element_as_text(at: Line) -> Option<Suspect> {
     let is_indexed = matches!(at.mode(), Mode::Indexed | Mode::StackIndexed);
     if !at.is_trap(Trap::StringOutput) || !is_indexed || !at.is_used(&[Use::WrittenIndexed]) {
@@ -69,7 +69,8 @@ fn element_as_text(at: Line) -> Option<Suspect> {
     }
 
     let stores = at.definition()?.stores_to_label()?;
-    if stores.iter().any(|it| it.width() == Width::Byte) {
+    let stores_number = |it: &Line| it.width() == Width::Word && it.stored_content().is_number();
+    if !stores.iter().all(stores_number) {
         return None;
     }
     let input = stores
