@@ -1,5 +1,6 @@
 //! Text at the edges: the encodings of files, the conversion at the ports, and safe display.
 
+mod archive;
 mod encoding;
 mod language;
 mod look_alike;
@@ -8,6 +9,7 @@ pub mod object_words;
 mod ports;
 mod visible;
 
+pub use archive::zipped;
 pub use encoding::{decode_file, ends_lines_with_cr, with_line_feeds};
 pub use language::Language;
 pub use look_alike::LookAlike;

@@ -1,11 +1,7 @@
 //! What a student hands in: the report, and a zip with the program beside it.
 
-use std::io::{self, Cursor, Write};
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::AskError;
 use super::results::load_spec;
@@ -13,7 +9,7 @@ use super::specification::file_name;
 use crate::grade::HandIn;
 use crate::protocol::settings::read_source;
 use crate::protocol::{Files, MachineOptions};
-use crate::text::Language;
+use crate::text::{Language, zipped};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -46,19 +42,10 @@ pub fn of(
     }
     members.push((format!("{stem}-report.html"), &report));
 
-    let zip = BASE64_STANDARD.encode(zipped(&members)?);
+    let zip = BASE64_STANDARD.encode(zipped(members)?);
     Ok(HandedIn {
         summary: work.summary(),
         report,
         zip,
     })
-}
-
-fn zipped(members: &[(String, &str)]) -> io::Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in members {
-        zip.start_file(name, SimpleFileOptions::default())?;
-        zip.write_all(text.as_bytes())?;
-    }
-    Ok(zip.finish()?.into_inner())
 }
