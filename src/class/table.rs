@@ -88,6 +88,15 @@ pub fn number(cell: &str) -> Option<f64> {
     number.is_finite().then_some(number)
 }
 
+/// `101` for `101.00`, which is how a spreadsheet saves an id in a column with decimals.
+pub fn without_decimal_zeros(id: &str) -> &str {
+    match id.split_once(['.', ',']) {
+        // Three zeros may be thousands.
+        Some((whole, "0" | "00")) if whole.parse::<u64>().is_ok() => whole,
+        _ => id,
+    }
+}
+
 impl Table {
     /// `is_header` tells a row with a title that the caller wants.
     pub fn read(file: SheetFile, is_header: impl Fn(&Record) -> bool) -> Result<Self, ClassError> {

@@ -37,6 +37,7 @@ mod rubric;
 mod run;
 mod sandbox;
 mod saved;
+mod sheets;
 mod system;
 mod term;
 #[cfg(unix)]

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::names::Names;
 use crate::class::Certainty;
 use crate::class::lms::Label;
-use crate::class::table::{Record, Table};
+use crate::class::table::{Record, Table, without_decimal_zeros};
 
 /// A shorter number could as well be a score as an id.
 const SHORTEST_TELLING_NUMBER: usize = 5;
@@ -89,7 +89,7 @@ pub struct Index(HashMap<String, Vec<usize>>);
 /// spreadsheet drops the zeros in front of a number.
 fn key(value: &str) -> String {
     let lower = value.trim().trim_start_matches('#').to_lowercase();
-    match lower.parse::<u64>() {
+    match without_decimal_zeros(&lower).parse::<u64>() {
         Ok(number) => number.to_string(),
         Err(_) => lower.nfc().collect(),
     }

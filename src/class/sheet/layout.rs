@@ -10,7 +10,7 @@ use super::{
 };
 use crate::class::csv_text::unguarded;
 use crate::class::error::{ClassError, SheetProblem};
-use crate::class::table::{Record, SheetFile, Table, number};
+use crate::class::table::{Record, SheetFile, Table, number, without_decimal_zeros};
 use crate::class::{Assignment, Student};
 
 /// Where each thing stands in one sheet. The teacher may have moved or deleted
@@ -172,7 +172,7 @@ impl StudentsById {
     pub fn find(&self, cell: &str) -> Option<usize> {
         let id = id_in(cell);
         // A `'` in front is how a spreadsheet's user keeps a number as text.
-        let bare = id.trim_start_matches('\'');
+        let bare = without_decimal_zeros(id.trim_start_matches('\''));
         if let Some(&index) = self.exact.get(&id).or(self.exact.get(bare)) {
             return Some(index);
         }
