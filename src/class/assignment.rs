@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::choose::{Choice, Chooser};
-use super::lms::Label;
+use super::feedback::Address;
+use super::file_pattern::FilePattern;
 use super::program_doubt::ProgramDoubt;
 use super::sheet::notes;
-use super::{Certainty, ClassError, Marks, Student, feedback, sheet};
+use super::{Certainty, ClassError, Marks, Review, Student, feedback, sheet};
 use crate::diagnostic::Source;
 use crate::grade::{self, Cause, Graded, Recording, Rejection, Spec, Worth, rounded};
 use crate::text::Language;
@@ -14,7 +17,7 @@ use crate::text::Language;
 pub struct Assignment {
     pub spec: Spec,
     /// For each part.
-    choosers: Vec<Chooser>,
+    patterns: Vec<FilePattern>,
     /// The maximum that scores are scaled to.
     pub(super) out_of: Option<f64>,
 }
@@ -25,15 +28,22 @@ pub enum Detail {
     Scores,
     /// Diffs too, and a second run of each failed case under the checks.
     Feedback,
+    /// A [`Review`] of each part too.
+    Reviews,
 }
 
-/// What is kept of one student's verdicts.
+/// What is kept of one student's verdicts. The page sends it from worker to worker.
+#[derive(Deserialize, Serialize)]
 pub struct Work {
     /// With several parts, their files with `; ` between them.
     pub file: String,
     /// Of the text of what was graded.
     pub digest: String,
-    pub(super) label: Label,
+    /// Its name before the learning system numbered it.
+    pub(super) file_before_renaming: Option<String>,
+    /// A system that numbers its files shows feedback under the name of the
+    /// file that it answers. The others want the last attempt's.
+    pub(super) address: Option<Address>,
     /// For each case and check.
     pub items: Vec<ItemScore>,
     /// For each manual mark, whether there is a program to give it for.
@@ -41,14 +51,30 @@ pub struct Work {
     pub remarks: Vec<String>,
     /// One for each program that failed.
     pub causes: Vec<Cause>,
-    /// For the student. It is empty without [`Detail::Feedback`].
+    /// For the student. It is empty with [`Detail::Scores`].
     pub account: String,
+    /// With [`Detail::Reviews`], one for each part.
+    pub reviews: Vec<Review>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct ItemScore {
+    #[serde(with = "as_bits")]
     pub points: f64,
     pub passed: bool,
+}
+
+/// A fraction that is read back from JSON may differ in its last bit, and then round otherwise.
+mod as_bits {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(points: &f64, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u64(points.to_bits())
+    }
+
+    pub fn deserialize<'d, D: Deserializer<'d>>(from: D) -> Result<f64, D::Error> {
+        u64::deserialize(from).map(f64::from_bits)
+    }
 }
 
 pub type Examined = Certainty<Work, ProgramDoubt>;
@@ -65,7 +91,7 @@ pub struct Judged<'s> {
 impl Assignment {
     pub fn new(spec: Spec, out_of: Option<f64>) -> Result<Self, ClassError> {
         let assignment = Self {
-            choosers: Chooser::for_each(spec.programs())?,
+            patterns: FilePattern::for_each(spec.programs())?,
             spec,
             out_of,
         };
@@ -125,7 +151,14 @@ impl Assignment {
 
     /// The names that `use` can take.
     pub fn files_of(&self, student: &Student) -> Vec<String> {
-        self.choosers[0].files_of(&self.parts()[0], student)
+        self.chooser(0).files_of(student)
+    }
+
+    fn chooser(&self, part: usize) -> Chooser<'_> {
+        Chooser {
+            spec: &self.parts()[part],
+            wanted: &self.patterns[part],
+        }
     }
 
     fn choose(
@@ -134,16 +167,15 @@ impl Assignment {
         student: &Student,
         marks: &Marks,
     ) -> Certainty<Choice, ProgramDoubt> {
-        let spec = &self.parts()[part];
         match self.named_under_use(part, &marks.use_file) {
-            Ok(named) => self.choosers[part].choose(spec, student, named),
+            Ok(named) => self.chooser(part).choose(student, named),
             Err(why) => Certainty::InDoubt(why),
         }
     }
 
     /// With several parts, `use` is a list such as `sum2.pep; sort: mine.pep`.
     /// A name alone is for the part whose `file` it fits.
-    fn named_under_use<'u>(
+    pub fn named_under_use<'u>(
         &self,
         part: usize,
         cell: &'u str,
@@ -163,7 +195,7 @@ impl Assignment {
                     )
                 }
                 None => (
-                    self.choosers.iter().position(|it| it.asks_for(entry)),
+                    self.patterns.iter().position(|it| it.asks_for(entry)),
                     entry,
                 ),
             };
@@ -214,16 +246,19 @@ impl Assignment {
         let choices: Vec<&Choice> = parts.iter().filter_map(|it| it.choice.as_ref()).collect();
         let files: Vec<&str> = choices.iter().map(|it| it.source.name.as_str()).collect();
         let texts: Vec<&str> = choices.iter().map(|it| it.source.text()).collect();
+        let label = &choices[0].label;
 
         let mut work = Work {
             file: files.join("; "),
             digest: grade::digest(texts.join("\0").as_bytes()),
-            label: choices[0].label.clone(),
+            file_before_renaming: label.file_before_renaming.clone(),
+            address: label.attachment.map(|_| Address::of(label)),
             items: Vec::new(),
             can_be_marked: Vec::new(),
             remarks: Vec::new(),
             causes: Vec::new(),
             account: String::new(),
+            reviews: Vec::new(),
         };
         for part in parts {
             work.add(part, detail);
@@ -244,8 +279,11 @@ impl Work {
             .extend(spec.manuals.iter().map(|_| part.choice.is_some()));
         self.remarks
             .extend(part.remarks().iter().map(|it| spec.in_part(it)));
-        if detail == Detail::Feedback {
+        if detail != Detail::Scores {
             self.account += &feedback::account(spec, graded);
+        }
+        if detail == Detail::Reviews {
+            self.reviews.push(Review::of(spec, graded));
         }
 
         self.causes.extend(part.cause.map(|cause| Cause {
@@ -258,8 +296,8 @@ impl Work {
 impl<'s> Judged<'s> {
     fn of(spec: &'s Spec, choice: Choice, detail: Detail) -> Result<Self, ProgramDoubt> {
         let recording = Recording {
-            contrasts: detail == Detail::Feedback,
-            findings: detail == Detail::Feedback,
+            contrasts: detail != Detail::Scores,
+            findings: detail != Detail::Scores,
             coverage: false,
         };
         let (graded, cause) = grade::grade_with_cause(spec, &choice.source, recording);
@@ -284,6 +322,7 @@ impl<'s> Judged<'s> {
             graded: Graded::rejected("", Rejection::because(&why)),
             cause: Some(Cause {
                 kind: notes::NOT_HANDED_IN.into(),
+                digest: String::new(),
                 example: String::new(),
             }),
         }

@@ -18,17 +18,19 @@ pub struct Group {
 
 /// The largest first. A student is in one group for each program that failed.
 pub fn groups(results: &Results) -> Vec<Group> {
-    let mut by_cause: BTreeMap<&str, Group> = BTreeMap::new();
+    let mut by_cause: BTreeMap<[&str; 2], Group> = BTreeMap::new();
     for (place, row) in results.rows.iter().enumerate() {
         for cause in row.work().iter().flat_map(|work| &work.causes) {
-            let group = by_cause.entry(&cause.kind).or_insert_with(|| {
-                let example = format!("{}: {}", row.student.title(), cause.example);
-                Group {
-                    cause: visible_line(&cause.kind),
-                    students: Vec::new(),
-                    example: visible_line(example.trim_end_matches(": ")),
-                }
-            });
+            let group = by_cause
+                .entry([&cause.kind, &cause.digest])
+                .or_insert_with(|| {
+                    let example = format!("{}: {}", row.student.title(), cause.example);
+                    Group {
+                        cause: visible_line(&cause.kind),
+                        students: Vec::new(),
+                        example: visible_line(example.trim_end_matches(": ")),
+                    }
+                });
             group.students.push(place);
         }
     }

@@ -1,17 +1,16 @@
 //! A report for each student, named so that the learning system takes it back.
 
 use std::collections::HashSet;
-use std::io::{self, Cursor, Write};
+use std::io;
 
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use serde::{Deserialize, Serialize};
 
 use super::lms::Label;
 use super::results::Row;
 use super::similar::readable;
 use super::{Assignment, Certainty, Results, comments};
 use crate::grade::{Graded, Spec, Visibility, rounded};
-use crate::text::{visible, visible_line};
+use crate::text::{self, visible, visible_line};
 
 /// In bytes. File systems allow 255 for a whole name.
 const LONGEST_PREFIX: usize = 220;
@@ -27,44 +26,44 @@ pub struct Letter {
     pub must_go_by_hand: bool,
 }
 
+/// How a letter must be named for the learning system to take it.
+#[derive(Clone, Deserialize, Serialize)]
+pub(super) struct Address {
+    prefix: String,
+    takes_feedback: bool,
+}
+
+impl Address {
+    pub fn of(label: &Label) -> Self {
+        Self {
+            prefix: label.feedback_prefix.clone(),
+            takes_feedback: label.takes_feedback,
+        }
+    }
+}
+
 pub fn letters(results: &Results) -> Vec<Letter> {
     let mut taken = HashSet::new();
     let mut letters = Vec::new();
     for row in &results.rows {
-        let label = label_to_answer(row);
+        let of_program = row.work().and_then(|work| work.address.clone());
+        let address = of_program.unwrap_or_else(|| Address::of(&row.student.label));
         letters.push(Letter {
-            file_name: free_name(&label.feedback_prefix, &mut taken),
+            file_name: free_name(&address.prefix, &mut taken),
             text: visible(&(text_of(results.assignment, row) + &comment(results.assignment, row))),
-            must_go_by_hand: !label.takes_feedback,
+            must_go_by_hand: !address.takes_feedback,
         });
     }
     letters
 }
 
-/// The same letters give the same bytes: the zip holds no dates.
 pub fn zipped(letters: &[Letter]) -> io::Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    // Otherwise each member would record the system that the zip was made on.
-    let options = SimpleFileOptions::default().system(zip::System::Unix);
-    for letter in letters {
-        zip.start_file(&letter.file_name, options)?;
-        zip.write_all(letter.text.as_bytes())?;
-    }
-    Ok(zip.finish()?.into_inner())
+    text::zipped(letters.iter().map(|it| (&it.file_name, &it.text)))
 }
 
 /// Whether `letters` could have given a file this name.
 pub fn is_letters_name(name: &str) -> bool {
     name.contains("feedback") && name.ends_with(".txt")
-}
-
-/// A system that numbers its files shows feedback under the name of the file
-/// that it answers. The others want the last attempt's prefix.
-fn label_to_answer<'r>(row: &'r Row) -> &'r Label {
-    match row.work() {
-        Some(work) if work.label.attachment.is_some() => &work.label,
-        _ => &row.student.label,
-    }
 }
 
 fn free_name(prefix: &str, taken: &mut HashSet<String>) -> String {

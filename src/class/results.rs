@@ -104,6 +104,13 @@ impl Row<'_> {
         visible_line(&all.join(notes::SEPARATOR))
     }
 
+    /// What the sheet that the marks came from has, and the record will not.
+    pub fn notes_on_sheet(&self) -> Vec<String> {
+        let note = self.note();
+        let on_sheet = notes::split(&note).filter(|it| it.starts_with(notes::OF_MARKS_SHEET));
+        on_sheet.map(String::from).collect()
+    }
+
     fn missing_marks(&self, work: &Work) -> Option<String> {
         let mut missing = Vec::new();
         for (index, manual) in self.assignment.manuals().enumerate() {

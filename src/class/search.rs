@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::choose::Chooser;
+use super::file_pattern::{FilePattern, Wish};
 use super::lms::{Label, Role};
 use super::program_doubt::ProgramDoubt;
 use super::roster::Upload;
@@ -47,14 +47,6 @@ pub enum Contents {
     Known(Likelihood),
 }
 
-/// What the specification's `file` makes of a name.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Wish {
-    AskedFor,
-    ForAnotherPart,
-    Unasked,
-}
-
 /// Whether a file holds the student's real work.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Likelihood {
@@ -65,7 +57,7 @@ pub enum Likelihood {
 
 pub struct Search<'s> {
     spec: &'s Spec,
-    chooser: &'s Chooser,
+    wanted: &'s FilePattern,
     /// The file that the teacher named under `use`. No other is a candidate.
     named: Option<&'s str>,
     bytes_read: u64,
@@ -157,12 +149,12 @@ impl<'s> Search<'s> {
     pub fn of(
         attempt: &[Upload],
         spec: &'s Spec,
-        chooser: &'s Chooser,
+        wanted: &'s FilePattern,
         named: Option<&'s str>,
     ) -> Result<Self, ProgramDoubt> {
         let mut search = Self {
             spec,
-            chooser,
+            wanted,
             named,
             bytes_read: 0,
             candidates: Vec::new(),
@@ -196,7 +188,7 @@ impl<'s> Search<'s> {
                 let first_name = label.file_before_renaming.as_deref().unwrap_or(name);
                 // A file that is named after its student cannot have the name that is asked for.
                 let is_only_program = upload.own_path.is_empty() && self.spec.part.is_none();
-                let wish = match self.chooser.wish_for(&[name, first_name]) {
+                let wish = match self.wanted.wish_for(&[name, first_name]) {
                     _ if is_only_program => Wish::AskedFor,
                     wish => wish,
                 };
@@ -225,7 +217,7 @@ impl<'s> Search<'s> {
                     self.pass_over(format!("{name} (a zip in a zip)"), Likelihood::Likely);
                 }
                 EntryKind::File(_) => {
-                    self.consider(&name, &file, label, self.chooser.wish_for(&[file.path()]))?;
+                    self.consider(&name, &file, label, self.wanted.wish_for(&[file.path()]))?;
                 }
                 _ => self.pass_over(format!("{name} (a link)"), Likelihood::Possible),
             }

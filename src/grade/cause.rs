@@ -11,22 +11,25 @@ use crate::check::Attention;
 use crate::diagnostic::Diagnostic;
 use crate::text::{excerpt, latin1_to_string, quote_bytes};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub struct Cause {
     /// What the students have in common.
     pub kind: String,
+    /// Of the whole output, where `kind` shows only a line of it.
+    pub digest: String,
     /// How it showed in this one's program.
     pub example: String,
 }
 
 impl Cause {
-    pub(super) fn of_rejection(rejection: &Rejection) -> Self {
+    fn of_rejection(rejection: &Rejection) -> Self {
         let kind = match rejection.details.shown.first() {
             Some(error) => format!("does not assemble: {}", error.message),
             None => rejection.reason.clone(),
         };
         Self {
             kind,
+            digest: String::new(),
             example: rejection
                 .details
                 .shown
@@ -36,7 +39,8 @@ impl Cause {
         }
     }
 
-    /// By the first failure. `subjects` has one for each case, or one for all.
+    /// By the first failure. `subjects` has one for each case, or one for all,
+    /// or none if there is no run to look into.
     /// `has_findings` tells that the failed runs were watched already.
     pub(super) fn of(
         spec: &Spec,
@@ -44,10 +48,14 @@ impl Cause {
         subjects: &mut [Subject],
         has_findings: bool,
     ) -> Option<Self> {
+        if let Some(rejection) = &graded.rejection {
+            return Some(Self::of_rejection(rejection));
+        }
+
         let mut items = graded.items(spec).enumerate();
         let (index, item) = items.find(|(_, it)| !it.passed() && !it.worth.bonus)?;
         let failure = item.failure()?;
-        let Some(case) = item.case else {
+        let Some(case) = item.case.filter(|_| !subjects.is_empty()) else {
             return Some(Self::of_flaw(item, failure.flaws.first()?));
         };
 
@@ -74,6 +82,7 @@ impl Cause {
     fn of_finding(finding: &Diagnostic) -> Self {
         Self {
             kind: format!("the mistake {}", finding.code),
+            digest: String::new(),
             example: finding.summary(),
         }
     }
@@ -88,6 +97,7 @@ impl Cause {
         };
         Self {
             kind,
+            digest: String::new(),
             example: item.reason(),
         }
     }
@@ -98,22 +108,49 @@ impl Cause {
         if let Some(leniency) = Leniency::least_that_passes(case, trial, outcome) {
             return Self {
                 kind: format!("the output would pass with {}", leniency.keys(case)),
+                digest: String::new(),
                 example: format!("prints {printed} in `{name}`"),
             };
         }
 
-        // Outputs that start alike are told apart by a digest of the whole.
-        let is_cut = printed.ends_with("...");
-        let rest = if is_cut {
-            format!(" ({})", super::digest(&outcome.output))
-        } else {
-            String::new()
+        if !printed.ends_with("...") {
+            return Self {
+                kind: format!("prints {printed} in `{name}`"),
+                digest: String::new(),
+                example: String::new(),
+            };
+        }
+
+        // The start of a long output is often right, and so says nothing.
+        let lines: Vec<&[u8]> = outcome.output.split(|&byte| byte == b'\n').collect();
+        let kind = match first_differing_line(case, trial, &lines) {
+            Some(index) => {
+                let line = excerpt(&quote_bytes(lines[index], '"'));
+                format!("prints {line} as line {} in `{name}`", index + 1)
+            }
+            None => format!("prints {printed} in `{name}`"),
         };
         Self {
-            kind: format!("prints {printed}{rest} in `{name}`"),
+            kind,
+            digest: super::digest(&outcome.output),
             example: String::new(),
         }
     }
+}
+
+/// Nothing where the answer cannot be compared a line at a time, or the output only ends too soon.
+fn first_differing_line(case: &Case, trial: &Trial, lines: &[&[u8]]) -> Option<usize> {
+    let by_lines = [Matching::Exact, Matching::Words, Matching::Numbers];
+    if !by_lines.contains(&case.style.matching) {
+        return None;
+    }
+
+    let mut expected = trial.outputs.first()?.expected().lines();
+    let differing = lines.iter().position(|line| {
+        let matcher = Matcher::new(case.style, expected.next().unwrap_or_default());
+        !matcher.is_ok_and(|it| it.accepts(&latin1_to_string(line)))
+    });
+    differing.filter(|&index| !lines[index].is_empty())
 }
 
 /// What a case could overlook, beyond what it does.

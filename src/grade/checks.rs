@@ -72,7 +72,7 @@ impl<'j> Judge<'j> {
             Rule::Forbids(pattern) => self.forbidden_instruction(pattern, conduct),
             Rule::Clean => conduct.finding.clone(),
             Rule::Lint => self.first_warning(),
-            Rule::Hanoi(rule) => self.hanoi_failure(rule),
+            Rule::Hanoi(rule) => self.hanoi_breach(rule),
         }
     }
 
@@ -154,11 +154,20 @@ impl<'j> Judge<'j> {
             .find(|it| it.severity != Severity::Hint)
     }
 
-    fn hanoi_failure(&self, rule: &HanoiRule) -> Option<Diagnostic> {
+    /// The input on which `rule` is broken, if it tries inputs of its own.
+    pub fn failed_input(&self, rule: &Rule) -> Option<String> {
+        let failure = self.hanoi_failure(&rule.as_hanoi()?)?;
+        Some(failure.answers.typed().join("\n") + "\n")
+    }
+
+    fn hanoi_failure(&self, rule: &HanoiRule) -> Option<&Failure> {
         let judge_all = || hanoi::first_failures(self.image, &self.hanoi_rules);
         let index = self.hanoi_rules.iter().position(|it| it == rule)?;
-        let failure = self.hanoi_failures.get_or_init(judge_all)[index].as_ref()?;
+        self.hanoi_failures.get_or_init(judge_all)[index].as_ref()
+    }
 
+    fn hanoi_breach(&self, rule: &HanoiRule) -> Option<Diagnostic> {
+        let failure = self.hanoi_failure(rule)?;
         let privacy = Privacy {
             image: self.image,
             is_system: self.is_system,

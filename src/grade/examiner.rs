@@ -77,6 +77,7 @@ impl<'e> Examiner<'e> {
                 passed += 1;
             } else if failure.is_none() {
                 failure = Some(Failure {
+                    check_input: None,
                     trial: index,
                     flaws,
                     finding: self.finding(subject, case, trial, &outcome),
@@ -119,6 +120,10 @@ impl<'e> Examiner<'e> {
             share: 0.0,
             failure: Some(Failure {
                 trial: 0,
+                check_input: check
+                    .rules
+                    .iter()
+                    .find_map(|it| self.judge.failed_input(it)),
                 flaws,
                 finding: None,
             }),

@@ -92,6 +92,7 @@ fn verdict(flaws: Vec<Diagnostic>) -> Verdict {
     }
     let failure = Failure {
         trial: 0,
+        check_input: None,
         flaws: flaws.into_iter().map(Flaw::Diagnosed).collect(),
         finding: None,
     };

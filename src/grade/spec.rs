@@ -181,6 +181,11 @@ impl Spec {
         }
     }
 
+    /// The bus that a specification for microcode asks for, if it does.
+    pub fn bus(&self) -> Option<crate::micro::Bus> {
+        self.microcode.as_ref()?.bus
+    }
+
     /// The specification of each program: its parts, or else itself.
     pub fn programs(&self) -> &[Spec] {
         if self.parts.is_empty() {

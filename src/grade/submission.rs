@@ -38,7 +38,7 @@ struct Prepared {
 
 struct Judgement {
     graded: Graded,
-    /// They can be run again without being assembled again.
+    /// They can be run again without being assembled again. Microcode has none.
     subjects: Vec<Subject>,
 }
 
@@ -66,13 +66,7 @@ impl From<LoadError> for Rejection {
 }
 
 pub fn grade(spec: &Spec, source: &Arc<Source>, recording: Recording) -> Graded {
-    if let Some(microcode) = &spec.microcode {
-        return microcode.grade(spec, source);
-    }
-    match prepare(spec, source) {
-        Ok(prepared) => judge(spec, &source.name, prepared, recording).graded,
-        Err(rejection) => Graded::rejected(&source.name, rejection),
-    }
+    judgement(spec, source, recording).graded
 }
 
 /// The same, and the cause of its first failure, which may take one more run.
@@ -81,26 +75,25 @@ pub fn grade_with_cause(
     source: &Arc<Source>,
     recording: Recording,
 ) -> (Graded, Option<Cause>) {
-    // Microcode has no run to look into, so only a rejection gives a cause.
-    if let Some(microcode) = &spec.microcode {
-        let graded = microcode.grade(spec, source);
-        let cause = graded.rejection.as_ref().map(Cause::of_rejection);
-        return (graded, cause);
-    }
+    let Judgement {
+        graded,
+        mut subjects,
+    } = judgement(spec, source, recording);
+    let cause = Cause::of(spec, &graded, &mut subjects, recording.findings);
+    (graded, cause)
+}
 
+fn judgement(spec: &Spec, source: &Arc<Source>, recording: Recording) -> Judgement {
+    let without_subjects = |graded| Judgement {
+        graded,
+        subjects: Vec::new(),
+    };
+    if let Some(microcode) = &spec.microcode {
+        return without_subjects(microcode.grade(spec, source));
+    }
     match prepare(spec, source) {
-        Ok(prepared) => {
-            let Judgement {
-                graded,
-                mut subjects,
-            } = judge(spec, &source.name, prepared, recording);
-            let cause = Cause::of(spec, &graded, &mut subjects, recording.findings);
-            (graded, cause)
-        }
-        Err(rejection) => {
-            let cause = Cause::of_rejection(&rejection);
-            (Graded::rejected(&source.name, rejection), Some(cause))
-        }
+        Ok(prepared) => judge(spec, &source.name, prepared, recording),
+        Err(rejection) => without_subjects(Graded::rejected(&source.name, rejection)),
     }
 }
 

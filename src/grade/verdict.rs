@@ -54,6 +54,8 @@ pub struct Verdict {
 /// The first trial that failed.
 pub struct Failure {
     pub trial: usize,
+    /// The input that a check failed on, if it has inputs of its own.
+    pub check_input: Option<String>,
     pub flaws: Vec<Flaw>,
     /// What the checks saw first, if that was looked for and is not already a flaw.
     pub finding: Option<Diagnostic>,

@@ -120,7 +120,27 @@ fn a_class_is_graded_on_the_files_of_the_language_that_is_asked_for() {
 
     let [ann, bo] = scores(SPEC);
     assert!(ann.contains("6/6") && bo.contains("2/6"), "{ann}\n{bo}");
+    sandbox.run("grade t.toml class").shows("1 fails `carry`");
     sandbox.run("test t.toml class").exits(0).shows("6/6");
     let [ann, bo] = scores("[[case]]\noutput = '7'");
     assert!(ann.contains("1/1") && bo.contains("0/1"), "{ann}\n{bo}");
+}
+
+#[test]
+fn of_several_parts_only_the_microcode_is_left_out_of_the_comparison() {
+    let sandbox = Sandbox::new();
+    sandbox.write("class/ann/add.pepcpu", format!("{LOW}\n{HIGH}\n"));
+    sandbox.program("class/ann/seven.pep", "DECO 7,i / STOP");
+    sandbox.write("add.toml", format!("file = 'add.pepcpu'\n{SPEC}"));
+    sandbox.write("seven.toml", "file = 'seven.pep'\n[[case]]\noutput = '7'");
+    sandbox.write("both.toml", "parts = ['add.toml', 'seven.toml']");
+
+    sandbox
+        .run("grade both.toml class --similar pairs.csv")
+        .exits(0)
+        .shows("add: microcode is not compared\nseven: the programs are too small");
+    sandbox
+        .run("grade add.toml class --similar pairs.csv")
+        .exits(2)
+        .says("does not compare microcode");
 }

@@ -30,6 +30,24 @@ fn those_who_failed_are_grouped_by_cause_with_the_largest_first() {
 }
 
 #[test]
+fn a_long_output_is_known_by_its_first_line_that_differs() {
+    let opening = "Here is a line that is right, and too long to be shown whole";
+    let printing =
+        |end: &str| format!("STRO t,d\nSTOP\nt: .ASCII \"{opening}\\n{end}\\x00\"\n.END\n");
+    let sandbox = class(&[
+        ("al.pep", printing("Total 9\\nBye")),
+        ("bo.pep", printing("Total 9\\nBye")),
+        ("cy.pep", printing("Total 9\\nHello")),
+    ]);
+    let case = format!("[[case]]\nname = 'sum'\noutput = \"{opening}\\nTotal 8\\nBye\"");
+    sandbox.write("s.toml", case);
+
+    sandbox
+        .run("grade s.toml c.zip")
+        .shows("  2 prints \"Total 9\" as line 2 in `sum`\n      such as al\n  1 prints");
+}
+
+#[test]
 fn a_near_miss_is_told_which_key_would_pass_it() {
     let program = |prompt: &str, words: &str| {
         format!(

@@ -35,6 +35,20 @@ deskTest(
 	},
 );
 
+deskTest("a mark outlives a crash of its tab", async (teacher) => {
+	await teacher.read("101");
+	await teacher.type("3");
+	await teacher.page.keyboard.type("1");
+
+	const { page } = teacher;
+	const crashed = page.waitForEvent("crash");
+	const tools = await page.context().newCDPSession(page);
+	// The tab is gone before it can answer.
+	tools.send("Page.crash").catch(() => {});
+	await crashed;
+	await (await teacher.inAnotherTab()).hasScore("101", "8");
+});
+
 deskTest(
 	"two tabs follow each other, and forgetting ends the class in both",
 	async (teacher) => {
@@ -114,6 +128,10 @@ deskTest(
 			"streak.toml": SPECIFICATION.replace("Style", "Layout"),
 		});
 		await teacher.sees("The specification has no Style");
+		assert.match(
+			(await teacher.fetch("Sheet of marks")).toString(),
+			/,digest,Style\n101,.*,3\n/,
+		);
 		await teacher.press("Use them for Layout");
 		await teacher.hasScore("101", "8");
 	},
@@ -184,11 +202,40 @@ deskTest(
 );
 
 deskTest(
+	"a sheet's own columns keep their order, and what is not used of it is named",
+	async (teacher) => {
+		const sheet = `student,score,Style,Comments,override,Week,Lab,Week,Extra
+101,,3,1,,,B,2,1
+102,9,0,0,,7,A,,
+`;
+		await teacher.add({ "marks.csv": sheet });
+		await teacher.sees(
+			"102 (birchbo): the marks sheet's score is not used",
+			teacher.alert,
+		);
+		await teacher.page.reload();
+		assert.match(
+			(await teacher.fetch("Sheet of marks")).toString(),
+			/,digest,Week,Lab,Week,Extra\n101,.*,,B,2,1\n102,.*,7,A,,\n/,
+		);
+
+		await teacher.add({
+			"streak.toml": `${SPECIFICATION}[[manual]]\nname = "Extra"\npoints = 1\n`,
+		});
+		await teacher.hasScore("101", "9");
+		assert.match(
+			(await teacher.fetch("Sheet of marks")).toString(),
+			/,Comments,Extra,note,.*,digest,Week,Lab,Week\n/,
+		);
+	},
+);
+
+deskTest(
 	"version 1 of the stored marks opens, and a newer one is never written over",
 	async (teacher) => {
 		const [settingsKey = ""] = await storedKeys(teacher);
 		const keyOf = (id: string) => settingsKey.replace(/class$/, `marks.${id}`);
-		const first = fixture("web/tests/desk/marks-1.json");
+		const first = fixture("web/tests/released/desk-marks-1.json");
 		const newer = first.replace(/"version": ?1/, '"version": 99');
 		const entries = [
 			[keyOf("101"), first],

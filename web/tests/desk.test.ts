@@ -160,6 +160,21 @@ deskTest(
 	},
 );
 
+deskTest("marks go into no link", async (teacher) => {
+	async function linkFromTheEditor(): Promise<string> {
+		await teacher.press("Back to the editor", "Share");
+		const link = await teacher.link();
+		await teacher.page.keyboard.press("Escape");
+		return link;
+	}
+
+	const before = await linkFromTheEditor();
+	await teacher.enterDesk();
+	await teacher.mark("101", "3", "1");
+	await teacher.hasScore("101", "8");
+	assert.equal(await linkFromTheEditor(), before);
+});
+
 deskTest(
 	"a student's words stay text, and names can be hidden",
 	async (teacher) => {

@@ -202,7 +202,7 @@ impl MarksSheet {
             };
 
             compared += 1;
-            let is_uploaded_again = work.label.file_before_renaming.as_ref() == Some(marked);
+            let is_uploaded_again = work.file_before_renaming.as_ref() == Some(marked);
             let is_explained = is_uploaded_again
                 || row.student.has_resubmitted
                 || !row.marks.use_file.is_empty()

@@ -28,6 +28,8 @@ const FEWEST_PARTNERS: usize = 6;
 
 pub enum Likeness {
     TooSmall,
+    /// It has no instructions to compare.
+    Microcode,
     /// Most alike first.
     Pairs(Vec<Pair>),
 }

@@ -10,7 +10,7 @@ const TITLES: [&str; 5] = ["student", "other", "share", "lines", "other_lines"];
 impl Likeness {
     pub fn pairs(&self) -> &[Pair] {
         match self {
-            Self::TooSmall => &[],
+            Self::TooSmall | Self::Microcode => &[],
             Self::Pairs(pairs) => pairs,
         }
     }
@@ -22,6 +22,7 @@ impl Likeness {
                 "the programs are too small to tell: people who work apart would write much the same"
                     .into()
             }
+            Self::Microcode => "microcode is not compared".into(),
             Self::Pairs(pairs) if pairs.is_empty() => "no two programs look alike".into(),
             Self::Pairs(pairs) => format!(
                 "found {} of programs that look alike; only reading them can tell why",

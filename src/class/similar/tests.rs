@@ -36,7 +36,7 @@ fn outlines(texts: &[String], starter: &Starter) -> Vec<Outline> {
 fn listed(likeness: Likeness) -> Vec<Pair> {
     match likeness {
         Likeness::Pairs(pairs) => pairs,
-        Likeness::TooSmall => panic!("the task is taken to be too small"),
+        other => panic!("{}", other.summary()),
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::num::NonZeroUsize;
 
-use crate::class::similar::{self, Outliner};
+use crate::class::similar::{self, Likeness, Outliner};
 use crate::class::{Assignment, Marks, Results, Student};
 use crate::cli::marking::on_every_core;
 use crate::cli::{Failure, Outcome};
+use crate::grade::Spec;
 use crate::text::Language;
 
 pub struct Alike {
@@ -21,21 +22,26 @@ pub fn find(
     jobs: Option<NonZeroUsize>,
 ) -> Outcome<Alike> {
     let assignment: &Assignment = results.assignment;
+    let is_microcode = |spec: &Spec| spec.language() == Language::Microcode;
+    if assignment.parts().iter().all(is_microcode) {
+        return Err(Failure::usage("--similar does not compare microcode"));
+    }
     let no_marks = Marks::blank(assignment);
 
     let mut starts = Vec::new();
     let mut found = Vec::new();
     for (part, spec) in assignment.parts().iter().enumerate() {
-        if spec.language() == Language::Microcode {
-            return Err(Failure::usage("--similar does not compare microcode"));
+        starts.push(spec.in_part(""));
+        if is_microcode(spec) {
+            found.push(Likeness::Microcode);
+            continue;
         }
+
         let outliner = Outliner::new(spec, spec.starter.as_ref());
         let outline =
             |student, marks| outliner.outline(assignment.program_of(part, student, marks).as_ref());
         let ours = on_every_core(&results.rows, jobs, |row| outline(row.student, row.marks))?;
         let theirs = on_every_core(&Vec::from_iter(earlier), jobs, |it| outline(it, &no_marks))?;
-
-        starts.push(spec.in_part(""));
         found.push(similar::compare(&ours, &theirs));
     }
 

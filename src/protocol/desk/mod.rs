@@ -3,15 +3,19 @@
 //! A desk serves one class under one specification. The host stores the files,
 //! asks `open`, gives the marks that it has kept with `mark`, and asks `examine`
 //! until all are graded. For other files it starts another desk, so a refusal
-//! never harms the one that is in use.
+//! never harms the one that is in use. Further desks, on other cores, may `help`.
 
 mod error;
 mod overview;
+mod own_columns;
 mod pairs;
 mod products;
 mod session;
 mod typed;
 mod work;
+
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +47,15 @@ pub enum DeskRequest {
     /// Grades up to this many more students, and tells how many are left.
     Examine {
         count: usize,
+    },
+    /// Grades these students for another desk, which has the same files and marks.
+    Help {
+        first: usize,
+        count: usize,
+    },
+    /// Takes what another desk's `help` gave, so that `examine` need not grade those again.
+    TakeHelp {
+        help: String,
     },
     Overview,
     Row {
@@ -78,12 +91,14 @@ pub enum DeskReply {
     Open(session::Rubric),
     Mark(()),
     Examine(usize),
+    Help(String),
+    TakeHelp(()),
     Overview(overview::Overview),
     Row(overview::StudentRow),
     Work(work::StudentWork),
     Pairs(pairs::AlikePairs),
     Pair(pairs::PairView),
-    ReadSheet(Vec<typed::Typed>),
+    ReadSheet(typed::TypedSheet),
     Changes(Vec<String>),
     Write(products::Written),
     Refusal(Refusal),
@@ -127,6 +142,8 @@ impl Desk {
                 DeskReply::Mark(())
             }
             DeskRequest::Examine { count } => DeskReply::Examine(session?.examine(count)),
+            DeskRequest::Help { first, count } => DeskReply::Help(session?.help(first, count)?),
+            DeskRequest::TakeHelp { help } => DeskReply::TakeHelp(session?.take_help(&help)?),
 
             DeskRequest::Overview => DeskReply::Overview(session?.overview()?),
             DeskRequest::Row { student } => DeskReply::Row(session?.row(student)?),

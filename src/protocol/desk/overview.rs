@@ -29,6 +29,8 @@ pub struct StudentRow {
     tested: Option<f64>,
     /// For each case and check. Empty if nothing could be graded.
     passed: Vec<bool>,
+    /// For each manual mark, whether there is a program to give it for.
+    can_be_marked: Vec<bool>,
     note: String,
     /// Of the program that was graded.
     digest: String,
@@ -81,6 +83,10 @@ impl Session {
                 .work()
                 .map(|_| rounded(items.clone().map(|it| it.points).sum())),
             passed: items.map(|it| it.passed).collect(),
+            can_be_marked: row
+                .work()
+                .map(|it| it.can_be_marked.clone())
+                .unwrap_or_default(),
             note: row.note(),
             digest: row.work().map(|it| it.digest.clone()).unwrap_or_default(),
             faults: self.faults[place].clone(),

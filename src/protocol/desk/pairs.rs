@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::work::Listing;
 use super::{DeskError, Session};
-use crate::class::similar::{self, MatchingPart, Other, Outliner, Pair};
+use crate::class::similar::{self, Likeness, MatchingPart, Other, Outliner, Pair};
 use crate::class::{Marks, Student};
+use crate::text::Language;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -56,6 +57,11 @@ impl Session {
             .enumerate()
             .skip(self.likenesses.len())
         {
+            if spec.language() == Language::Microcode {
+                self.likenesses.push(Likeness::Microcode);
+                continue;
+            }
+
             let outliner = Outliner::new(spec, spec.starter.as_ref());
             let outline = |student: &Student, marks: &Marks| {
                 outliner.outline(assignment.program_of(part, student, marks).as_ref())

@@ -12,7 +12,10 @@ use crate::protocol::Files;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "is", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Product {
-    Sheet,
+    Sheet {
+        /// As `readSheet` gave them.
+        own_columns: Vec<String>,
+    },
     Feedback,
     Similar,
     Gradebook {
@@ -58,9 +61,13 @@ pub fn identify(file: SheetFile) -> Result<TableKind, DeskError> {
 
 impl Session {
     pub fn write(&mut self, files: &Files, product: Product) -> Result<Written, DeskError> {
+        if !matches!(product, Product::Similar) {
+            self.refuse_faults()?;
+        }
+
         let (bytes, report) = match product {
             Product::Similar => (self.sheet_of_pairs(), String::new()),
-            Product::Sheet => (sheet::write(&self.settled_results()?), String::new()),
+            Product::Sheet { own_columns } => (self.sheet(&own_columns)?, String::new()),
             Product::Feedback => self.feedback()?,
             Product::Gradebook {
                 file,
@@ -82,11 +89,12 @@ impl Session {
     }
 
     pub fn changes_from(&self, earlier: SheetFile) -> Result<Vec<String>, DeskError> {
-        Ok(sheet::changes_from(earlier, &self.results()?)?)
+        let marks = self.marks_with_own_columns(&[]);
+        Ok(sheet::changes_from(earlier, &self.results_with(&marks)?)?)
     }
 
     /// A file that left out a mistyped cell would look whole, and be wrong.
-    fn settled_results(&self) -> Result<crate::class::Results<'_>, DeskError> {
+    fn refuse_faults(&self) -> Result<(), DeskError> {
         for (student, faults) in self.students.iter().zip(&self.faults) {
             if let Some(fault) = faults.first() {
                 return Err(DeskError::Mistyped {
@@ -95,11 +103,16 @@ impl Session {
                 });
             }
         }
-        self.results()
+        Ok(())
+    }
+
+    fn sheet(&self, own_columns: &[String]) -> Result<Vec<u8>, DeskError> {
+        let marks = self.marks_with_own_columns(own_columns);
+        Ok(sheet::write(&self.results_with(&marks)?))
     }
 
     fn feedback(&self) -> Result<(Vec<u8>, String), DeskError> {
-        let letters = feedback::letters(&self.settled_results()?);
+        let letters = feedback::letters(&self.results()?);
         let mut report = String::new();
         for letter in letters.iter().filter(|it| it.must_go_by_hand) {
             let name = &letter.file_name;
@@ -116,7 +129,7 @@ impl Session {
         existing: Existing,
     ) -> Result<(Vec<u8>, String), DeskError> {
         let gradebook = Gradebook::read(export, column, &self.assignment, &self.students)?;
-        let filled = gradebook.fill(&self.settled_results()?, existing)?;
+        let filled = gradebook.fill(&self.results()?, existing)?;
         let warning = gradebook.warning.iter().map(|it| format!("{it}\n"));
         Ok((filled.bytes, warning.chain([filled.report]).collect()))
     }

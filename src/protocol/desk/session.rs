@@ -1,16 +1,18 @@
 //! One class under one specification, and how far its grading has come.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::typed::CellFault;
+use super::typed::{CellFault, Cells};
 use super::{DeskError, base_name};
 use crate::class::similar::Likeness;
 use crate::class::{
-    self, Assignment, Detail, Examined, Marks, Results, Store, Student, resubmission, roster,
+    self, Assignment, Certainty, Detail, Examined, Marks, Results, Store, Student, Work,
+    resubmission, roster,
 };
 use crate::grade::{self, Worth};
 use crate::image::Setup;
@@ -45,8 +47,8 @@ pub struct Rubric {
     maximum: f64,
     /// What the cases and checks alone are out of.
     testable: f64,
-    /// How many programs a student hands in.
-    parts: usize,
+    /// The name of each program that a student hands in, if there are several.
+    parts: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -63,7 +65,11 @@ pub struct Session {
     pub(super) earlier: Vec<Student>,
     /// For as many students as have been graded.
     pub(super) examined: Vec<Examined>,
+    /// What other desks have graded, by the student's place.
+    helped: HashMap<usize, Work>,
     /// For each student.
+    pub(super) typed: Vec<Cells>,
+    /// For each student, what counts of that.
     pub(super) marks: Vec<Marks>,
     /// For each student, what was typed and cannot be used.
     pub(super) faults: Vec<Vec<CellFault>>,
@@ -136,7 +142,9 @@ impl Session {
         Ok(Self {
             marks: vec![Marks::blank(&assignment); students.len()],
             faults: vec![Vec::new(); students.len()],
+            typed: vec![Cells::new(); students.len()],
             examined: Vec::new(),
+            helped: HashMap::new(),
             likenesses: Vec::new(),
             assignment,
             students,
@@ -150,6 +158,8 @@ impl Session {
             points: worth.points,
         };
         let warnings = self.assignment.spec.warnings.iter();
+        let parts = self.assignment.parts().iter();
+
         Rubric {
             items: self.assignment.items().map(item).collect(),
             manuals: self.assignment.manuals().map(item).collect(),
@@ -161,21 +171,42 @@ impl Session {
                     .map(|it| it.points)
                     .sum(),
             ),
-            parts: self.assignment.parts().len(),
+            parts: parts.filter_map(|it| it.part.clone()).collect(),
             warnings: warnings.map(|it| it.summary()).collect(),
         }
     }
 
     pub fn examine(&mut self, count: usize) -> usize {
         for place in (self.examined.len()..self.students.len()).take(count) {
-            self.examined.push(self.examine_one(place));
+            let examined = match self.helped.remove(&place) {
+                Some(work) => Certainty::Sure(work),
+                None => self.examine_one(place),
+            };
+            self.examined.push(examined);
         }
         self.students.len() - self.examined.len()
     }
 
+    /// A student who is in doubt is left out. They are few, and the other desk finds the doubt again.
+    pub fn help(&self, first: usize, count: usize) -> Result<String, DeskError> {
+        let mut graded = HashMap::new();
+        for place in (first..self.students.len()).take(count) {
+            if let Certainty::Sure(work) = self.examine_one(place) {
+                graded.insert(place, work);
+            }
+        }
+        Ok(serde_json::to_string(&graded)?)
+    }
+
+    pub fn take_help(&mut self, help: &str) -> Result<(), DeskError> {
+        let graded: HashMap<usize, Work> = serde_json::from_str(help)?;
+        self.helped.extend(graded);
+        Ok(())
+    }
+
     pub(super) fn examine_one(&self, place: usize) -> Examined {
         self.assignment
-            .examine(&self.students[place], &self.marks[place], Detail::Feedback)
+            .examine(&self.students[place], &self.marks[place], Detail::Reviews)
     }
 
     pub fn results(&self) -> Result<Results<'_>, DeskError> {

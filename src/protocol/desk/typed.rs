@@ -1,26 +1,41 @@
 //! What the teacher types. It goes through the reader of sheets, so the page
 //! takes and refuses just what the command does.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::slice;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DeskError, Session};
+use super::{DeskError, Session, own_columns};
 use crate::class::csv_text::{self, SheetCell};
-use crate::class::sheet::OwnCell;
-use crate::class::{Assignment, ClassError, Marks, SheetFile, Student, sheet};
+use crate::class::{
+    Assignment, ClassError, Detail, Marks, Results, Row, SheetFile, Student, sheet,
+};
 
-/// One student's cells, as they were typed. An empty one may be left out.
+/// By the title of the column, as they were typed. An empty one may be left out.
+///
+/// The title of a manual mark has `mark:` in front, and one that the teacher
+/// added has `own:`, since they may be any word. A `digest` that is given and
+/// empty says that there was no program.
+pub type Cells = BTreeMap<String, String>;
+
 #[derive(Deserialize, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Typed {
     /// The student's id.
     student: String,
-    /// By the title of the column. That of a manual mark has `mark:` in front,
-    /// and one that the teacher added has `own:`, since they may be any word. A
-    /// `digest` that is given and empty says that there was no program.
-    cells: BTreeMap<String, String>,
+    cells: Cells,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct TypedSheet {
+    typed: Vec<Typed>,
+    /// The cells of the columns that the teacher added, from left to right.
+    own_columns: Vec<String>,
+    /// A line for each thing in the sheet that is not used, or does not fit the class.
+    remarks: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -31,15 +46,14 @@ pub struct CellFault {
 }
 
 const LAST_TITLES: [&str; 6] = ["note", "override", "adjust", "comment", "use", "digest"];
-const OWN: &str = "own:";
+pub const MANUAL: &str = "mark:";
 
 fn manual_cell(name: &str) -> String {
-    format!("mark:{name}")
+    format!("{MANUAL}{name}")
 }
 
 impl Session {
-    /// A student who is not in the class is passed over, and so is a cell that
-    /// the specification has no column for. The host keeps both.
+    /// A student who is not in the class is passed over. The host keeps their marks.
     pub fn mark(&mut self, all: &[Typed]) {
         let by_id: HashMap<&str, &Typed> = all.iter().map(|it| (it.student.as_str(), it)).collect();
         for (place, student) in self.students.iter().enumerate() {
@@ -48,6 +62,7 @@ impl Session {
             };
             let (marks, faults) = usable(&self.assignment, student, &typed.cells);
             let is_other_file = marks.use_file != self.marks[place].use_file;
+            self.typed[place] = typed.cells.clone();
             self.marks[place] = marks;
             self.faults[place] = faults;
 
@@ -56,31 +71,55 @@ impl Session {
                 self.likenesses.clear();
             }
         }
-        align_own_cells(&mut self.marks);
     }
 
-    pub fn read_sheet(&self, file: SheetFile) -> Result<Vec<Typed>, DeskError> {
+    pub fn read_sheet(&self, file: SheetFile) -> Result<TypedSheet, DeskError> {
         let read = sheet::read(file, &self.assignment, &self.students)?;
-        read.check_files(&self.results_with(&read.marks)?)?;
+        let results = self.results_with(&read.marks)?;
+        read.check_files(&results)?;
 
-        let typed = self
-            .students
-            .iter()
-            .zip(&read.marks)
-            .map(|(student, marks)| Typed {
-                student: student.id.clone(),
-                cells: cells_of(&self.assignment, marks),
+        let mut all = TypedSheet {
+            typed: Vec::new(),
+            own_columns: Vec::new(),
+            remarks: Vec::new(),
+        };
+        for (place, row) in results.rows.iter().enumerate() {
+            if all.own_columns.is_empty() {
+                all.own_columns = own_columns::names_of(&row.marks.own_cells);
+            }
+            all.typed.push(Typed {
+                student: row.student.id.clone(),
+                cells: cells_of(&self.assignment, row.marks, &all.own_columns),
             });
-        Ok(typed.collect())
+            all.remarks.extend(self.remarks_on(place, row.marks));
+        }
+        Ok(all)
+    }
+
+    /// `marks` are from a sheet, whose `use` may name another program than the one graded here.
+    fn remarks_on(&self, place: usize, marks: &Marks) -> Vec<String> {
+        let student = &self.students[place];
+        let examined = if marks.use_file == self.marks[place].use_file {
+            &self.examined[place]
+        } else {
+            &self.assignment.examine(student, marks, Detail::Scores)
+        };
+
+        let results = Results::new(
+            &self.assignment,
+            slice::from_ref(student),
+            slice::from_ref(examined),
+            slice::from_ref(marks),
+        );
+        let notes = results.rows.iter().flat_map(Row::notes_on_sheet);
+        notes
+            .map(|note| format!("{}: {note}", student.title()))
+            .collect()
     }
 }
 
 /// The marks of the cells that can be used, and what is wrong with each other.
-fn usable(
-    assignment: &Assignment,
-    student: &Student,
-    cells: &BTreeMap<String, String>,
-) -> (Marks, Vec<CellFault>) {
+fn usable(assignment: &Assignment, student: &Student, cells: &Cells) -> (Marks, Vec<CellFault>) {
     if let Ok(marks) = read_row(assignment, student, cells) {
         return (marks, Vec::new());
     }
@@ -111,7 +150,7 @@ fn usable(
 fn read_row(
     assignment: &Assignment,
     student: &Student,
-    cells: &BTreeMap<String, String>,
+    cells: &Cells,
 ) -> Result<Marks, ClassError> {
     let typed = |cell: &str| cells.get(cell).map_or("", String::as_str);
     let mut columns = vec![("student", student.id.as_str())];
@@ -133,38 +172,10 @@ fn read_row(
         .remove(0);
 
     marks.shown.was_not_graded = cells.get("digest").is_some_and(String::is_empty);
-    for (cell, text) in cells {
-        if let Some(title) = cell.strip_prefix(OWN) {
-            marks.own_cells.push(OwnCell {
-                title: title.into(),
-                text: text.clone(),
-            });
-        }
-    }
     Ok(marks)
 }
 
-/// Gives every student a cell in each column that the teacher added.
-fn align_own_cells(all: &mut [Marks]) {
-    let cells = all.iter().flat_map(|marks| &marks.own_cells);
-    let titles: BTreeSet<String> = cells.map(|cell| cell.title.clone()).collect();
-
-    for marks in all
-        .iter_mut()
-        .filter(|it| it.own_cells.len() < titles.len())
-    {
-        let own = std::mem::take(&mut marks.own_cells);
-        marks.own_cells.extend(titles.iter().map(|title| {
-            let typed = own.iter().find(|cell| cell.title == *title);
-            OwnCell {
-                title: title.clone(),
-                text: typed.map(|cell| cell.text.clone()).unwrap_or_default(),
-            }
-        }));
-    }
-}
-
-fn cells_of(assignment: &Assignment, marks: &Marks) -> BTreeMap<String, String> {
+fn cells_of(assignment: &Assignment, marks: &Marks, own_columns: &[String]) -> Cells {
     let points = |points: Option<f64>| points.map(|it| it.to_string()).unwrap_or_default();
     let mut cells = BTreeMap::from([
         ("note".into(), marks.own_notes.join("; ")),
@@ -176,8 +187,8 @@ fn cells_of(assignment: &Assignment, marks: &Marks) -> BTreeMap<String, String> 
     for (manual, &mark) in assignment.manuals().zip(&marks.manual) {
         cells.insert(manual_cell(&manual.name), points(mark));
     }
-    for own in &marks.own_cells {
-        cells.insert(format!("{OWN}{}", own.title), own.text.clone());
+    for (name, own) in own_columns.iter().zip(&marks.own_cells) {
+        cells.insert(name.clone(), own.text.clone());
     }
     cells.retain(|_, text| !text.is_empty());
 

@@ -6,12 +6,14 @@ use serde::Serialize;
 
 use super::{DeskError, Session};
 use crate::asm::{self, Class};
-use crate::class::{Detail, similar};
-use crate::diagnostic::Source;
-use crate::grade::{Graded, Spec, SubmissionKind, rounded};
+use crate::class::{ItemVerdict, Review, similar};
+use crate::diagnostic::{Report, Source};
+use crate::grade::{Spec, SubmissionKind};
 use crate::ide::Document;
 use crate::image::MachineOptions;
-use crate::text::visible;
+use crate::micro::{self, CheckOptions, Dialect};
+use crate::protocol::micro::MicroCase;
+use crate::text::{Language, visible};
 
 /// A longer file would freeze the page, and is no program that anyone reads.
 const MOST_LINES: usize = 10_000;
@@ -23,11 +25,15 @@ pub struct StudentWork {
     programs: Vec<GradedProgram>,
     /// The files among which `use` can choose.
     choices: Vec<String>,
+    /// For each part, the file that `use` names, or nothing.
+    chosen: Vec<String>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GradedProgram {
+    /// Which part of the assignment, if it has several.
+    part: Option<String>,
     listing: Listing,
     findings: Vec<LineFinding>,
     verdicts: Vec<ItemVerdict>,
@@ -61,24 +67,15 @@ pub struct LineFinding {
     message: String,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct ItemVerdict {
-    name: String,
-    passed: bool,
-    points: f64,
-    worth: f64,
-    reason: String,
-    explanation: String,
-    /// The input that it failed on, if running the whole program on that shows the failure.
-    input: Option<String>,
-}
-
 /// What the debugger needs to run a program as the tests did.
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct DebugLaunch {
     text: String,
+    /// Of its file's name.
+    ending: &'static str,
+    /// For each verdict, the test that shows it, if the program is microcode.
+    microcode: Vec<Option<MicroCase>>,
     settings: MachineOptions,
     /// The text of the operating system that the settings name.
     system: Option<String>,
@@ -87,36 +84,36 @@ pub struct DebugLaunch {
 impl Session {
     pub fn work(&self, place: usize) -> Result<StudentWork, DeskError> {
         let student = self.students.get(place).ok_or(DeskError::NoSuchPlace)?;
-        // Only scores are kept of a whole class, so this one is judged again.
-        let judged = self
-            .assignment
-            .judge(student, &self.marks[place], Detail::Feedback);
-        let parts = judged.sure().into_iter().flatten();
-        let programs = parts.filter_map(|it| Some(describe(it.spec, it.source()?, &it.graded)));
+        let examined = self.examined.get(place).ok_or(DeskError::NotGraded)?;
+        let reviews = examined.sure().into_iter().flat_map(|work| &work.reviews);
+        let programs = reviews.enumerate().filter_map(|(part, review)| {
+            let source = self
+                .assignment
+                .program_of(part, student, &self.marks[place])?;
+            Some(describe(&self.assignment.parts()[part], &source, review))
+        });
+
+        let chosen = (0..self.assignment.parts().len()).map(|part| {
+            let named = self
+                .assignment
+                .named_under_use(part, &self.marks[place].use_file);
+            named.ok().flatten().unwrap_or_default().into()
+        });
         Ok(StudentWork {
+            chosen: chosen.collect(),
             programs: programs.collect(),
             choices: self.assignment.files_of(student),
         })
     }
 }
 
-fn describe(spec: &Spec, source: &Arc<Source>, graded: &Graded) -> GradedProgram {
-    let verdicts = graded.items(spec).map(|item| ItemVerdict {
-        name: item.worth.name.clone(),
-        passed: item.passed(),
-        points: rounded(item.points()),
-        worth: item.worth.points,
-        reason: item.reason(),
-        explanation: item.explanation(),
-        input: item
-            .input()
-            .filter(|_| item.case.is_some_and(|it| it.is_plain_run())),
-    });
-
+fn describe(spec: &Spec, source: &Arc<Source>, review: &Review) -> GradedProgram {
     let readable = similar::readable(spec, source);
-    let can_run = graded.rejection.is_none() && spec.submission != Some(SubmissionKind::Os);
+    let can_run = review.can_run && spec.submission != Some(SubmissionKind::Os);
     let launch = can_run.then(|| DebugLaunch {
         text: readable.text().into(),
+        ending: readable_language(spec).ending(),
+        microcode: MicroCase::of_items(spec, source),
         settings: MachineOptions::from(&spec.setup),
         system: spec
             .setup
@@ -125,19 +122,33 @@ fn describe(spec: &Spec, source: &Arc<Source>, graded: &Graded) -> GradedProgram
             .map(|it| it.program.source.text().into()),
     });
     GradedProgram {
+        part: spec.part.clone(),
         listing: Listing::of(spec, &readable),
         findings: findings(spec, &readable),
-        verdicts: verdicts.collect(),
+        verdicts: review.verdicts.clone(),
         launch,
     }
 }
 
+/// Object code is read as its disassembly.
+fn readable_language(spec: &Spec) -> Language {
+    match spec.language() {
+        Language::Microcode => Language::Microcode,
+        _ => Language::Source,
+    }
+}
+
 /// What `pep9 check` says.
+fn report(spec: &Spec, source: &Arc<Source>) -> Option<Report> {
+    if spec.language() != Language::Microcode {
+        return Some(Document::open(source, &spec.setup).ok()?.diagnostics(&[]));
+    }
+    let parsed = micro::parse(source, Dialect::on(spec.bus()));
+    Some(micro::check(&parsed, &CheckOptions::default()).ok()?.report)
+}
+
 fn findings(spec: &Spec, source: &Arc<Source>) -> Vec<LineFinding> {
-    let Ok(document) = Document::open(source, &spec.setup) else {
-        return Vec::new();
-    };
-    let diagnostics = document.diagnostics(&[]).shown.into_iter();
+    let diagnostics = report(spec, source).unwrap_or_default().shown.into_iter();
     let findings = diagnostics.map(|diagnostic| LineFinding {
         line: diagnostic
             .labels
@@ -170,8 +181,12 @@ fn coloured(spec: &Spec, line: &str) -> Vec<Coloured> {
         }
     };
 
+    let pieces = match spec.language() {
+        Language::Microcode => micro::pieces(line),
+        _ => asm::pieces(line, &spec.setup.mnemonics),
+    };
     let mut done = 0;
-    for (class, piece) in asm::pieces(line, &spec.setup.mnemonics) {
+    for (class, piece) in pieces {
         let start = nom::Offset::offset(line, piece);
         add("", &line[done..start]);
         add(token_of(class), piece);

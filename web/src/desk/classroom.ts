@@ -4,6 +4,8 @@ import { Closed, type StartCore } from "../core/connection";
 import { stemOf } from "../state/names";
 import type { Notices } from "../state/notices";
 import { reasonOf } from "../state/wording";
+import { takeOwnColumnsAsMarks } from "./columns";
+import type { Progress } from "./examining";
 import {
 	type ClassFiles,
 	type ClassSettings,
@@ -11,7 +13,7 @@ import {
 	NEW_SETTINGS,
 	NO_FILES,
 } from "./format";
-import { Grading, type Progress } from "./grading";
+import { Grading, type Setup } from "./grading";
 import { DeskLink } from "./link";
 import { Marks } from "./marks";
 import { newId, type Shelf, settingsKey } from "./shelf";
@@ -28,12 +30,6 @@ interface Needs {
 	platform: DeskPlatform;
 	shelf: Shelf;
 	notices: Notices;
-}
-
-/** All that decides how a class is graded, but for the marks. */
-interface Setup {
-	files: ClassFiles;
-	settings: ClassSettings;
 }
 
 function titleOf({ specification, zips }: ClassFiles): string {
@@ -166,13 +162,9 @@ export class Classroom {
 		this.newest = link;
 		this.progress.value = { done: 0, total: 0 };
 		try {
-			const grading = await Grading.of(
-				link,
-				{ ...setup, marks: this.marks },
-				(progress) => {
-					this.progress.value = progress;
-				},
-			);
+			const grading = await Grading.of(link, setup, this.marks, (progress) => {
+				this.progress.value = progress;
+			});
 			await this.adopt(grading);
 			grading.findPairs().catch(notices.report);
 		} catch (error) {
@@ -196,6 +188,7 @@ export class Classroom {
 			this.changes.value = changes;
 		});
 		old?.link.close();
+		takeOwnColumnsAsMarks(this.marks, grading.rubric);
 		// More may have been typed meanwhile.
 		await grading.refresh();
 	}

@@ -9,10 +9,9 @@ import { createStore } from "../state/store";
 import { App } from "../ui/App";
 import { onKey } from "../ui/keys";
 import { type Page, PageContext } from "../ui/page";
+import { WELCOMED } from "../ui/Welcome";
 import type { DeskPlatform } from "./classroom";
 import type { Debugging } from "./view";
-
-const PROGRAM = "submission.pep";
 
 function storageInMemory(): Storage {
 	const items = new Map<string, string>();
@@ -30,7 +29,7 @@ function storageInMemory(): Storage {
 
 function launch(
 	platform: DeskPlatform,
-	{ launch, input }: Debugging,
+	{ launch, input, test }: Debugging,
 ): { page: Page; end(): void } {
 	const cores: CoreLink[] = [];
 	const storage = storageInMemory();
@@ -43,10 +42,11 @@ function launch(
 		storage: () => storage,
 		persistStorage: async () => true,
 		download: platform.download,
-		firstFile: { name: PROGRAM, text: launch.text },
+		firstFile: { name: `submission.${launch.ending}`, text: launch.text },
 	});
 
-	const { files, motions, notices } = store;
+	const { files, motions, microcode, notices, preferences } = store;
+	preferences.set(WELCOMED, "yes");
 	const { settings, system } = launch;
 	const program = files.shown.value;
 	const os =
@@ -58,7 +58,9 @@ function launch(
 	});
 
 	const page = { ...store, editor: new Editor(store) };
-	motions.restart().catch(notices.report);
+	if (launch.ending === "pepcpu") microcode.debug(program, test ?? "");
+	else motions.restart().catch(notices.report);
+
 	const end = () => {
 		page.editor.source.destroy();
 		for (const core of cores) core.end();

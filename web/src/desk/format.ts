@@ -12,6 +12,8 @@ export interface ClassSettings {
 	column: string;
 	keepsExisting: boolean;
 	hidesNames: boolean;
+	/** The cells of the columns that the teacher added to a sheet, from left to right. */
+	ownColumns: string[];
 }
 
 export interface GivenFile {
@@ -46,6 +48,7 @@ export const NEW_SETTINGS: ClassSettings = {
 	column: "",
 	keepsExisting: false,
 	hidesNames: false,
+	ownColumns: [],
 };
 
 export const NO_FILES: ClassFiles = {

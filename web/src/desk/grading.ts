@@ -5,22 +5,26 @@ import type { FailureGroup } from "../../generated/FailureGroup";
 import type { Product } from "../../generated/Product";
 import type { Rubric } from "../../generated/Rubric";
 import type { StudentRow } from "../../generated/StudentRow";
+import type { Typed } from "../../generated/Typed";
+import { Examining, type Helpers, type Progress } from "./examining";
 import type { ClassFiles, ClassSettings, GivenFile } from "./format";
 import type { DeskLink } from "./link";
 import type { Marks } from "./marks";
-
-export interface Progress {
-	done: number;
-	total: number;
-}
 
 export interface Output {
 	bytes: Uint8Array<ArrayBuffer>;
 	report: string;
 }
 
-/** Students are graded in batches that take about this long, so that the bar moves. */
-const BATCH_MS = 100;
+/** All that decides how a class is graded, but for the marks. */
+export interface Setup {
+	files: ClassFiles;
+	settings: ClassSettings;
+}
+
+const MOST_WORKERS = 8;
+/** Each helper holds the zips, and together they may hold this much. */
+const HELPERS_BYTES = 256 << 20;
 
 /** Gives the name by which the core knows it. The folder keeps apart files of one name. */
 export function storeIn(
@@ -32,20 +36,43 @@ export function storeIn(
 	return `${folder}/${name}`;
 }
 
-async function examineAll(
+async function open(
 	link: DeskLink,
-	onProgress: (progress: Progress) => void,
-): Promise<void> {
-	const total = await link.ask({ ask: "examine", count: 0 });
-	let left = total;
-	let count = 1;
-	while (left > 0) {
-		onProgress({ done: total - left, total });
-		const began = performance.now();
-		left = await link.ask({ ask: "examine", count });
-		count =
-			performance.now() - began < BATCH_MS ? 2 * count : Math.ceil(count / 2);
-	}
+	{ files, settings }: Setup,
+	typed: Typed[],
+): Promise<Rubric> {
+	for (const { name, bytes } of files.loose) link.store(name, bytes);
+	const inputs = {
+		specification: files.specification,
+		zips: files.zips.map((zip, at) => storeIn(link, `class ${at}`, zip)),
+		earlier: files.earlier.map((zip, at) =>
+			storeIn(link, `earlier ${at}`, zip),
+		),
+		pattern: settings.pattern,
+		outOf: settings.outOf,
+	};
+	const rubric = await link.ask({ ask: "open", inputs });
+
+	// A mark may say which file to grade.
+	await link.ask({ ask: "mark", typed });
+	return rubric;
+}
+
+function helpersOf(
+	link: DeskLink,
+	{ files, settings }: Setup,
+	typed: Typed[],
+): Helpers {
+	const bytes = files.zips.reduce((sum, zip) => sum + zip.bytes.length, 0);
+	const workers = Math.min(navigator.hardwareConcurrency || 1, MOST_WORKERS);
+	const setup = { files: { ...files, earlier: [] }, settings };
+	return {
+		most: Math.min(workers - 1, Math.floor(HELPERS_BYTES / bytes)),
+		start: () => {
+			const helper = link.another();
+			return { link: helper, ready: open(helper, setup, typed) };
+		},
+	};
 }
 
 export class Grading {
@@ -63,29 +90,17 @@ export class Grading {
 	/** Throws the core's refusal. */
 	static async of(
 		link: DeskLink,
-		given: { files: ClassFiles; settings: ClassSettings; marks: Marks },
+		setup: Setup,
+		marks: Marks,
 		onProgress: (progress: Progress) => void,
 	): Promise<Grading> {
-		const { files, settings, marks } = given;
-		for (const { name, bytes } of files.loose) link.store(name, bytes);
-		const inputs = {
-			specification: files.specification,
-			zips: files.zips.map((zip, at) => storeIn(link, `class ${at}`, zip)),
-			earlier: files.earlier.map((zip, at) =>
-				storeIn(link, `earlier ${at}`, zip),
-			),
-			pattern: settings.pattern,
-			outOf: settings.outOf,
-		};
-		const grading = new Grading(
-			link,
-			await link.ask({ ask: "open", inputs }),
-			marks,
-		);
+		const typed = marks.typed();
+		const grading = new Grading(link, await open(link, setup, typed), marks);
 
-		// A mark may say which file to grade.
-		await link.ask({ ask: "mark", typed: marks.typed() });
-		await examineAll(link, onProgress);
+		const total = await link.ask({ ask: "examine", count: 0 });
+		await new Examining(link, total, onProgress).run(
+			helpersOf(link, setup, typed),
+		);
 		await grading.refresh();
 		return grading;
 	}
@@ -135,7 +150,7 @@ export class Grading {
 
 	/** A line for each student whose points are not as they were. */
 	async changesFrom(earlier: Grading): Promise<string[]> {
-		const { bytes } = await earlier.write({ is: "sheet" });
+		const { bytes } = await earlier.write({ is: "sheet", ownColumns: [] });
 		const file = storeIn(this.link, "before", { name: "marks.csv", bytes });
 		return this.link.ask({ ask: "changes", file });
 	}

@@ -4,6 +4,7 @@ import type { DeskRequest } from "../../generated/DeskRequest";
 import type { Refusal } from "../../generated/Refusal";
 import { Closed, type CoreLink, type StartCore } from "../core/connection";
 import type { FromWorker } from "../core/host";
+import { inDesksWords } from "./wording";
 
 type ReplyTo<Ask extends DeskRequest["ask"]> = Extract<
 	DeskReply,
@@ -18,7 +19,7 @@ interface Waiter {
 export class Refused extends Error {
 	constructor(readonly refusal: Refusal) {
 		const { message, help } = refusal;
-		super(help === null ? message : `${message} (${help})`);
+		super(inDesksWords(help === null ? message : `${message} (${help})`));
 	}
 }
 
@@ -27,9 +28,17 @@ export class DeskLink {
 	/** Requests are answered in order. */
 	private readonly waiting: Waiter[] = [];
 	private ending: Error | undefined;
+	private onClose = () => {};
+	readonly closed = new Promise<void>((resolve) => {
+		this.onClose = resolve;
+	});
 
-	constructor(startCore: StartCore) {
+	constructor(private readonly startCore: StartCore) {
 		this.core = startCore((message) => this.receive(message));
+	}
+
+	another(): DeskLink {
+		return new DeskLink(this.startCore);
 	}
 
 	store(name: string, bytes: Uint8Array): void {
@@ -49,6 +58,7 @@ export class DeskLink {
 	close(ending: Error = new Closed()): void {
 		this.ending = ending;
 		this.core.end();
+		this.onClose();
 		for (const waiter of this.waiting.splice(0)) waiter.reject(ending);
 	}
 

@@ -7,11 +7,19 @@ import { type Cells, unwrap, wrap } from "./format";
 import { keysFrom, marksPrefix } from "./shelf";
 
 const MANUAL = "mark:";
+const OWN = "own:";
 
 export const manualCell = (name: string): string => MANUAL + name;
 export const isManualCell = (cell: string): boolean => cell.startsWith(MANUAL);
+export const ownCell = (title: string): string => OWN + title;
 export const titleOf = (cell: string): string =>
-	isManualCell(cell) ? cell.slice(MANUAL.length) : cell;
+	cell.slice(cell.indexOf(":") + 1).trim();
+
+/** A number may be written with a decimal comma. */
+export function isSame(one: string, other: string): boolean {
+	const numberIn = (text: string) => Number(text.replace(",", "."));
+	return one.trim() === other.trim() || numberIn(one) === numberIn(other);
+}
 
 /** The cells that hold a decision. The digest only says which program they are about. */
 export const decisionsIn = (cells: Cells): string[] =>
@@ -41,8 +49,8 @@ export class Marks {
 		private readonly onChange: (students: string[]) => void,
 	) {
 		this.prefix = marksPrefix(classId);
-		for (const key of keysFrom(storage, this.prefix))
-			this.load(key.slice(this.prefix.length));
+		const keys = keysFrom(storage, this.prefix);
+		this.load(keys.map((key) => key.slice(this.prefix.length)));
 	}
 
 	of(student: string): Cells {
@@ -105,18 +113,24 @@ export class Marks {
 			this.change(this.typed());
 		} else if (key.startsWith(this.prefix)) {
 			const student = key.slice(this.prefix.length);
-			this.load(student);
+			this.load([student]);
 			this.onChange([student]);
 		}
 	}
 
-	private load(student: string): void {
-		try {
-			const cells = { ...this.stored(student), ...this.unsaved.get(student) };
-			this.all.value = new Map(this.all.peek()).set(student, cells);
-		} catch (error) {
-			this.trouble.value = `The marks of ${student} cannot be shown, and are left as they are. ${reasonOf(error)}.`;
+	private load(students: string[]): void {
+		const all = new Map(this.all.peek());
+		for (const student of students) {
+			try {
+				all.set(student, {
+					...this.stored(student),
+					...this.unsaved.get(student),
+				});
+			} catch (error) {
+				this.trouble.value = `The marks of ${student} cannot be shown, and are left as they are. ${reasonOf(error)}.`;
+			}
 		}
+		this.all.value = all;
 	}
 
 	/** Throws if they cannot be read, so that they are never written over. */

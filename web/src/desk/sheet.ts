@@ -1,9 +1,16 @@
 // Goes on from a sheet of marks. It fills empty cells, and replaces no other unasked.
 import type { Typed } from "../../generated/Typed";
+import { inOrder } from "./columns";
 import type { Desk } from "./desk";
 import type { GivenFile } from "./format";
 import { storeIn } from "./grading";
-import { decisionsIn, hasJudgement, type Marks, titleOf } from "./marks";
+import {
+	decisionsIn,
+	hasJudgement,
+	isSame,
+	type Marks,
+	titleOf,
+} from "./marks";
 
 const MOST_LISTED = 3;
 
@@ -14,13 +21,6 @@ interface Merge {
 	rivals: Typed[];
 	/** A few words for each rival cell. */
 	differences: string[];
-}
-
-function isSame(ours: string, theirs: string): boolean {
-	return (
-		ours.trim() === theirs.trim() ||
-		Number(ours.replace(",", ".")) === Number(theirs)
-	);
 }
 
 function merge(marks: Marks, sheet: Typed[]): Merge {
@@ -56,19 +56,25 @@ function merge(marks: Marks, sheet: Typed[]): Merge {
 }
 
 export async function takeSheet(desk: Desk, sheet: GivenFile): Promise<void> {
-	const { grading, marks } = desk.classroom.value;
+	const classroom = desk.classroom.value;
+	const { grading, marks, settings } = classroom;
 	const link = grading.value?.link;
 	if (!link) return;
 
-	const typed = await link.ask({
+	const { typed, ownColumns, remarks } = await link.ask({
 		ask: "readSheet",
 		file: storeIn(link, "sheet", sheet),
 	});
 	const { fresh, rivals, differences } = merge(marks, typed);
 	marks.change(fresh);
+	classroom.set({ ownColumns: inOrder(ownColumns, settings.value.ownColumns) });
+
 	desk.notices.tell(
 		`Students with new marks from ${sheet.name}: ${fresh.length}.`,
 	);
+	desk.notices.dismiss("sheet");
+	if (remarks.length > 0)
+		desk.notices.tell(remarks.join("\n"), { topic: "sheet", isError: true });
 	if (rivals.length === 0) return;
 
 	const more = differences.length - MOST_LISTED;

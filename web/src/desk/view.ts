@@ -1,6 +1,7 @@
 // What is on show: the table's order and filter, and the student or the pair that is being read.
 import { computed, signal } from "@preact/signals";
 import type { DebugLaunch } from "../../generated/DebugLaunch";
+import type { MicroCase } from "../../generated/MicroCase";
 import type { StudentRow } from "../../generated/StudentRow";
 import type { Classroom } from "./classroom";
 import { manualCell } from "./marks";
@@ -11,6 +12,8 @@ export interface Debugging {
 	launch: DebugLaunch;
 	/** None leaves the input to the teacher. */
 	input: string | null;
+	/** For microcode. None starts from the file's own tests. */
+	test: MicroCase | null;
 }
 
 export type Screen =

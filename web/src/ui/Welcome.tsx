@@ -6,7 +6,7 @@ import { chooseFiles } from "./commands";
 import { usePage } from "./page";
 import { Button } from "./parts/Button";
 
-const SEEN = "welcomed";
+export const WELCOMED = "welcomed";
 
 function Examples({ onChoose }: { onChoose(): void }): JSX.Element {
 	const { core, exchange, notices } = usePage();
@@ -50,10 +50,10 @@ function Examples({ onChoose }: { onChoose(): void }): JSX.Element {
 export function Welcome(): JSX.Element | null {
 	const page = usePage();
 	const { files, layout, preferences } = page;
-	const [isClosed, setClosed] = useState(() => preferences.get(SEEN) === "yes");
+	const [isClosed, setClosed] = useState(() => preferences.get(WELCOMED) === "yes");
 
 	function close(): void {
-		preferences.set(SEEN, "yes");
+		preferences.set(WELCOMED, "yes");
 		setClosed(true);
 	}
 

@@ -1,6 +1,12 @@
 // A made-up class, as Canvas hands it out, and the command's files for it.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+	mkdtempSync,
+	readdirSync,
+	readFileSync,
+	rmSync,
+	writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -111,6 +117,30 @@ export const CLASS: Folder = {
 	"submissions.zip": zip(MEMBERS),
 	"streak.toml": SPECIFICATION,
 };
+
+const RELEASED = new URL("fixtures/released/grading/", ROOT);
+
+export const released = (name: string): Buffer =>
+	readFileSync(new URL(name, RELEASED));
+
+/** The released class as a zip, and these of the files beside it. */
+export function releasedClass(...names: string[]): Folder {
+	const members = readdirSync(new URL("class", RELEASED)).map((name) => [
+		name,
+		released(`class/${name}`),
+	]);
+	return {
+		"class.zip": zip(Object.fromEntries(members)),
+		...Object.fromEntries(names.map((name) => [name, released(name)])),
+	};
+}
+
+export const PARTS = releasedClass(
+	"whole.toml",
+	"twice.toml",
+	"one.toml",
+	"starter.pep",
+);
 
 export const GRADEBOOK = `Student,ID,Streak (7)
 Points Possible,,20

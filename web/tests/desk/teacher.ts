@@ -1,8 +1,9 @@
 // Does at the desk what a teacher does.
+import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
 import { PAGE, Student } from "../browser";
 import { pageTest } from "../suite";
-import { CLASS, type Folder } from "./class";
+import { CLASS, command, type Folder } from "./class";
 
 export class Teacher extends Student {
 	get table(): Locator {
@@ -74,6 +75,17 @@ export class Teacher extends Student {
 		);
 	}
 
+	/** The command, given the page's sheet, must write that sheet again and the page's feedback. */
+	async agreesWithCommand(files: Folder, words: string): Promise<void> {
+		const sheet = await this.fetch("Sheet of marks");
+		const written = command(
+			{ ...files, "marks.csv": sheet },
+			`${words} --marks marks.csv --csv again.csv --feedback feedback.zip`,
+			["again.csv", "feedback.zip"],
+		);
+		assert.deepEqual([sheet, await this.fetch("Feedback")], written.files);
+	}
+
 	async inAnotherTab(): Promise<Teacher> {
 		const other = new Teacher(await this.page.context().newPage());
 		await other.page.goto(PAGE);
@@ -83,16 +95,18 @@ export class Teacher extends Student {
 	}
 }
 
-/** It starts with the made-up class graded. */
+type Options = Parameters<typeof pageTest>[2] & { files?: Folder };
+
+/** It starts with a class graded: the made-up one, unless the options have other files. */
 export function deskTest(
 	name: string,
 	work: (teacher: Teacher) => Promise<void>,
-	options: Parameters<typeof pageTest>[2] = {},
+	{ files = CLASS, ...options }: Options = {},
 ): void {
 	async function atTheDesk({ page }: Student): Promise<void> {
 		const teacher = new Teacher(page);
 		await teacher.enterDesk();
-		await teacher.add(CLASS);
+		await teacher.add(files);
 		await teacher.table.waitFor();
 		await work(teacher);
 	}

@@ -1,13 +1,14 @@
 // The table of students, with all that concerns the whole class beside it.
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StudentRow } from "../../../generated/StudentRow";
 import { Button } from "../../ui/parts/Button";
+import { prose } from "../../ui/parts/prose";
 import type { Grading } from "../grading";
 import { manualCell } from "../marks";
-import { masked } from "../names";
 import { lacksMark } from "../view";
-import { useDesk, useKeys } from "./context";
+import { notesIn } from "../wording";
+import { useDesk, useKeys, useWords } from "./context";
 import { FilesSection } from "./Files";
 import { HandBack } from "./HandBack";
 import { Histogram } from "./Histogram";
@@ -15,6 +16,8 @@ import { Changes, Groups, Pairs, Strays } from "./Summaries";
 
 /** More would crowd the row. The student's own screen has them all. */
 const MOST_DOTS = 20;
+/** A long table is drawn a piece at a time, so that the page answers meanwhile. */
+const ROWS_AT_A_TIME = 60;
 
 function Dots({
 	grading,
@@ -44,17 +47,16 @@ function Row({
 	row: StudentRow;
 }): JSX.Element {
 	const { classroom, view } = useDesk();
+	const words = useWords(row);
 	const cells = classroom.marks.of(row.id);
-	// The empty cells beside the note already show which marks are missing.
-	const said = row.note
-		.split("; ")
-		.filter((it) => !it.startsWith("no mark for "));
 	const typed = ["override", "adjust"].flatMap((it) =>
 		cells[it] ? `${it} ${cells[it]}` : [],
 	);
-	const note = [...(row.isLate ? ["late"] : []), ...typed, ...said]
-		.filter(Boolean)
-		.join("; ");
+	const note = [
+		...(row.isLate ? ["late"] : []),
+		...typed,
+		...notesIn(row.note),
+	].join("; ");
 
 	return (
 		<tr
@@ -77,19 +79,33 @@ function Row({
 			<td class="desk-note">
 				{row.faults.map(({ cell, problem }) => (
 					<p key={cell} class="missed">
-						{problem}
+						{prose(problem)}
 					</p>
 				))}
-				{view.hidesNames.value ? masked(note, row) : note}
+				{prose(words(note))}
 			</td>
 		</tr>
 	);
+}
+
+/** The rows that are drawn so far. Those down to the one that was read last come at once. */
+function useDrawnRows(): StudentRow[] {
+	const { view } = useDesk();
+	const rows = view.shownRows.value;
+	const [count, setCount] = useState(
+		() => rows.findIndex(({ id }) => id === view.lastRead) + ROWS_AT_A_TIME,
+	);
+	useEffect(() => {
+		if (count < rows.length) setCount(count + ROWS_AT_A_TIME);
+	}, [count, rows.length]);
+	return rows.slice(0, count);
 }
 
 function Table({ grading }: { grading: Grading }): JSX.Element {
 	const { view } = useDesk();
 	const { key: sortedBy, isRising } = view.order.value;
 	const direction = isRising ? "ascending" : "descending";
+	const rows = useDrawnRows();
 	const box = useRef<HTMLDivElement>(null);
 	useLayoutEffect(() => {
 		box.current?.querySelector<HTMLElement>(".last-read button")?.focus();
@@ -112,14 +128,12 @@ function Table({ grading }: { grading: Grading }): JSX.Element {
 					</tr>
 				</thead>
 				<tbody>
-					{view.shownRows.value.map((row) => (
+					{rows.map((row) => (
 						<Row key={row.id} grading={grading} row={row} />
 					))}
 				</tbody>
 			</table>
-			{view.shownRows.value.length === 0 && (
-				<p class="quiet">No student fits the filter.</p>
-			)}
+			{rows.length === 0 && <p class="quiet">No student fits the filter.</p>}
 		</div>
 	);
 }
@@ -145,7 +159,7 @@ function Filters(): JSX.Element {
 			<span role="status" aria-label="Progress">
 				{all.length - lacking} of {all.length} have a score
 			</span>
-			{lacking > 0 && !selection && (
+			{lacking > 0 && lacking < all.length && !selection && (
 				<Button
 					class="link"
 					onClick={() => select({ title: "No score yet", has: lacksMark })}

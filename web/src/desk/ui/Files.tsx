@@ -25,7 +25,7 @@ export function AddFiles({ look = "" }: { look?: string }): JSX.Element {
 
 export function Welcome(): JSX.Element {
 	const { classroom } = useDesk();
-	const { zips, specification } = classroom.files.value;
+	const { zips, specification, gradebook } = classroom.files.value;
 	const marked = classroom.marks.countMarked();
 	const isComplete = zips.length > 0 && specification !== "";
 	const isBusy = classroom.progress.value !== undefined;
@@ -52,7 +52,10 @@ export function Welcome(): JSX.Element {
 					)}
 				</dd>
 				<dt>If you have them</dt>
-				<dd>The exported gradebook, and a sheet of marks to go on from</dd>
+				<dd>
+					{gradebook ? <b>✓ {gradebook.name}</b> : "The exported gradebook"},
+					and an earlier sheet of marks
+				</dd>
 			</dl>
 
 			<p class="actions">

@@ -9,7 +9,8 @@ import type { ClassFiles } from "../format";
 import { type Grading, storeIn } from "../grading";
 import { Refused } from "../link";
 import { lacksMark } from "../view";
-import { useDesk } from "./context";
+import { inDesksWords } from "../wording";
+import { sentence, useDesk } from "./context";
 
 type Download = (name: string, product: Product) => Promise<void>;
 
@@ -34,15 +35,16 @@ function GradebookForm(props: {
 				keepExisting: keepsExisting,
 			});
 		} catch (error) {
-			const most = error instanceof Refused ? error.refusal.scaleTo : null;
-			if (most === null) throw error;
+			const refusal = error instanceof Refused ? error.refusal : undefined;
+			if (!refusal?.scaleTo) throw error;
 
+			const most = refusal.scaleTo;
 			const scale = async () => {
 				await classroom.change(classroom.files.value, { outOf: String(most) });
 				await fill(classroom.grading.value);
 			};
 			desk.ask({
-				text: `${(error as Refused).message}.`,
+				text: `${sentence(refusal.message)}.`,
 				choices: [{ label: `Scale the scores to ${most}`, run: scale }],
 			});
 		}
@@ -90,15 +92,14 @@ function GradebookForm(props: {
 export function HandBack({ grading }: { grading: Grading }): JSX.Element {
 	const { desk, classroom, view } = useDesk();
 	const { gradebook } = classroom.files.value;
+	const { ownColumns } = classroom.settings.value;
 	const lacking = view.rows.value.filter(lacksMark).length;
 	const [report, setReport] = useState("");
 
 	const download: Download = async (name, product) => {
 		const output = await (classroom.grading.value ?? grading).write(product);
 		desk.platform.download(name, output.bytes);
-		setReport(
-			output.report.replace("add --keep-existing", "tick the box above"),
-		);
+		setReport(inDesksWords(output.report));
 	};
 	const button = (label: string, name: string, product: Product) => (
 		<Button
@@ -116,7 +117,7 @@ export function HandBack({ grading }: { grading: Grading }): JSX.Element {
 				{lacking > 0 && <span class="quiet">{lacking} without a score</span>}
 			</h2>
 			<p class="desk-row">
-				{button("Sheet of marks", "marks.csv", { is: "sheet" })}
+				{button("Sheet of marks", "marks.csv", { is: "sheet", ownColumns })}
 				{button("Feedback", "feedback.zip", { is: "feedback" })}
 			</p>
 			{gradebook ? (

@@ -173,11 +173,11 @@ export function MarkForm({ grading, row, form, set }: Props): JSX.Element {
 	const isOther =
 		row.digest !== "" && row.digest !== (cells.digest ?? row.digest);
 	const hasChanged = isOther && !isPicked && hasJudgement(cells);
-	// Without a program, only an override can give a score.
-	const marked =
-		row.tested === null
-			? manuals.filter(({ name }) => cells[manualCell(name)])
-			: manuals;
+	// A mark that has no program is not asked for, but one that was given stays in sight.
+	const marked = manuals.filter(
+		({ name }, at) =>
+			row.canBeMarked[at] || cells[manualCell(name)] !== undefined,
+	);
 
 	return (
 		<section ref={form} aria-label="Marks">

@@ -5,7 +5,12 @@ import type { GradedProgram } from "../../../generated/GradedProgram";
 import type { LineFinding } from "../../../generated/LineFinding";
 import { Button } from "../../ui/parts/Button";
 import { prose } from "../../ui/parts/prose";
-import { earlierComments, lineComments, withLineComment } from "../comments";
+import {
+	earlierComments,
+	lineComments,
+	type Prefixes,
+	withLineComment,
+} from "../comments";
 import type { Person } from "../names";
 import { Code, Omitted } from "./Code";
 import { useDesk } from "./context";
@@ -94,8 +99,7 @@ function Finding({ severity, message }: LineFinding): JSX.Element {
 
 interface Props {
 	program: GradedProgram;
-	/** What stands before a line's number in the comment. */
-	prefix: string;
+	prefixes: Prefixes;
 	title?: string;
 	hidden?: Person;
 	comment: string;
@@ -106,7 +110,7 @@ interface Props {
 
 export function Program({
 	program,
-	prefix,
+	prefixes,
 	title,
 	hidden,
 	comment,
@@ -115,7 +119,7 @@ export function Program({
 }: Props): JSX.Element {
 	const { listing, findings } = program;
 	const [open, setOpen] = useState<number | undefined>(undefined);
-	const comments = lineComments(comment, prefix);
+	const comments = lineComments(comment, prefixes);
 	const hiddenId = hidden?.id;
 
 	// Made once, so that a key typed elsewhere does not draw a long program again.
@@ -150,7 +154,7 @@ export function Program({
 			.map((it) => <Finding key={it} {...it} />);
 		if (line === open) {
 			const onWords = (text: string) =>
-				onComment(withLineComment(comment, { prefix, line }, text));
+				onComment(withLineComment(comment, { prefixes, line }, text));
 			parts.push(
 				<CommentEntry
 					key={`entry ${line}`}

@@ -3,98 +3,33 @@ import type { JSX } from "preact";
 import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
 import type { GradedProgram } from "../../../generated/GradedProgram";
 import type { StudentRow } from "../../../generated/StudentRow";
+import type { StudentWork } from "../../../generated/StudentWork";
 import { Button } from "../../ui/parts/Button";
 import { prose, SCROLLABLE } from "../../ui/parts/prose";
+import { prefixesOf } from "../comments";
 import type { Grading } from "../grading";
 import { hasJudgement } from "../marks";
-import { masked } from "../names";
 import { lacksMark } from "../view";
-import { sentence, useAnswer, useDesk, useKeys } from "./context";
+import { notesIn } from "../wording";
+import { sentence, useAnswer, useDesk, useKeys, useWords } from "./context";
+import { FileChoice } from "./FileChoice";
 import { focusMark, MarkForm, type SetCell } from "./MarkForm";
 import { Program } from "./Program";
+import { Verdicts } from "./Verdicts";
 
 const LINES_PX = 60;
 /** Of the height in sight. */
 const PAGE = 0.85;
 
-function useWords(row: StudentRow): (text: string) => string {
-	const { view } = useDesk();
-	return (text) => (view.hidesNames.value ? masked(text, row) : text);
-}
-
-function Verdicts({
-	row,
-	program,
-}: {
-	row: StudentRow;
-	program: GradedProgram;
-}): JSX.Element {
-	const { view } = useDesk();
-	const words = useWords(row);
-	const { launch, verdicts, listing } = program;
-	const debugButton = (label: string, what: string, input: string | null) =>
-		launch && (
-			<Button
-				class="link"
-				onClick={() => {
-					const title = `${view.nameOf(row)}, ${what}`;
-					view.screen.value = {
-						is: "student",
-						id: row.id,
-						debugging: { title, launch, input },
-					};
-				}}
-			>
-				{label}
-			</Button>
-		);
-
-	return (
-		<section aria-label={`Tests of ${words(listing.file)}`}>
-			<h2>
-				Tests {debugButton("Open in the debugger", words(listing.file), null)}
-			</h2>
-			{verdicts.map(
-				({ name, passed, points, worth, reason, explanation, input }) => (
-					<div key={name}>
-						<p class="desk-verdict">
-							<span
-								class={passed ? "passed" : "missed"}
-								role="img"
-								aria-label={passed ? "passed" : "failed"}
-							>
-								{passed ? "✓" : "✗"}
-							</span>
-							<span>
-								{name}{" "}
-								{input !== null && debugButton("Debug this case", name, input)}
-							</span>
-							<span class="quiet">
-								{points} / {worth}
-							</span>
-						</p>
-						{reason && <p class="quiet">{prose(words(reason))}</p>}
-						{explanation && (
-							<pre class="desk-report" {...SCROLLABLE}>
-								{words(explanation)}
-							</pre>
-						)}
-					</div>
-				),
-			)}
-		</section>
-	);
-}
-
 function Findings(props: {
 	program: GradedProgram;
 	onChoose(line: number): void;
 }): JSX.Element | null {
-	const { findings } = props.program;
+	const { part, findings } = props.program;
 	if (findings.length === 0) return null;
 	return (
 		<section aria-label="Findings">
-			<h2>Findings</h2>
+			<h2>{part === null ? "Findings" : `Findings in ${part}`}</h2>
 			{findings.map((it) => (
 				<Button
 					key={it}
@@ -111,47 +46,11 @@ function Findings(props: {
 
 interface BarProps {
 	row: StudentRow;
-	choices: string[];
+	work: StudentWork | undefined;
 	set: SetCell;
 }
 
-function FileChoice({ row, choices, set }: BarProps): JSX.Element | null {
-	const { marks, grading } = useDesk().classroom;
-	const words = useWords(row);
-	const { use = "" } = marks.of(row.id);
-	const files = [...new Set([...choices, use])].filter(Boolean);
-	const hasSeveral = files.length > (grading.value?.rubric.parts ?? 1);
-	const isUngraded = row.tested === null && files.length > 0;
-	if (!hasSeveral && !isUngraded && use === "") return null;
-
-	if (grading.value?.rubric.parts !== 1) {
-		return (
-			<input
-				aria-label="Files to grade"
-				placeholder="part: file; part: file"
-				title={words(choices.join(", "))}
-				defaultValue={use}
-				onChange={({ currentTarget }) => set("use", currentTarget.value)}
-			/>
-		);
-	}
-	return (
-		<select
-			aria-label="File to grade"
-			value={use}
-			onChange={({ currentTarget }) => set("use", currentTarget.value)}
-		>
-			<option value="">Choose the file to grade</option>
-			{files.map((file) => (
-				<option key={file} value={file}>
-					{words(file)}
-				</option>
-			))}
-		</select>
-	);
-}
-
-function Bar({ row, choices, set }: BarProps): JSX.Element {
+function Bar({ row, work, set }: BarProps): JSX.Element {
 	const { view } = useDesk();
 	return (
 		<div class="desk-bar">
@@ -160,7 +59,7 @@ function Bar({ row, choices, set }: BarProps): JSX.Element {
 			</Button>
 			<h2>{view.nameOf(row)}</h2>
 			{row.isLate && <span class="severity warning">late</span>}
-			<FileChoice row={row} choices={choices} set={set} />
+			{work && <FileChoice row={row} work={work} set={set} />}
 
 			<span class="quiet desk-far">
 				{view.rows.value.filter(lacksMark).length} without a score
@@ -189,11 +88,11 @@ export function StudentScreen({
 	const { id, place, digest } = row;
 	const cells = classroom.marks.of(id);
 	const words = useWords(row);
-	// Another digest means another program.
+	// Another digest means another program, and another `use` another choice.
 	const work = useAnswer(
 		useCallback(
 			() => grading.link.ask({ ask: "work", student: place }),
-			[grading, place, digest],
+			[grading, place, digest, cells.use],
 		),
 	);
 	const programs = work?.programs ?? [];
@@ -231,17 +130,17 @@ export function StudentScreen({
 			},
 		]);
 	};
-	const notes = row.note
-		.split("; ")
-		.filter((it) => it !== "" && !it.startsWith("no mark for "));
+	const notes = notesIn(row.note);
 
 	return (
 		<main class="desk-stack">
-			<Bar row={row} choices={work?.choices ?? []} set={set} />
+			<Bar row={row} work={work} set={set} />
 			<div class="desk-halves">
 				<div class="desk-wide">
 					{notes.length > 0 && (
-						<p class="desk-strip">{words(sentence(notes.join("; ")))}</p>
+						<p class="desk-strip">
+							<span>{prose(words(sentence(notes.join("; "))))}</span>
+						</p>
 					)}
 					<section
 						ref={listing}
@@ -249,11 +148,18 @@ export function StudentScreen({
 						aria-label="Program"
 						{...SCROLLABLE}
 					>
+						{work && programs.length === 0 && (
+							<p class="desk-empty quiet">
+								No program was graded. Choose one of the student's files above
+								if there is a list, type an override, or press <kbd>N</kbd> to
+								leave the score blank.
+							</p>
+						)}
 						{programs.map((program, at) => (
 							<Program
 								key={program}
 								program={program}
-								prefix={at === 0 ? "" : `${program.listing.file}:`}
+								prefixes={prefixesOf(program, at)}
 								title={
 									programs.length > 1 ? words(program.listing.file) : undefined
 								}
@@ -273,15 +179,15 @@ export function StudentScreen({
 						<kbd>↓</kbd>
 						<kbd>PgDn</kbd> read
 					</p>
-					{programs.map((it) => (
-						<Verdicts key={it} row={row} program={it} />
-					))}
 					{programs.map((it, at) => (
 						<Findings
 							key={it}
 							program={it}
 							onChoose={(line) => showLine(at, line)}
 						/>
+					))}
+					{programs.map((it) => (
+						<Verdicts key={it} row={row} program={it} />
 					))}
 				</div>
 			</div>

@@ -68,7 +68,7 @@ export function Groups({ grading }: { grading: Grading }): JSX.Element {
 			rows.length > 1 && !rows.some(({ passed }) => passed[at]);
 		return rows.some(has)
 			? line(
-					`Failed ${name}`,
+					`Failed \`${name}\``,
 					has,
 					isEveryone ? "nobody passed: is the specification right?" : null,
 				)
@@ -205,7 +205,7 @@ export function Strays({ grading }: { grading: Grading }): JSX.Element | null {
 			{strayColumns.map((from) => (
 				<p key={from}>
 					The specification has no <b>{titleOf(from)}</b>, so its marks are in
-					no score or download.{" "}
+					no score. The sheet keeps them in a column at its end.{" "}
 					{columns
 						.filter((to) => !used.has(to))
 						.map((to) => (

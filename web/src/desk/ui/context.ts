@@ -3,6 +3,7 @@ import { createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Classroom } from "../classroom";
 import type { Desk } from "../desk";
+import { masked, type Person } from "../names";
 import type { View } from "../view";
 
 export const DeskContext = createContext<Desk | undefined>(undefined);
@@ -11,6 +12,12 @@ export function useDesk(): { desk: Desk; classroom: Classroom; view: View } {
 	const desk = useContext(DeskContext);
 	if (!desk) throw new Error("this part must be drawn inside a DeskContext");
 	return { desk, classroom: desk.classroom.value, view: desk.view.value };
+}
+
+/** Shows a text about this student, without their name if names are hidden. */
+export function useWords(student: Person): (text: string) => string {
+	const { view } = useDesk();
+	return (text) => (view.hidesNames.value ? masked(text, student) : text);
 }
 
 /** The core's answer to `ask`, once it has come. It is never that of an earlier `ask`. */
