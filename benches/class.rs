@@ -1,4 +1,5 @@
-//! `pep9 grade` against `pep9 test` on the same programs, in one run: `cargo bench --bench class`.
+//! `pep9 grade` against `pep9 test` on the same programs, and `--similar` against grading alone, in one run:
+//! `cargo bench --bench class`. `PEP9_STUDENTS` sets the smaller class, and the larger is ten times that.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -10,6 +11,21 @@ use zip::write::SimpleFileOptions;
 
 const HANOI: &str = include_str!("../asm/hanoi.pep");
 const ROUNDS: usize = 5;
+const STUDENTS: usize = 300;
+/// One student in this many has the program of the one before.
+const COPY_EVERY: usize = 20;
+
+/// A few lines that differ from student to student, so that `--similar` has rare phrases to weigh and pairs to find.
+fn own_lines(id: usize) -> String {
+    let author = if id.is_multiple_of(COPY_EVERY) {
+        id - 1
+    } else {
+        id
+    };
+    let line = |step: usize| format!("LDWA {},i\nADDA own,d\nSTWA own,d\n", author * 10 + step);
+    let lines: String = (0..10).map(line).collect();
+    format!("{lines}BR main\nown: .BLOCK 2")
+}
 
 /// Ten cases. Every third student has a wrong word, and so gets diffs and a second run under the checks.
 fn prepare(folder: &Path, students: usize) {
@@ -33,6 +49,8 @@ fn prepare(folder: &Path, students: usize) {
         } else {
             HANOI.into()
         };
+        let program = program.replace("BR      main", &own_lines(id));
+
         let name = format!("student_{id}_{id}_hanoi.pep");
         fs::write(folder.join("programs").join(&name), &program).unwrap();
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -82,29 +100,44 @@ fn peak_memory(folder: &Path, words: &str) -> String {
 fn main() {
     let grade = "grade lab.toml class.zip --csv marks.csv --gradebook export.csv --column Lab --filled filled.csv \
                  --feedback feedback.zip";
-    let [small, large] = [300, 3000].map(|students| {
+    let few_students = std::env::var("PEP9_STUDENTS").map_or(STUDENTS, |it| it.parse().unwrap());
+    let many_students = 10 * few_students;
+    let [small, large] = [few_students, many_students].map(|students| {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("download-{students}"));
         prepare(&folder, students);
         folder
     });
+
+    let alone = "grade lab.toml class.zip";
+    let with_similar = format!("{alone} --similar pairs.csv");
     let jobs = [
         (&small, "test lab.toml programs --csv test.csv", 1),
         (&small, grade, 0),
         (&large, grade, 0),
+        (&large, alone, 0),
+        (&large, &with_similar, 0),
     ];
     let rounds =
         (0..ROUNDS).map(|_| jobs.map(|(folder, words, code)| seconds(folder, words, code)));
-    let [test, few, many] = rounds
+    let [test, few, many, scores, similar] = rounds
         .reduce(|best, round| std::array::from_fn(|at| best[at].min(round[at])))
         .unwrap();
-    println!("test, 300 programs:   {test:.3} s");
+
+    println!("test, {few_students} programs:   {test:.3} s");
     println!(
-        "grade, 300 students:  {few:.3} s, {:.2} times test",
+        "grade, {few_students} students:  {few:.3} s, {:.2} times test",
         few / test
     );
     println!(
-        "grade, 3000 students: {many:.3} s, {:.1} times 300, peak {}",
+        "grade, {many_students} students: {many:.3} s, {:.1} times {few_students}, peak {}",
         many / few,
         peak_memory(&large, grade)
+    );
+
+    let pairs = fs::read_to_string(large.join("pairs.csv")).unwrap();
+    println!(
+        "with --similar:       {similar:.3} s, {:.2} times the {scores:.3} s of the scores alone, {} pairs",
+        similar / scores,
+        pairs.lines().count() - 1
     );
 }
