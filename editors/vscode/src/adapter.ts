@@ -16,6 +16,7 @@ import {
 	showError,
 	showMistake,
 } from "./launch";
+import { isMicrocode } from "./microcode/answers";
 import { oneSpelling } from "./paths";
 import { ProgramTerminal } from "./terminal";
 
@@ -166,6 +167,9 @@ export class Adapter implements DebugAdapter {
 	}
 
 	private announceRun(heading: string): void {
+		// Microcode has no input or output, and a terminal would take room from the datapath.
+		if (isMicrocode(this.launch.program) && !this.launch.noDebug) return;
+
 		const notice = this.ready.length > 0 ? this.readyNotice : "";
 		this.openTerminal().write(heading + notice);
 	}

@@ -10,6 +10,7 @@ import { registerCommands } from "./commands";
 import { Inputs } from "./input";
 import { startLanguage } from "./language";
 import { configurations } from "./launch";
+import { registerMicrocode } from "./microcode";
 import { PictureView } from "./picture";
 import { Testing } from "./testing";
 
@@ -30,6 +31,7 @@ export function activate({ subscriptions }: ExtensionContext): void {
 		debug.onDidTerminateDebugSession(
 			({ type }) => type === "pep9" && picture.clear(),
 		),
+		...registerMicrocode(),
 		debug.registerDebugConfigurationProvider("pep9", configurations),
 		debug.registerDebugAdapterDescriptorFactory("pep9", {
 			createDebugAdapterDescriptor,

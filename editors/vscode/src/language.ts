@@ -10,12 +10,14 @@ import {
 import { Core, machineOptions } from "./core";
 import { nameOf } from "./files";
 import { autoFix } from "./fix";
+import { usualBus } from "./microcode/answers";
 
 const LANGUAGES = ["pep9", "pep9-object", "pep9-microcode"];
 
 const languageSettings = () => ({
 	...machineOptions(),
 	allow: workspace.getConfiguration("pep9").get("allow", []),
+	bus: usualBus(),
 });
 
 export function startLanguage(): Disposable {

@@ -9,12 +9,18 @@ import {
 	workspace,
 } from "vscode";
 import type { MachineOptions } from "../../../web/generated/MachineOptions";
+import type { MicroCase } from "../../../web/generated/MicroCase";
 import { machineOptions } from "./core";
 import { absolute, save, shownFile, uriOf } from "./files";
 import type { ReadyInput } from "./input";
+import { usualBus } from "./microcode/answers";
 
 export interface Launch extends Partial<MachineOptions> {
 	program: string;
+	/** Microcode starts from one of these three. */
+	test?: number;
+	counterexample?: boolean;
+	case?: MicroCase;
 	noDebug?: boolean;
 	stopOnEntry?: boolean;
 	input?: string;
@@ -46,6 +52,7 @@ export const configurations: DebugConfigurationProvider = {
 			...KIND,
 			internalConsoleOptions: "neverOpen",
 			checks: workspace.getConfiguration("pep9").get("checks", true),
+			bus: usualBus(),
 			...machineOptions(),
 			...given,
 			program: given.program ?? shownProgram(),

@@ -8,6 +8,7 @@ import {
 } from "vscode";
 import type { Travel } from "../../../web/generated/Travel";
 import type { View } from "../../../web/generated/View";
+import { isMicrocode } from "./microcode/answers";
 
 export class PictureView implements WebviewViewProvider {
 	private view: WebviewView | undefined;
@@ -39,6 +40,7 @@ export class PictureView implements WebviewViewProvider {
 	async refresh(): Promise<void> {
 		const session = debug.activeDebugSession;
 		if (session?.type !== "pep9") return;
+		if (isMicrocode(session.configuration.program)) return;
 		// VS Code starts the view folded. It is opened once, and then left as the user has it.
 		if (!this.wasOffered)
 			commands.executeCommand("pep9.picture.focus", { preserveFocus: true });

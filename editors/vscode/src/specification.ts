@@ -131,7 +131,8 @@ export class Specification {
 		await this.list();
 		if (this.program || this.item.error) return true;
 
-		const found = await workspace.findFiles("**/*.{pep,pepo}");
+		const pattern = this.suite?.isMicrocode ? "**/*.pepcpu" : "**/*.{pep,pepo}";
+		const found = await workspace.findFiles(pattern);
 		const question = `Which program should ${this.item.label} test?`;
 		const picked = await pickFile(found.map(nameOf), question);
 		if (picked) await this.choose(picked);
@@ -183,7 +184,16 @@ export class Specification {
 		const chosen = cases.find((it) => !it.verdict?.passed) ?? cases[0];
 		if (!suite || !program || !chosen?.verdict) return;
 
-		const { name, input } = chosen;
+		const { name, input, microcode } = chosen;
+		if (microcode) {
+			await start({ program, case: microcode, stopOnEntry: true });
+			return;
+		}
+		if (suite.isMicrocode) {
+			window.showWarningMessage(`"${name}" has no state to debug from.`);
+			return;
+		}
+
 		if (input === null) {
 			window.showWarningMessage(
 				`"${name}" cannot be debugged, because it is not a plain run of the program on some input.`,

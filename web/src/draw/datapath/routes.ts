@@ -119,6 +119,11 @@ const ON_TWO_BYTE_BUS: Routes = {
 	...ON_BOTH,
 	...lane("Mdre", "MdreMux", 138),
 	...lane("Mdro", "MdroMux", 226),
+	"CBus>MdreMux": {
+		path: "M 816 334 V 280 H 660 V 150 H 624",
+		arrow: "left",
+		dot: [660, 238],
+	},
 	"ABus>MarMux": {
 		path: "M 250 336 V 20 H 342",
 		arrow: "right",

@@ -21,7 +21,7 @@ function StartChoice({ sight }: { sight: Sight }): JSX.Element {
 	const titles = sight.report.runs.map((run) => run.case.title);
 
 	return (
-		<label class="choice">
+		<label>
 			Test
 			<select
 				value={given ? GIVEN : sight.start.title}
@@ -44,7 +44,6 @@ function BusChoice({ sight }: { sight: Sight }): JSX.Element {
 
 	return (
 		<label
-			class="choice"
 			title={fitsBothBuses ? "" : "The signals of this file settle its bus"}
 		>
 			Bus
@@ -68,8 +67,12 @@ export function MicroToolbar(): JSX.Element {
 		<section class="toolbar" aria-label="Controls">
 			<Group commands={forMicrocode(RUN)} />
 			<Group commands={forMicrocode([...FORWARD, ...BACKWARD])} />
-			{sight && <StartChoice sight={sight} />}
-			{sight && <BusChoice sight={sight} />}
+			{sight && (
+				<div class="choices">
+					<StartChoice sight={sight} />
+					<BusChoice sight={sight} />
+				</div>
+			)}
 		</section>
 	);
 }
