@@ -144,3 +144,19 @@ fn of_several_parts_only_the_microcode_is_left_out_of_the_comparison() {
         .exits(2)
         .says("does not compare microcode");
 }
+
+#[test]
+fn a_misspelt_or_forgotten_kind_of_submission_is_named_as_the_cause() {
+    let misspelt = SPEC.replace(
+        "submission = \"microcode\"",
+        "bus = 1\nsubmission = 'Microcode'",
+    );
+    test(&[LOW], &misspelt)
+        .exits(2)
+        .says("unknown variant `Microcode`");
+
+    let forgotten = SPEC.replace("submission = \"microcode\"", "");
+    test(&[LOW], &forgotten)
+        .exits(2)
+        .says("needs `submission = \"microcode\"`");
+}

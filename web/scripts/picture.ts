@@ -1,4 +1,4 @@
-// Takes the README's picture: `npx tsx scripts/picture.ts`.
+// Takes the pictures of the README and of docs/microcode.md: `npx tsx scripts/picture.ts`.
 import { launchBrowser, PAGE, Student } from "../tests/browser";
 
 const browser = await launchBrowser();
@@ -15,4 +15,11 @@ await student.press("Step");
 await student.isAt("ASRX");
 await student.page.mouse.move(0, 0);
 await student.page.screenshot({ path: "../docs/page.png" });
+
+await student.example("stbx");
+await student.sees("2 of 2 tests passed");
+await student.goTo("4. MemRead");
+await student.sees("Cycle 4");
+await student.page.mouse.move(0, 0);
+await student.page.locator("main").screenshot({ path: "../docs/microcode.png" });
 await browser.close();

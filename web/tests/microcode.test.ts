@@ -98,6 +98,11 @@ pageTest(
 		await student.sees("A=23, AMux=1, ALU=0, C=11; LoadCk", student.source);
 		await page.locator(".token-keyword", { hasText: "ALU" }).hover();
 		await student.sees("Cycle 1", page.locator(".hover"));
+
+		await student.press("Read the lesson");
+		await student.sees("A clock latches a wire that has no value.");
+		await student.tab("ALU").click();
+		await student.sees("a XOR b", page.locator(".help"));
 	},
 );
 

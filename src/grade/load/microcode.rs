@@ -59,18 +59,37 @@ struct CheckFile {
     visibility: Option<Visibility>,
 }
 
-pub fn asks_for_microcode(text: &str) -> bool {
-    #[derive(Deserialize)]
-    struct Opening {
-        submission: SubmissionKind,
-    }
+/// The keys that only a specification for microcode has.
+const OWN_KEYS: [&str; 5] = ["bus", "pre", "post", "implements", "max-cycles"];
 
+/// The one key that says which other keys there are.
+#[derive(Deserialize)]
+struct Opening {
+    submission: Option<SubmissionKind>,
+}
+
+pub fn asks_for_microcode(text: &str) -> bool {
     // Most specifications are spared a second parse.
-    let is_microcode = |opening: Opening| opening.submission == SubmissionKind::Microcode;
+    let is_microcode = |opening: Opening| opening.submission == Some(SubmissionKind::Microcode);
     text.contains("microcode") && toml::from_str(text).is_ok_and(is_microcode)
 }
 
 impl Loader<'_> {
+    /// A key of microcode is unknown to a program, but the cause is then the key `submission`.
+    pub(super) fn misread_as_program(&self, error: &toml::de::Error) -> Report {
+        if let Err(in_opening) = toml::from_str::<Opening>(self.source.text()) {
+            return self.misread(&in_opening);
+        }
+
+        let span = error.span().unwrap_or_default();
+        match self.source.text().get(span.clone()) {
+            Some(key) if OWN_KEYS.contains(&key) => {
+                self.error(span, SpecProblem::KeyOfMicrocode(key.into()))
+            }
+            _ => self.misread(error),
+        }
+    }
+
     pub(super) fn microcode(mut self, mut setup: Setup) -> Result<Spec, Report> {
         let file: MicrocodeFile =
             toml::from_str(self.source.text()).map_err(|error| self.misread(&error))?;

@@ -100,7 +100,7 @@ impl<'l> Loader<'l> {
         }
 
         let file: SpecFile =
-            toml::from_str(self.source.text()).map_err(|error| self.misread(&error))?;
+            toml::from_str(self.source.text()).map_err(|error| self.misread_as_program(&error))?;
         let parts = match &file.parts {
             Some(paths) => self.parts(paths, &given)?,
             None => Vec::new(),

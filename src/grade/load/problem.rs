@@ -105,6 +105,8 @@ pub enum SpecProblem {
 
     #[error("`bus` is 1 or 2")]
     BadBus,
+    #[error("`{0}` is a key for microcode, so it needs `submission = \"microcode\"` at the top")]
+    KeyOfMicrocode(String),
     #[error("`post` is empty, so this case checks nothing")]
     EmptyPost,
     #[error("this check has no rule: give it `implements` or `max-cycles`")]

@@ -11,30 +11,30 @@ use crate::text::quote_bytes;
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Help {
-    tables: Vec<HelpTable>,
-    lessons: Vec<Lesson>,
+    pub(super) tables: Vec<HelpTable>,
+    pub(super) lessons: Vec<Lesson>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct HelpTable {
-    title: &'static str,
-    note: &'static str,
+    pub(super) title: &'static str,
+    pub(super) note: &'static str,
     /// The first `codes` columns are in the machine's own notation.
-    codes: u8,
+    pub(super) codes: u8,
     /// A column with no heading is searched but not shown.
-    headings: Vec<&'static str>,
-    rows: Vec<Vec<String>>,
+    pub(super) headings: Vec<&'static str>,
+    pub(super) rows: Vec<Vec<String>>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Lesson {
-    kind: &'static str,
-    summary: String,
-    explanation: String,
-    wrong: String,
-    right: String,
+    pub(super) kind: &'static str,
+    pub(super) summary: String,
+    pub(super) explanation: String,
+    pub(super) wrong: String,
+    pub(super) right: String,
 }
 
 pub fn all() -> Help {

@@ -5,6 +5,7 @@ mod files;
 mod game;
 mod hand_in;
 mod help;
+mod help_on_microcode;
 mod results;
 mod settings;
 mod specification;
@@ -85,6 +86,7 @@ pub enum Question {
     },
     Examples,
     Help,
+    HelpOnMicrocode,
     Test {
         spec: String,
         file: String,
@@ -138,6 +140,7 @@ pub enum Answer {
     Instruction(bits::InstructionBits),
     Examples(Vec<files::Example>),
     Help(help::Help),
+    HelpOnMicrocode(help::Help),
     Test(results::Results),
     HandIn(hand_in::HandedIn),
     Microcode(MicroReport),
@@ -241,6 +244,7 @@ fn reply(question: &str, stored: &Files) -> Result<Answer, AskError> {
         }
         Question::Examples => Answer::Examples(files::examples()),
         Question::Help => Answer::Help(help::all()),
+        Question::HelpOnMicrocode => Answer::HelpOnMicrocode(help_on_microcode::all()),
 
         Question::Test {
             spec,

@@ -58,6 +58,6 @@ export function createStore(platform: Platform) {
 		exchange: new Exchange(work),
 		safekeeping: new Safekeeping(work),
 		game: new Game(work),
-		help: new HelpPages(work),
+		help: new HelpPages({ ...work, microcode }),
 	};
 }

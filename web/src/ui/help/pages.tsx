@@ -28,10 +28,14 @@ export function LessonPage({ lesson }: { lesson: Lesson }): JSX.Element {
 			{lesson.explanation.split("\n\n").map((text) => (
 				<p key={text}>{prose(text)}</p>
 			))}
-			<h4>With the mistake</h4>
-			<pre>{lesson.wrong}</pre>
-			<h4>Mended</h4>
-			<pre>{lesson.right}</pre>
+			{lesson.wrong && (
+				<>
+					<h4>With the mistake</h4>
+					<pre>{lesson.wrong}</pre>
+					<h4>Mended</h4>
+					<pre>{lesson.right}</pre>
+				</>
+			)}
 		</article>
 	);
 }
