@@ -19,6 +19,7 @@ pub use completion::Offered;
 pub use document::{Document, marks};
 #[cfg(test)]
 pub use frame::FrameRefusal;
+pub use frame::{FrameAction, FrameEdit};
 pub use microcode::{MicroDocument, MicroOptions};
 pub use navigation::RenameError;
 pub use structure::SymbolKind;

@@ -17,8 +17,16 @@ const OF_MISSING_LINES: [Kind; 10] = [
     Kind::ArgumentNotStored,
 ];
 
-/// Whether `diagnostic` may only follow from work that is not finished.
-pub fn may_be_unfinished(diagnostic: &Diagnostic) -> bool {
-    let kind = diagnostic.code.parse::<Kind>();
-    kind.is_ok_and(|kind| OF_MISSING_LINES.contains(&kind))
+const MISSING_END: &str = "missing-end";
+
+/// Whether `diagnostic`, which is one of `all`, may only follow from work that is not finished.
+pub fn may_be_unfinished(diagnostic: &Diagnostic, all: &[Diagnostic]) -> bool {
+    match diagnostic.code {
+        MISSING_END => true,
+        // Data comes last, so its names are undefined until then. In a whole program that is a slip.
+        "undefined-symbol" => all.iter().any(|other| other.code == MISSING_END),
+        code => code
+            .parse::<Kind>()
+            .is_ok_and(|kind| OF_MISSING_LINES.contains(&kind)),
+    }
 }

@@ -45,6 +45,16 @@ pub fn read_source(files: &Files, path: &str) -> Result<Arc<Source>, FileError> 
     Ok(Source::decode(path, &bytes))
 }
 
+/// A specification names files from its own folder, with either kind of slash.
+pub fn beside(spec: &str, name: &str) -> String {
+    let name = name.replace('\\', "/");
+    let is_whole = name.starts_with('/') || name.get(1..2) == Some(":");
+    match spec.rfind(['/', '\\']) {
+        Some(slash) if !is_whole => format!("{}{name}", &spec[..=slash]),
+        _ => name,
+    }
+}
+
 impl MachineOptions {
     pub(super) fn setup_from(&self, files: &Files) -> Result<Setup, ProgramError> {
         let system = match self.system_file() {

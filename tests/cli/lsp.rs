@@ -426,3 +426,24 @@ fn a_frame_is_renumbered_in_one_edit_or_refused_with_a_reason() {
     let unasked = editor.ask("codeAction", json!({ "range": range(2, 0, 0) }));
     assert!(!each(&unasked, "/title").contains(&refused["title"]));
 }
+
+#[test]
+fn a_frame_is_renumbered_by_name_from_any_line_and_as_the_fix_for_its_tags() {
+    let source = "a: .EQUATE 0 ;#2d\nb: .EQUATE 0 ;#2d\nSUBSP 2,i ;#a #b\n\
+        DECI a,s\nADDSP 2,i ;#a\nSTOP\n.END\n";
+    let (mut editor, _) = Editor::with(source);
+    let asking = |line, kind| json!({ "range": range(line, 0, 0), "context": { "only": [kind] } });
+
+    let by_name = editor.ask("codeAction", asking(3, "refactor.rewrite.frame"));
+    let as_fix = editor.ask("codeAction", asking(2, "quickfix"));
+    assert_eq!(each(&by_name, "/edit"), each(&as_fix, "/edit"));
+    assert_eq!(as_fix[0]["diagnostics"][0]["code"], "tag-size");
+
+    let renumbered = editor.edited(&by_name[0]["edit"]["changes"][URI]);
+    editor.open(&renumbered);
+    let again = editor.ask("codeAction", asking(3, "refactor"));
+    assert_has(&again[0]["disabled"]["reason"], "agree");
+    assert_has(&again[1]["disabled"]["reason"], "no trace tag is missing");
+    let outside = editor.ask("codeAction", asking(6, "refactor"));
+    assert_has(&outside[0]["disabled"]["reason"], "the cursor is not in");
+}

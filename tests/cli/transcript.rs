@@ -54,3 +54,12 @@ fn a_transcript_needs_one_program_that_assembles_and_never_replaces_it() {
     assert_ne!(sandbox.run("test p.toml --transcript p.pep").code, 0);
     assert_eq!(sandbox.read("p.pep"), source);
 }
+
+#[test]
+fn a_large_array_takes_two_rows_of_the_listing() {
+    let sandbox = Sandbox::with("STOP / table: .BLOCK 3001 / last: .WORD 0xFACE");
+    sandbox.write("p.toml", "[[case]]\noutput = ''");
+
+    let ran = sandbox.run("test p.toml p.pep --transcript -").exits(0);
+    ran.shows("\n      [2998 more bytes]\n0BBA  FACE");
+}

@@ -53,6 +53,22 @@ pageTest(
 	},
 );
 
+pageTest(
+	"a program that is typed from the top is not told of its missing end",
+	async (student) => {
+		const { page } = student;
+		await student.press("New file");
+		await student.enter("Name", "new.pep");
+		await student.tab("new.pep").waitFor();
+		await student.source.pressSequentially("STRO later,d\nLDWA 1\nSTOP");
+
+		await student.sees("needs an addressing mode");
+		assert.equal(await page.getByText(/no \.END|undefined symbol/).count(), 0);
+		await page.keyboard.press("ArrowUp");
+		await student.sees("undefined symbol");
+	},
+);
+
 pageTest("the converter adds bytes and decodes bits", async (student) => {
 	const { page } = student;
 	const group = (name: string) => page.getByRole("group", { name });
@@ -121,6 +137,24 @@ pageTest(
 		await student.sees("set by hand", tree);
 	},
 );
+
+pageTest("a tree fits its pane, which can be resized", async (student) => {
+	const tree = treeOf(student);
+	await runWays(student, "6");
+	await student.press("Calls");
+	await student.button("ways(6) gives 13").waitFor();
+	const overflow = (pane: Element) =>
+		pane.scrollWidth - pane.clientWidth + pane.scrollHeight - pane.clientHeight;
+	assert.equal(await tree.evaluate(overflow), 0);
+
+	const height = () => tree.evaluate((pane) => pane.clientHeight);
+	const before = await height();
+	const divider = student.page.getByRole("separator", {
+		name: "Resize the tree",
+	});
+	await divider.press("ArrowUp");
+	assert.ok((await height()) > before);
+});
 
 pageTest(
 	"a large tree is folded, and opens a part at a time",

@@ -8,7 +8,7 @@ import {
 	EventEmitter,
 	window,
 } from "vscode";
-import { Core } from "./core";
+import type { Core } from "./core";
 import type { Entry, Inputs } from "./input";
 import {
 	type FirstMistake,
@@ -18,6 +18,7 @@ import {
 } from "./launch";
 import { isMicrocode } from "./microcode/answers";
 import { oneSpelling } from "./paths";
+import { CHANGES_MEMORY, type Run, type Runs } from "./runs";
 import { ProgramTerminal } from "./terminal";
 
 interface Request {
@@ -54,17 +55,6 @@ const READS_FILES = new Set([
 	"reverseContinue",
 ]);
 
-/** After these events and responses, the picture of memory is out of date. */
-const CHANGES_MEMORY = new Set([
-	"stopped",
-	"invalidated",
-	"pep9/input",
-	"pep9/restarted",
-	"setVariable",
-	"setExpression",
-	"writeMemory",
-]);
-
 /** Shows why a program did not start, and changes the response to suit. */
 function explainFailure(response: Message): void {
 	const { command, body, message = "" } = response;
@@ -82,6 +72,7 @@ function explainFailure(response: Message): void {
 export class Adapter implements DebugAdapter {
 	private readonly sent = new EventEmitter<DebugProtocolMessage>();
 	readonly onDidSendMessage = this.sent.event;
+	private readonly run: Run;
 	private readonly core: Core;
 	private launch: Launch;
 	private terminal: ProgramTerminal | undefined;
@@ -89,22 +80,23 @@ export class Adapter implements DebugAdapter {
 	/** Input that the program has not asked for yet, and the notice that goes before it. */
 	private ready: Entry[] = [];
 	private readyNotice = "";
-	/** What this run has been given. */
-	private given: Entry[] = [];
 
 	constructor(
 		private readonly session: DebugSession,
 		private readonly inputs: Inputs,
+		runs: Runs,
 		private readonly onMemoryChange: () => void,
 	) {
 		this.launch = session.configuration as DebugConfiguration & Launch;
-		this.core = new Core(
-			(text) => this.receive(JSON.parse(text)),
-			(why) => {
+		this.run = runs.connect(this.launch, {
+			session,
+			receive: (message) => this.receive(message),
+			crash: (why) => {
 				window.showErrorMessage(why);
 				this.sent.fire({ type: "event", seq: 0, event: "terminated" });
 			},
-		);
+		});
+		this.core = this.run.core;
 	}
 
 	handleMessage(request: Request): void {
@@ -114,8 +106,20 @@ export class Adapter implements DebugAdapter {
 
 	private async pass(request: Request): Promise<void> {
 		const { command } = request;
+		const { reopenAt } = this.launch;
+		if (command === "launch" && reopenAt) {
+			const reopen = {
+				...request,
+				command: "pep9/reopen",
+				arguments: reopenAt,
+			};
+			this.core.send({ to: "debug", text: JSON.stringify(reopen) });
+			return;
+		}
+
 		if (command === "restart")
 			this.launch = request.arguments?.arguments ?? this.launch;
+		this.run.launch = this.launch;
 		if (command === "launch" || command === "restart") {
 			await this.core.store(this.launch.inputFile);
 			await this.rewindInput().catch((why) =>
@@ -131,7 +135,7 @@ export class Adapter implements DebugAdapter {
 	}
 
 	private async rewindInput(): Promise<void> {
-		this.given = [];
+		this.run.given = [];
 		this.ready = [];
 		const { program, readyInput } = this.launch;
 		const ready = readyInput ?? (await this.inputs.prepared(program));
@@ -142,8 +146,8 @@ export class Adapter implements DebugAdapter {
 	}
 
 	private give(entry: Entry): void {
-		this.given.push(entry);
-		this.inputs.remember(this.launch.program, this.given);
+		this.run.given.push(entry);
+		this.inputs.remember(this.launch.program, this.run.given);
 		this.session.customRequest("pep9/input", { text: entry });
 	}
 
@@ -198,6 +202,6 @@ export class Adapter implements DebugAdapter {
 
 	dispose(): void {
 		this.terminal?.end();
-		this.core.dispose();
+		this.run.release();
 	}
 }

@@ -1,25 +1,16 @@
-import { commands, type Disposable, Uri, window, workspace } from "vscode";
+import {
+	commands,
+	type Disposable,
+	type QuickPickItem,
+	QuickPickItemKind,
+	window,
+	workspace,
+} from "vscode";
 import { ask, machineOptions } from "./core";
-import { nameOf } from "./files";
+import { mayWrite, nameOf } from "./files";
 import type { Inputs } from "./input";
-import { shownProgram, start } from "./launch";
+import { programFor, start } from "./launch";
 import type { Testing } from "./testing";
-
-/** Object code may have been typed by hand, so what differs is not replaced unasked. */
-async function mayWrite(target: Uri, bytes: Buffer): Promise<boolean> {
-	const old = await workspace.fs
-		.readFile(target)
-		.then(undefined, () => undefined);
-	if (!old || bytes.equals(old)) return true;
-
-	const question = `Replace ${workspace.asRelativePath(target)}?`;
-	const answer = window.showWarningMessage(
-		question,
-		{ modal: true },
-		"Replace",
-	);
-	return (await answer) !== undefined;
-}
 
 async function write(
 	part: "object" | "listing",
@@ -36,16 +27,23 @@ async function write(
 	const path = source.uri.path.replace(/(\.pep)?$/i, ending);
 	const target = source.uri.with({ path });
 	const bytes = Buffer.from(built[part]);
-	if (!(await mayWrite(target, bytes))) return;
+	if (!(await mayWrite({ target, bytes }))) return;
 	await workspace.fs.writeFile(target, bytes);
 	window.showInformationMessage(`Wrote ${workspace.asRelativePath(target)}.`);
 }
 
 async function openExample(): Promise<void> {
 	const examples = await ask({ ask: "examples" });
-	const chosen = await window.showQuickPick(
-		examples.map((it) => ({ ...it, label: it.name, description: it.summary })),
-	);
+	const chapters = [...new Set(examples.map(({ chapter }) => chapter))];
+	const choices: (QuickPickItem & { text?: string })[] = [];
+	for (const chapter of chapters.sort((one, other) => one - other)) {
+		const kind = QuickPickItemKind.Separator;
+		choices.push({ label: `Chapter ${chapter}`, kind });
+		for (const it of examples.filter((it) => it.chapter === chapter))
+			choices.push({ ...it, label: it.name, description: it.summary });
+	}
+
+	const chosen = await window.showQuickPick(choices);
 	if (!chosen) return;
 
 	const content = chosen.text;
@@ -75,14 +73,11 @@ export function registerCommands(
 		"pep9.prepareInput": (program) => inputs.prepare(program),
 		"pep9.test": (file) => testing.runFor(file),
 	};
-	// A button above an editor names its file; the command palette does not.
-	const fileFor = (given: unknown) =>
-		given instanceof Uri ? nameOf(given) : shownProgram();
 
 	const { registerCommand } = commands;
 	return [
 		...Object.entries(aboutAFile).map(([name, run]) =>
-			registerCommand(name, (given: unknown) => run(fileFor(given))),
+			registerCommand(name, (given: unknown) => run(programFor(given))),
 		),
 		registerCommand("pep9.writeObject", () => write("object", ".pepo")),
 		registerCommand("pep9.writeListing", () => write("listing", ".pepl")),

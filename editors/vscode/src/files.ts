@@ -1,6 +1,13 @@
 // Between the core's names for files and VS Code's documents.
 import { dirname, normalize, resolve } from "node:path";
-import { type TextDocument, Uri, window, workspace } from "vscode";
+import {
+	Range,
+	type TextDocument,
+	Uri,
+	ViewColumn,
+	window,
+	workspace,
+} from "vscode";
 import { oneSpelling } from "./paths";
 
 const isUntitled = (name: string): boolean => name.startsWith("untitled:");
@@ -49,4 +56,42 @@ export async function bytesOf(name: string): Promise<Uint8Array | undefined> {
 /** A file with no name is left alone, since saving it would ask for one. */
 export async function save(name: string): Promise<void> {
 	if (name !== "" && !isUntitled(name)) await unsaved(name)?.save();
+}
+
+/** Shows a file where it is already, or else in the first group, and not over a panel. */
+export async function goToLine(name: string, line?: number): Promise<void> {
+	const uri = uriOf(name);
+	const shown = window.visibleTextEditors.find(
+		({ document }) => nameOf(document.uri) === name,
+	);
+	await window.showTextDocument(uri, {
+		viewColumn: shown?.viewColumn ?? ViewColumn.One,
+		selection: line ? new Range(line - 1, 0, line - 1, 0) : undefined,
+	});
+}
+
+export interface Output {
+	target: Uri;
+	bytes: Buffer;
+}
+
+/** A file of that name may be the user's own work, so what differs is not replaced unasked. */
+export async function mayWrite(...outputs: Output[]): Promise<boolean> {
+	const differing: string[] = [];
+	for (const { target, bytes } of outputs) {
+		const old = await workspace.fs
+			.readFile(target)
+			.then(undefined, () => undefined);
+		if (old && !bytes.equals(old))
+			differing.push(workspace.asRelativePath(target));
+	}
+	if (differing.length === 0) return true;
+
+	const question = `Replace ${differing.join(" and ")}?`;
+	const answer = window.showWarningMessage(
+		question,
+		{ modal: true },
+		"Replace",
+	);
+	return (await answer) !== undefined;
 }

@@ -1,5 +1,5 @@
 // The language client, over a channel to the core.
-import { MessageChannel } from "node:worker_threads";
+import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { commands, Disposable, window, workspace } from "vscode";
 import {
 	LanguageClient,
@@ -11,6 +11,7 @@ import { Core, machineOptions } from "./core";
 import { nameOf } from "./files";
 import { autoFix } from "./fix";
 import { usualBus } from "./microcode/answers";
+import { Unfinished } from "./unfinished";
 
 const LANGUAGES = ["pep9", "pep9-object", "pep9-microcode"];
 
@@ -22,11 +23,13 @@ const languageSettings = () => ({
 
 export function startLanguage(): Disposable {
 	let core: Core | undefined;
+	let toClient: MessagePort | undefined;
+	const unfinished = new Unfinished((it) => toClient?.postMessage(it));
 
 	async function connect(): Promise<MessageTransports> {
 		const { port1, port2 } = new MessageChannel();
 		const started = new Core(
-			(text) => port2.postMessage(JSON.parse(text)),
+			(text) => unfinished.pass(JSON.parse(text)),
 			(why) =>
 				window
 					.showErrorMessage(why, "Restart")
@@ -37,6 +40,7 @@ export function startLanguage(): Disposable {
 		);
 		core?.dispose();
 		core = started;
+		toClient = port2;
 		await started.store(machineOptions().os);
 		return {
 			reader: new PortMessageReader(port1),
@@ -61,6 +65,7 @@ export function startLanguage(): Disposable {
 	});
 	client.start();
 	return Disposable.from(
+		unfinished.watch(),
 		commands.registerCommand("pep9.autoFix", () => autoFix(client)),
 		workspace.onDidChangeConfiguration(
 			(event) => event.affectsConfiguration("pep9") && configure(),

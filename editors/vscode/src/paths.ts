@@ -4,3 +4,8 @@
 export function oneSpelling(name: string): string {
 	return name.replace(/^[A-Z](?=:[\\/])/, (drive) => drive.toLowerCase());
 }
+
+/** The name of a file that belongs to a program, as `sum.toml` does to `sum.pep`. */
+export function withEnding(program: string, ending: string): string {
+	return program.replace(/\.pepo?$/i, "") + ending;
+}

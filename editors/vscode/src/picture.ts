@@ -2,27 +2,22 @@
 import {
 	commands,
 	debug,
-	Uri,
 	type WebviewView,
 	type WebviewViewProvider,
 } from "vscode";
 import type { Travel } from "../../../web/generated/Travel";
 import type { View } from "../../../web/generated/View";
 import { isMicrocode } from "./microcode/answers";
+import { loadBundle } from "./panels/bundle";
 
 export class PictureView implements WebviewViewProvider {
 	private view: WebviewView | undefined;
 	private wasOffered = false;
 
 	resolveWebviewView(view: WebviewView): void {
-		const [{ webview }, folder] = [view, Uri.file(__dirname)];
-		const own = (name: string) =>
-			webview.asWebviewUri(Uri.joinPath(folder, name));
-		const policy = `default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}`;
+		const { webview } = view;
 		this.view = view;
-		webview.options = { enableScripts: true, localResourceRoots: [folder] };
-		webview.html = `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${policy}">
-      <link rel="stylesheet" href="${own("webview.css")}"><main></main><script src="${own("webview.js")}"></script>`;
+		loadBundle(webview, "webview", "<main></main>");
 		webview.onDidReceiveMessage((travel: Travel | "ready") =>
 			travel === "ready"
 				? this.refresh()

@@ -30,6 +30,14 @@ export async function pickFile(
 	return (await window.showQuickPick(choices, { placeHolder }))?.name;
 }
 
+/** Asks only if there is a choice. */
+export async function pickSpecification(
+	names: string[],
+): Promise<string | undefined> {
+	if (names.length === 1) return names[0];
+	return pickFile(names, "Which specification?");
+}
+
 function messagesFor(verdict: CaseVerdict, item: TestItem): TestMessage[] {
 	const { reason, explanation, outputs } = verdict;
 	const messages = [new TestMessage(`${reason}\n${explanation}`)];

@@ -10,7 +10,8 @@ import {
 	window,
 	workspace,
 } from "vscode";
-import { nameOf, uriOf } from "./files";
+import { bytesOf, nameOf, uriOf } from "./files";
+import { withEnding } from "./paths";
 import { pickFile, Specification } from "./specification";
 
 /** Folders where other tools keep many files of TOML. */
@@ -79,6 +80,18 @@ export class Testing {
 		await commands.executeCommand("vscode.revealTestInExplorer", shown);
 	}
 
+	/** Those that test a program, or else one that has its name and tests no other. */
+	async specificationsOf(program: string): Promise<string[]> {
+		await this.discovered;
+		const namesake = await this.update(withEnding(program, ".toml"));
+		const own = this.specifications().filter((it) => it.program === program);
+		if (own.length > 0) return own.map(({ name }) => name);
+
+		// One whose cases have all been deleted is not in the view, and is still the program's.
+		const exists = (await bytesOf(namesake.name)) !== undefined;
+		return exists && !namesake.program ? [namesake.name] : [];
+	}
+
 	private async chooseFor(program: string): Promise<Specification | undefined> {
 		const all = this.specifications();
 		if (all.length === 0)
@@ -107,7 +120,7 @@ export class Testing {
 	}
 
 	/** Reads a file again, and adds it to the view or takes it out. */
-	private async update(name: string): Promise<Specification> {
+	async update(name: string): Promise<Specification> {
 		const candidate =
 			this.candidates.get(name) ?? new Specification(name, this.controller);
 		this.candidates.set(name, candidate);

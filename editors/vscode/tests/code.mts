@@ -175,6 +175,14 @@ export class Code {
 		await this.pick(shown);
 	}
 
+	/** Answers a box that asks for text. */
+	async enter(prompt: string, text: string): Promise<void> {
+		await this.sees(prompt, ".quick-input-message");
+		const box = this.page.locator(".quick-input-box input");
+		await box.fill(text);
+		await box.press("Enter");
+	}
+
 	command(name: string): Promise<void> {
 		return this.quick(`>${name}`, name);
 	}

@@ -2,6 +2,7 @@
 
 use html_escape::encode_text;
 
+use super::listing::for_paper;
 use super::text::{NO_OUTPUT, unreached_text};
 use super::{HandIn, TestRecord};
 
@@ -16,12 +17,12 @@ impl HandIn {
         let program = encode_text(&self.program);
         let author = encode_text(author.trim());
         let summary = self.summary();
-        let listing = preformatted("listing", self.listing.trim_end());
+        let listing = preformatted("listing", &for_paper(&self.listing));
         let tests: String = self.tests.iter().map(test_section).collect();
 
         let unreached = match &self.unreached {
             Some(lines) => {
-                let lines = preformatted("plain", &unreached_text(lines));
+                let lines = preformatted("unreached", &unreached_text(lines));
                 format!("<h2>Lines that no run reached</h2>\n{lines}")
             }
             None => String::new(),

@@ -1,6 +1,7 @@
 //! The report that a student hands in: the listing, and the results of testing it.
 
 mod html;
+mod listing;
 mod text;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use super::{Gap, Graded, Item, Recording, Spec, SubmissionKind, grade};
 use crate::asm::object;
 use crate::diagnostic::Source;
 use crate::image::{Image, LoadError};
+use crate::isa::Address;
 use crate::machine::Machine;
 use crate::run::{Limits, Run};
 use crate::text::{Language, count, latin1_to_string, visible};
@@ -58,6 +60,8 @@ struct TestRecord {
 
 struct UnreachedLine {
     line: u32,
+    /// A listing has no line numbers, so on paper a line is found by this.
+    address: Address,
     statement: String,
 }
 
@@ -89,7 +93,7 @@ impl HandIn {
             listing: visible(&listing),
             object: object::write(&image.bytes),
             tests: tests.collect(),
-            unreached: unreached_lines(&graded),
+            unreached: unreached_lines(&graded, &image),
         })
     }
 
@@ -170,13 +174,17 @@ fn cut(line: &str) -> String {
     format!("{shown} [{left_out} left out]")
 }
 
-fn unreached_lines(graded: &Graded) -> Option<Vec<UnreachedLine>> {
-    let gaps = graded.coverage.as_ref()?.gaps.iter();
-    let lines = gaps
-        .filter(|(gap, ..)| *gap == Gap::NeverRan)
-        .map(|(_, line, statement)| UnreachedLine {
-            line: *line,
-            statement: visible(statement),
-        });
-    Some(lines.collect())
+fn unreached_lines(graded: &Graded, image: &Image) -> Option<Vec<UnreachedLine>> {
+    let program = image.program.as_ref()?;
+    let mut lines = Vec::new();
+    for (gap, line, statement) in &graded.coverage.as_ref()?.gaps {
+        if *gap == Gap::NeverRan {
+            lines.push(UnreachedLine {
+                line: *line,
+                address: program.statement_on(*line)?.address(),
+                statement: visible(statement),
+            });
+        }
+    }
+    Some(lines)
 }

@@ -1,5 +1,6 @@
 //! The report as plain text.
 
+use super::listing::for_paper;
 use super::{HandIn, TestRecord, UnreachedLine};
 use crate::text::visible_line;
 
@@ -16,7 +17,7 @@ impl HandIn {
         paragraphs.push(format!("{}.", self.summary()));
 
         paragraphs.push(heading("Listing", '='));
-        paragraphs.push(self.listing.trim_end().into());
+        paragraphs.push(for_paper(&self.listing));
 
         paragraphs.push(heading("Tests", '='));
         paragraphs.extend(self.tests.iter().flat_map(test_paragraphs));
@@ -61,6 +62,6 @@ pub(super) fn unreached_text(unreached: &[UnreachedLine]) -> String {
 
     let rows = unreached
         .iter()
-        .map(|it| format!("line {:<5} {}", it.line, it.statement));
+        .map(|it| format!("line {:<5} {:04X}  {}", it.line, it.address.0, it.statement));
     rows.collect::<Vec<_>>().join("\n")
 }

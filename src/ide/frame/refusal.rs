@@ -10,6 +10,12 @@ pub enum FrameRefusal {
     Errors,
     #[error("the program has more than {MOST_STATEMENTS} statements")]
     TooLong,
+    #[error("the cursor is not in the main program, nor in a routine that something calls")]
+    NoRoutine,
+    #[error("this frame's numbers agree with its trace tags already")]
+    NumbersAgree,
+    #[error("no trace tag is missing")]
+    TagsAreWhole,
     #[error("the routine on line {line} shares code with another, so its frame is not its own")]
     SharedCode { line: u32 },
     #[error("where line {line} goes, or how far it moves SP, is known only when it runs")]

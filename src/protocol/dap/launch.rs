@@ -92,7 +92,7 @@ impl DebugAdapter {
 
     pub(super) fn terminate(&mut self) -> Reply {
         let had_microcode = self.microcode.take().is_some();
-        if self.debuggee.take().is_some() || had_microcode {
+        if self.set_run_aside() || had_microcode {
             self.outbox.send(Event::Terminated {});
         }
         Reply::Done
@@ -127,6 +127,7 @@ impl DebugAdapter {
         }
 
         self.microcode = None;
+        self.ended = None;
         self.debuggee = Some(Debuggee {
             lines: Lines::of_launch(&launch, &self.files, self.numbering),
             launch,
@@ -206,7 +207,11 @@ impl DebugAdapter {
             return;
         }
 
-        if let Some(number) = debuggee.session.breakpoint_at_start() {
+        if let Some(moment) = debuggee.launch.reopens_at.take() {
+            if self.travel(moment).is_err() {
+                self.stop_on_entry();
+            }
+        } else if let Some(number) = debuggee.session.breakpoint_at_start() {
             self.arrive(Arrival {
                 breakpoint: Some(number),
                 ..Arrival::by(Motion::Continue, None)

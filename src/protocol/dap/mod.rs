@@ -6,6 +6,7 @@
 
 mod breakpoint;
 mod breakpoints;
+mod ended;
 mod error;
 mod frames;
 mod keep;
@@ -100,6 +101,7 @@ pub struct DebugAdapter {
     debuggee: Option<Debuggee>,
     /// In its place, when what was launched is microcode.
     microcode: Option<MicroDebuggee>,
+    ended: Option<Debuggee>,
     breakpoints: Vec<Requested>,
     cycle_breakpoints: Vec<CycleBreakpoint>,
     last_breakpoint_id: u32,
@@ -118,6 +120,7 @@ impl DebugAdapter {
             locate: str::to_owned,
             debuggee: None,
             microcode: None,
+            ended: None,
             breakpoints: Vec::new(),
             cycle_breakpoints: Vec::new(),
             last_breakpoint_id: 0,
@@ -148,6 +151,7 @@ impl DebugAdapter {
         match command {
             "initialize" => Ok(self.initialize(read(arguments)?)),
             "launch" => self.launch(read(arguments)?),
+            "pep9/reopen" => self.reopen(read(arguments)?),
             "configurationDone" => Ok(self.finish_configuration()),
             "restart" if self.microcode.is_some() => self.restart_microcode(read(arguments)?),
             "restart" => self.restart(read::<Restart>(arguments)?.arguments),
@@ -192,9 +196,9 @@ impl DebugAdapter {
             "readMemory" => self.debuggee()?.read_memory(read(arguments)?),
             "disassemble" => self.debuggee()?.disassemble(read(arguments)?),
             "pep9/address" => self.debuggee()?.address_of(read(arguments)?),
-            "pep9/profile" => self.debuggee()?.profile(read(arguments)?),
-            "pep9/keep" => self.debuggee()?.keep(read(arguments)?),
-            "pep9/view" => Ok(self.debuggee()?.view(&read(arguments)?)),
+            "pep9/profile" => self.latest_run()?.profile(read(arguments)?),
+            "pep9/keep" => self.latest_run()?.keep(read(arguments)?),
+            "pep9/view" => Ok(self.latest_run()?.view(&read(arguments)?)),
 
             "setVariable" | "setExpression" => {
                 let assigned = self.debuggee()?.assign(read(arguments)?)?;
@@ -221,6 +225,7 @@ impl DebugAdapter {
         *self = Self {
             outbox: std::mem::take(&mut self.outbox),
             locate: self.locate,
+            ended: self.ended.take(),
             numbering: Numbering {
                 first_line: first(client.lines_start_at1),
                 first_column: first(client.columns_start_at1),

@@ -131,8 +131,9 @@ impl DebugAdapter {
     }
 
     pub(super) fn exit(&mut self) {
-        let ended = self.debuggee.take();
-        let exit_code = ended.map_or(EXIT_SUCCESS, |debuggee| debuggee.exit_code());
+        let ended = self.debuggee.as_ref();
+        let exit_code = ended.map_or(EXIT_SUCCESS, Debuggee::exit_code);
+        self.set_run_aside();
         self.outbox.send(Event::Exited { exit_code });
         self.outbox.send(Event::Terminated {});
     }

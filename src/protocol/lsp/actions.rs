@@ -7,9 +7,20 @@ use super::buffer::Buffer;
 use super::wire::{ActionContext, CodeAction, CodeActions, Effect, Reply, read};
 use super::{Answer, diagnostics};
 use crate::diagnostic::{Diagnostic, Fix, Span};
-use crate::ide::{Document, Trial, marks};
+use crate::ide::{Document, FrameAction, FrameEdit, Trial, marks};
 
 pub const KINDS: [CodeActionKind; 2] = [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE];
+
+/// Each costs an analysis of the program, and the page asks for every fix at each key.
+const MOST_FRAME_FIXES: usize = 4;
+
+/// A client can ask for one of the two by its kind.
+fn kind_of(edit: FrameEdit) -> CodeActionKind {
+    CodeActionKind::new(match edit {
+        FrameEdit::Renumber => "refactor.rewrite.frame",
+        FrameEdit::WriteTags => "refactor.rewrite.tags",
+    })
+}
 
 impl ActionContext {
     /// Asking for `refactor` asks for `refactor.rewrite` too.
@@ -33,13 +44,14 @@ pub fn actions(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
         let mut trial = Trial::of(document);
         let passes = |diagnostic: &Diagnostic, fix: &Fix| trial.passes(diagnostic, fix);
         actions.extend(fixes(buffer, range, passes));
-    }
-    if !context.wants(&CodeActionKind::REFACTOR_REWRITE) {
-        return Ok(Reply::Actions(actions));
+        actions.extend(frame_fixes(buffer, document, range));
     }
 
-    for action in document.frame_actions(range.start.line.saturating_add(1)) {
+    let line = range.start.line.saturating_add(1);
+    for action in refactorings(document, line, &context) {
+        let is_offered_as_fix = actions.iter().any(|fix| fix.title == action.title);
         let effect = match action.edits {
+            _ if is_offered_as_fix => continue,
             Ok(edits) => Effect::Edit(buffer.workspace_edit(&edits)),
             Err(why) if context.is_deliberate() => Effect::Disabled {
                 reason: why.to_string(),
@@ -48,13 +60,51 @@ pub fn actions(buffer: &Buffer, document: &Document, params: &Value) -> Answer {
         };
         actions.push(CodeAction {
             title: action.title,
-            kind: CodeActionKind::REFACTOR_REWRITE,
+            kind: kind_of(action.edit),
             diagnostics: Vec::new(),
             effect,
             is_preferred: false,
         });
     }
     Ok(Reply::Actions(actions))
+}
+
+/// One that is asked for by its kind is always answered, if only with a reason.
+fn refactorings(document: &Document, line: u32, context: &ActionContext) -> Vec<FrameAction> {
+    if context.only.is_none() {
+        return document.frame_actions(line);
+    }
+
+    let mut wanted = FrameEdit::ALL.to_vec();
+    wanted.retain(|&edit| context.wants(&kind_of(edit)));
+    let action_for = |edit| document.frame_action(edit, line);
+    wanted.into_iter().map(action_for).collect()
+}
+
+/// Where trace tags disagree with their SUBSP or ADDSP, a frame's action is the fix.
+fn frame_fixes(buffer: &Buffer, document: &Document, wanted: Range) -> Vec<CodeAction> {
+    let mendable = buffer.diagnostics.iter().filter_map(|diagnostic| {
+        let edit = FrameEdit::mending(diagnostic)?;
+        let (line, _) = marks(diagnostic).first()?.position();
+        let is_near = (wanted.start.line..=wanted.end.line).contains(&(line - 1));
+        (is_near && document.moves_sp(line)).then_some((diagnostic, edit, line))
+    });
+
+    let mut actions = Vec::new();
+    for (diagnostic, edit, line) in mendable.take(MOST_FRAME_FIXES) {
+        let action = document.frame_action(edit, line);
+        let Ok(edits) = action.edits else {
+            continue;
+        };
+        actions.push(CodeAction {
+            title: action.title,
+            kind: CodeActionKind::QUICKFIX,
+            diagnostics: vec![diagnostics::shown(buffer, diagnostic)],
+            effect: Effect::Edit(buffer.workspace_edit(&edits)),
+            is_preferred: true,
+        });
+    }
+    actions
 }
 
 /// Those that mend a diagnostic on the lines of the range, or that change one of those lines.

@@ -39,6 +39,6 @@ pub fn shown(buffer: &Buffer, diagnostic: &Diagnostic) -> ShownDiagnostic {
     ShownDiagnostic {
         own,
         related_information: marks(diagnostic).iter().skip(1).map(related).collect(),
-        may_be_unfinished: may_be_unfinished(diagnostic),
+        may_be_unfinished: may_be_unfinished(diagnostic, &buffer.diagnostics),
     }
 }

@@ -12,7 +12,7 @@ use toml::Spanned;
 use crate::diagnostic::{Report, Source, Span};
 use crate::grade::{self, Graded, Item, Recording, Spec};
 use crate::protocol::micro::MicroCase;
-use crate::protocol::settings::{FileError, ProgramError, read_source};
+use crate::protocol::settings::{FileError, ProgramError, beside, read_source};
 use crate::protocol::{Files, MachineOptions};
 use crate::text::{Language, latin1_to_string, visible};
 
@@ -95,16 +95,6 @@ struct Outline {
     program: Option<String>,
     case: Vec<Spanned<IgnoredAny>>,
     check: Vec<Spanned<IgnoredAny>>,
-}
-
-/// A specification names files from its own folder, with either kind of slash.
-fn beside(spec: &str, name: &str) -> String {
-    let name = name.replace('\\', "/");
-    let is_whole = name.starts_with('/') || name.get(1..2) == Some(":");
-    match spec.rfind(['/', '\\']) {
-        Some(slash) if !is_whole => format!("{}{name}", &spec[..=slash]),
-        _ => name,
-    }
 }
 
 pub fn answer(request: &SuiteRequest, files: &Files) -> Suite {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::AskError;
 use super::results::load_spec;
 use super::specification::file_name;
+use crate::diagnostic::Source;
 use crate::grade::HandIn;
 use crate::protocol::settings::read_source;
 use crate::protocol::{Files, MachineOptions};
@@ -29,11 +30,12 @@ pub fn of(
     settings: &MachineOptions,
     author: &str,
 ) -> Result<HandedIn, AskError> {
-    let source = read_source(files, file)?;
+    // The report is read elsewhere, where the student's folders mean nothing.
+    let name = file_name(file);
+    let source = Source::new(name, read_source(files, file)?.text());
     let work = HandIn::of(&load_spec(files, spec, settings)?, &source)?;
     let report = work.html(author);
 
-    let name = file_name(file);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let mut members = vec![(name.to_owned(), source.text())];
     if source.language() == Language::Source {

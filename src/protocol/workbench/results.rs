@@ -6,7 +6,7 @@ use super::AskError;
 use super::specification::file_name;
 use crate::grade::{self, Recording, Spec};
 use crate::protocol::micro::MicroCase;
-use crate::protocol::settings::read_source;
+use crate::protocol::settings::{beside, read_source};
 use crate::protocol::{Files, MachineOptions};
 
 #[derive(Serialize)]
@@ -37,7 +37,14 @@ pub struct ItemResult {
 }
 
 pub fn load_spec(files: &Files, spec: &str, settings: &MachineOptions) -> Result<Spec, AskError> {
+    // The page has no folders, and an editor has.
+    let has_folders = file_name(spec) != spec;
     let read = |path: &str| {
+        if has_folders {
+            let bytes = files(&beside(spec, path)).map_err(|why| why.to_string())?;
+            return Ok((path.into(), bytes));
+        }
+
         let name = file_name(path);
         files(name)
             .map(|bytes| (name.into(), bytes))

@@ -6,6 +6,7 @@ use crate::sandbox::{Sandbox, project, text};
 use crate::wire::{Wire, assert_has, each};
 
 mod edits;
+mod ended;
 mod microcode;
 mod mistakes;
 

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { RunProfile } from "../../generated/RunProfile";
 import type { TreeCall } from "../../generated/TreeCall";
 import { type Branch, Branches } from "./Branches";
+import { bringIntoView, keepFitted } from "./fitting";
 import { counted } from "./numbers";
 
 interface Props {
@@ -86,15 +87,26 @@ function rootOf(props: Props): Branch[] {
 	return top;
 }
 
+/** It fits itself to its parent, which must scroll. */
 export function CallTree(props: Props): JSX.Element {
 	const { profile, step, onShowFrom } = props;
 	const { outerFrom, calls } = profile;
 	const root = useRef<HTMLDivElement>(null);
 
+	// Most steps leave the tree's size as it is, and need not measure it.
+	const shape = calls.map((it) => `${it.title}${it.result}${it.hidden}`).join();
 	useLayoutEffect(() => {
-		const present = root.current?.querySelector("[aria-current]");
-		present?.scrollIntoView({ block: "nearest", inline: "nearest" });
-	}, [step, calls[0]?.start, calls.length]);
+		if (root.current) return keepFitted(root.current);
+	}, [shape]);
+
+	useLayoutEffect(() => {
+		const tree = root.current;
+		// A moment outside this part of the tree has no call in it.
+		const present =
+			tree?.querySelector("[aria-current]") ?? tree?.querySelector("li > *");
+		if (tree?.parentElement && present)
+			bringIntoView(present, tree.parentElement);
+	}, [step, shape]);
 
 	return (
 		<div class="call-tree" ref={root}>

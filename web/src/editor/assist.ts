@@ -4,10 +4,12 @@ import {
 	type CompletionContext,
 	type CompletionResult,
 } from "@codemirror/autocomplete";
+import { isolateHistory } from "@codemirror/commands";
 import type { Diagnostic } from "@codemirror/lint";
 import type { Extension, Text } from "@codemirror/state";
 import { EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 import type * as lsp from "vscode-languageserver-types";
+import { counted } from "../draw/numbers";
 import type { Findings } from "../state/analysis";
 import type { LanguageServer } from "../state/languageServer";
 import type { Notices } from "../state/notices";
@@ -41,7 +43,12 @@ export function applyFix(
 ): void {
 	const { doc } = view.state;
 	if (doc.toString() === text)
-		view.dispatch({ changes: changesOf(doc, fix.edit), scrollIntoView: true });
+		view.dispatch({
+			changes: changesOf(doc, fix.edit),
+			// It is one undo, however soon it follows a key.
+			annotations: isolateHistory.of("full"),
+			scrollIntoView: true,
+		});
 	view.focus();
 }
 
@@ -102,6 +109,34 @@ export class Assistant {
 	renameSymbol(view: EditorView, newName: string): Promise<void> {
 		const position = cursorOf(view);
 		return this.edit(view, "textDocument/rename", { position, newName });
+	}
+
+	/** Renumbers the frame at the cursor, or writes the missing trace tags. */
+	async rewrite(view: EditorView, part: "frame" | "tags"): Promise<void> {
+		const { doc } = view.state;
+		const cursor = cursorOf(view);
+		const actions = await this.server.request<lsp.CodeAction[]>(
+			"textDocument/codeAction",
+			{
+				range: { start: cursor, end: cursor },
+				context: { only: [`refactor.rewrite.${part}`] },
+			},
+		);
+		const action = actions?.[0];
+		if (!action || view.state.doc !== doc) return;
+
+		const topic = "rewriting";
+		if (action.disabled) {
+			const words = `Nothing was changed: ${action.disabled.reason}.`;
+			this.notices.tell(words, { topic, isError: true });
+			return;
+		}
+
+		applyFix(view, doc.toString(), action);
+		// Some of them may be out of sight.
+		const edits = Object.values(action.edit?.changes ?? {}).flat();
+		const lines = new Set(edits.map(({ range }) => range.start.line));
+		this.notices.tell(`Changed ${counted(lines.size, "line")}.`, { topic });
 	}
 
 	private async edit(

@@ -2,8 +2,7 @@
 import type { EditorState, Extension } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import type { Analysis } from "../state/analysis";
-
-const END = /^[^;]*\.END\b/i;
+import { isAtEnd } from "../state/unfinished";
 
 const cursorLine = ({ doc, selection }: EditorState) =>
 	doc.lineAt(selection.main.head);
@@ -18,16 +17,16 @@ function isTyping({ transactions }: ViewUpdate): boolean {
 	);
 }
 
-function isAtEnd(state: EditorState): boolean {
+function hasMoreToWrite(state: EditorState): boolean {
 	const { number, text } = cursorLine(state);
-	return number === state.doc.lines || END.test(text);
+	return !isAtEnd(text, state.doc.line(Math.max(number - 1, 1)).text);
 }
 
 export function followWriting(analysis: Analysis): Extension {
 	return EditorView.updateListener.of((update) => {
 		const { state, startState, docChanged, focusChanged, view } = update;
 		if (docChanged) {
-			if (isTyping(update) && !isAtEnd(state)) analysis.beginWriting();
+			if (isTyping(update) && hasMoreToWrite(state)) analysis.beginWriting();
 			else analysis.endWriting();
 			return;
 		}

@@ -9,9 +9,10 @@ import type { Disassembly } from "../../generated/Disassembly";
 import type { Margins } from "../../generated/Margins";
 import type { WorkFile } from "./format";
 import { LanguageServer, type Needs } from "./languageServer";
+import { type Warning, waits } from "./unfinished";
 
 export interface Problem {
-	diagnostic: Diagnostic & { mayBeUnfinished?: boolean };
+	diagnostic: Diagnostic & Warning;
 	fixes: CodeAction[];
 }
 
@@ -31,14 +32,6 @@ export interface Annotations {
 /** A line that is half typed is not an error yet. */
 const PATIENCE_MS = 500;
 
-/** A warning that was there already stays, or it would seem to have been mended. */
-function waits({ diagnostic }: Problem, before: Findings): boolean {
-	const isOld = before.problems.some(
-		(old) => old.diagnostic.code === diagnostic.code,
-	);
-	return diagnostic.mayBeUnfinished === true && !isOld;
-}
-
 export class Analysis {
 	readonly server: LanguageServer;
 	readonly annotations = signal<Annotations | undefined>(undefined);
@@ -50,7 +43,8 @@ export class Analysis {
 
 		const before = this.beforeWriting.value;
 		if (before?.file.id !== listed.file.id) return listed;
-		const problems = listed.problems.filter((it) => !waits(it, before));
+		const old = before.problems.map(({ diagnostic }) => diagnostic);
+		const problems = listed.problems.filter((it) => !waits(it.diagnostic, old));
 		return { ...listed, problems };
 	});
 
@@ -126,7 +120,7 @@ export class Analysis {
 		const isCode = kinds.of(file) !== undefined && kinds.isProgram(file);
 		const actions = await this.server.request<CodeAction[]>(
 			"textDocument/codeAction",
-			{ range },
+			{ range, context: { only: ["quickfix"] } },
 		);
 		if (!isCode || file.text.trim() === "") return { file, problems: [] };
 

@@ -2,6 +2,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { ProfileWanted } from "../../generated/ProfileWanted";
 import type { RunProfile } from "../../generated/RunProfile";
+import type { Profiled } from "../draw/Delay";
 import type { Core } from "./core";
 import type { Layout } from "./layout";
 import type { Debugger, Run } from "./run";
@@ -11,11 +12,6 @@ interface Needs {
 	core: Core;
 	layout: Layout;
 	run: Debugger;
-}
-
-export interface Profiled {
-	profile?: RunProfile;
-	failure?: string;
 }
 
 export class Profiler {

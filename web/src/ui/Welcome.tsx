@@ -50,7 +50,9 @@ function Examples({ onChoose }: { onChoose(): void }): JSX.Element {
 export function Welcome(): JSX.Element | null {
 	const page = usePage();
 	const { files, layout, preferences } = page;
-	const [isClosed, setClosed] = useState(() => preferences.get(WELCOMED) === "yes");
+	const [isClosed, setClosed] = useState(
+		() => preferences.get(WELCOMED) === "yes",
+	);
 
 	function close(): void {
 		preferences.set(WELCOMED, "yes");

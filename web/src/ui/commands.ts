@@ -222,6 +222,16 @@ export const EDIT: Command[] = [
 		run: ({ layout }) => layout.open({ is: "renameSymbol" }),
 	},
 	{
+		name: "Renumber the frame",
+		isEnabled: isSource,
+		run: ({ editor }) => editor.assistant.rewrite(editor.source, "frame"),
+	},
+	{
+		name: "Write the missing trace tags",
+		isEnabled: isSource,
+		run: ({ editor }) => editor.assistant.rewrite(editor.source, "tags"),
+	},
+	{
 		name: "Toggle breakpoint",
 		key: "F9",
 		isEnabled: (page) => isCode(page) || isMicrocode(page),

@@ -64,6 +64,7 @@ impl DebugAdapter {
         let session = Session::new(program, scenario, launch.microcode_quirks());
 
         self.debuggee = None;
+        self.ended = None;
         self.microcode = Some(MicroDebuggee {
             session: session.map_err(MicroError::Scenario)?,
             console: MicroConsole::default(),

@@ -50,6 +50,9 @@ pub struct Launch {
     pub quiet: bool,
     pub checks: Option<bool>,
     pub max_steps: Option<u64>,
+    /// The moment to begin at, after `pep9/reopen`.
+    #[serde(skip)]
+    pub reopens_at: Option<Travel>,
     #[serde(flatten)]
     pub microcode: MicroLaunch,
     #[serde(flatten)]
@@ -247,7 +250,7 @@ pub struct AddressOf {
 }
 
 /// The motions that DAP has no request for.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "to", rename_all = "camelCase")]
 pub enum Travel {

@@ -36,7 +36,7 @@ function Report({ program }: { program: WorkFile }): JSX.Element | null {
 					Download zip
 				</Button>
 				<Button
-					class="framed"
+					class="primary"
 					onClick={() => frame.current?.contentWindow?.print()}
 				>
 					Print or save as PDF
@@ -71,8 +71,13 @@ export function HandIn({ file }: { file: WorkFile }): JSX.Element {
 		return STAY;
 	}
 
+	const outcome = handIn.outcome.value;
+	const isMade =
+		signedBy === author && outcome?.standing === "current" && !!outcome.result;
+	const action = isMade ? undefined : "Make the report";
+
 	return (
-		<Modal title="Hand in" action="Make the report" onSubmit={make}>
+		<Modal title="Hand in" action={action} onSubmit={make}>
 			<Field label="Your name" name="name" value={author} onInput={setAuthor} />
 			<p class="quiet">
 				The report has the listing of {file.name}, each test of{" "}

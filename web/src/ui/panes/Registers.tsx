@@ -4,33 +4,17 @@ import type { Next } from "../../../generated/Next";
 import type { Register } from "../../../generated/Register";
 import type { View } from "../../../generated/View";
 import { hex } from "../../draw/numbers";
+import { RegisterBank } from "../../draw/RegisterBank";
 import type { Subject } from "../../state/layout";
 import { usePage } from "../page";
-import { Button } from "../parts/Button";
 import { Pane } from "../parts/Pane";
 
-function RegisterBox({ name, value, changed, flag }: Register): JSX.Element {
-	const { layout } = usePage();
-	const subject: Subject = {
+function subjectOf({ name, value, flag }: Register): Subject {
+	return {
 		title: name,
 		value: flag ? String(value) : `0x${hex(value)}`,
 		where: { to: "register", name },
 	};
-	const label = flag ? `${name}: ${value}` : `${name}: ${hex(value)}, ${value}`;
-
-	return (
-		<Button
-			class={`register ${flag ? "flag" : ""} ${changed ? "changed" : ""}`}
-			aria-label={changed ? `${label}, changed` : label}
-			onClick={({ currentTarget }) => {
-				const anchor = currentTarget.getBoundingClientRect();
-				layout.open({ is: "inspect", subject, anchor });
-			}}
-		>
-			<span class="quiet">{name}</span> <b>{flag ? value : hex(value)}</b>{" "}
-			{!flag && <span>{value}</span>}
-		</Button>
-	);
 }
 
 function Decoded({ next }: { next: Next }): JSX.Element {
@@ -55,14 +39,13 @@ function Decoded({ next }: { next: Next }): JSX.Element {
 }
 
 export function Registers({ view }: { view: View }): JSX.Element {
+	const { layout } = usePage();
+	const pick = (register: Register, anchor: DOMRect) =>
+		layout.open({ is: "inspect", subject: subjectOf(register), anchor });
 	const hint = <span class="quiet">Click a value to ask who wrote it</span>;
 	return (
 		<Pane title="Registers" name="registers" tools={hint}>
-			<div class="bank">
-				{view.registers.map((register) => (
-					<RegisterBox key={register.name} {...register} />
-				))}
-			</div>
+			<RegisterBank registers={view.registers} onPick={pick} />
 			{view.next && <Decoded next={view.next} />}
 		</Pane>
 	);
