@@ -21,5 +21,7 @@ await student.sees("2 of 2 tests passed");
 await student.goTo("4. MemRead");
 await student.sees("Cycle 4");
 await student.page.mouse.move(0, 0);
-await student.page.locator("main").screenshot({ path: "../docs/microcode.png" });
+await student.page
+	.locator("main")
+	.screenshot({ path: "../docs/microcode.png" });
 await browser.close();

@@ -11,7 +11,9 @@ async function hasAllOfIt(student: Student) {
 	const { files } = JSON.parse(await student.download("Export all files"));
 	for (const old of JSON.parse(released("files-2.json")).files) {
 		const now = files.find(({ name }: typeof old) => name === old.name);
-		assert.deepEqual({ ...now, ...old }, now, old.name);
+		// A link ties a specification to the program that it came with.
+		const belongsTo = old.belongsTo || now.belongsTo;
+		assert.deepEqual({ ...now, ...old, belongsTo }, now, old.name);
 	}
 
 	await student.tab("more.pep").click();

@@ -64,8 +64,11 @@ pageTest(
 
 		await student.sees("needs an addressing mode");
 		assert.equal(await page.getByText(/no \.END|undefined symbol/).count(), 0);
-		await page.keyboard.press("ArrowUp");
-		await student.sees("undefined symbol");
+
+		// A run needs the whole program, so it says all that is missing.
+		await page.keyboard.press("F5");
+		await student.sees("undefined symbol", page.locator(".problems"));
+		await student.sees("has no .END", page.locator(".problems"));
 	},
 );
 

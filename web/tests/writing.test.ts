@@ -153,6 +153,7 @@ pageTest(
 		await student.enter("Name", "a");
 		await student.page.keyboard.type("top: NOP0\nBR top\nend:STOP");
 		await student.sees("this run is of hanoi.pep", student.status);
+		await student.source.press("Control+Home");
 		await student.sees(
 			/Line 3.*has no .END/,
 			student.page.getByRole("listitem"),

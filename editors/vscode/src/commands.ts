@@ -35,7 +35,7 @@ async function write(
 async function openExample(): Promise<void> {
 	const examples = await ask({ ask: "examples" });
 	const chapters = [...new Set(examples.map(({ chapter }) => chapter))];
-	const choices: (QuickPickItem & { text?: string })[] = [];
+	const choices: (QuickPickItem & { text?: string; ending?: string })[] = [];
 	for (const chapter of chapters.sort((one, other) => one - other)) {
 		const kind = QuickPickItemKind.Separator;
 		choices.push({ label: `Chapter ${chapter}`, kind });

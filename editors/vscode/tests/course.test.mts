@@ -198,5 +198,5 @@ test("a finished run on prepared input still shows the machine, with its list", 
 
 	await button(/^value: 11/).click();
 	await panelShows("Written by the marked line");
-	await code.sees("23:1", ".debug-call-stack");
+	await code.sees("24:1", ".debug-call-stack");
 });

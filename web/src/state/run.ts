@@ -223,6 +223,7 @@ export class Debugger {
 		this.forget();
 		layout.column.value = "Source";
 
+		analysis.endWriting();
 		analysis.listNow();
 		const found = analysis.findings.value;
 		const areErrorsListed =
