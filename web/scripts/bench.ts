@@ -7,19 +7,35 @@ import { launchBrowser, PAGE, Student } from "../tests/browser";
 
 const FRAME_MS = 16;
 const FIFTEEN_DISCS = "15 1 3 y -1\n";
+const ROUNDS_WITHIN_A_FRAME = 200;
 
-async function median(
-	times: number,
-	measure: () => Promise<number>,
-): Promise<number> {
-	const all: number[] = [];
-	while (all.length < times) all.push(await measure());
-	return all.sort((one, other) => one - other)[times >> 1] ?? 0;
+type Measure = () => Promise<number>;
+
+/** The quickest comes first. */
+async function sample(count: number, measure: Measure): Promise<number[]> {
+	const times: number[] = [];
+	while (times.length < count) times.push(await measure());
+	return times.sort((one, other) => one - other);
+}
+
+function percentile(times: number[], percent: number): number {
+	return times[Math.floor((times.length * percent) / 100)] ?? 0;
+}
+
+async function median(count: number, measure: Measure): Promise<number> {
+	return percentile(await sample(count, measure), 50);
+}
+
+/** For what a user does again and again, the slow times are the ones that are felt. */
+async function frameRows(name: string, measure: Measure): Promise<void> {
+	const times = await sample(ROUNDS_WITHIN_A_FRAME, measure);
+	row(`${name}, median`, percentile(times, 50), FRAME_MS);
+	row(`${name}, 19 in 20`, percentile(times, 95), FRAME_MS);
 }
 
 function row(name: string, ms: number, limit: number): void {
 	console.log(
-		`${name.padEnd(28)}${ms.toFixed(1).padStart(8)} ms ${(ms / limit).toFixed(2)} of ${limit.toFixed(0)} ms`,
+		`${name.padEnd(32)}${ms.toFixed(1).padStart(8)} ms ${(ms / limit).toFixed(2)} of ${limit.toFixed(0)} ms`,
 	);
 }
 
@@ -89,7 +105,7 @@ async function runInPage(): Promise<number> {
 row("open", await median(5, open), 1000);
 await student.page.goto(PAGE);
 await student.goTo("BR      main");
-row("key to diagnostics", await median(21, mend), FRAME_MS);
+await frameRows("key to diagnostics", mend);
 await student.field("Prepared input").fill(FIFTEEN_DISCS);
 const native = await median(5, runNatively);
 row(
@@ -99,14 +115,7 @@ row(
 );
 await student.page.getByRole("slider").fill("2000000");
 await student.sees("step 2,000,000");
-row(
-	"step",
-	await median(41, () => timed(`key("F11")`, `text(".count") !== before`)),
-	FRAME_MS,
-);
-row(
-	"step back",
-	await median(41, () => timed(`key("F7")`, `text(".count") !== before`)),
-	FRAME_MS,
-);
+const hasMoved = `text(".count") !== before`;
+await frameRows("step", () => timed(`key("F11")`, hasMoved));
+await frameRows("step back", () => timed(`key("F7")`, hasMoved));
 await browser.close();
