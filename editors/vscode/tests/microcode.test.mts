@@ -43,7 +43,7 @@ test("microcode runs its tests, and the datapath follows the cursor", async () =
 	await code.sees("it agrees with STBX,d", ".codelens-decoration");
 	await code.press("Run");
 	await code.terminalShows(/pass\s+test 2/);
-	await code.command("View: Close Panel");
+	await code.command("View: Toggle Panel Visibility");
 
 	await code.press("Show Datapath");
 	await drawn("figcaption", "Cycle 1");
@@ -54,6 +54,7 @@ test("microcode runs its tests, and the datapath follows the cursor", async () =
 });
 
 test("one click debugs the counterexample, forward and back", async () => {
+	await code.command("View: Show Run and Debug");
 	await code.command("View: Focus First Editor Group");
 	await code.open("add.pepcpu");
 	await page.getByText("Debug the counterexample").click();
