@@ -45,6 +45,11 @@ fn released_files() -> Sandbox {
     sandbox
 }
 
+/// The runs were recorded on Linux, and a path in the class's folder is written as the system writes it.
+fn with_slashes(written: &str) -> String {
+    written.replace(&format!("class{}", std::path::MAIN_SEPARATOR), "class/")
+}
+
 #[test]
 fn released_commands_give_the_same_results_on_released_files() {
     let runs: Vec<Recorded> =
@@ -61,11 +66,12 @@ fn released_commands_give_the_same_results_on_released_files() {
     {
         let sandbox = released_files();
         let ran = sandbox.run(&arguments);
+
         let mut printed = ran.out.lines();
         let lost_line = lines.iter().find(|line| !printed.any(|it| it == *line));
-        let changed_file = files
-            .iter()
-            .find(|(name, content)| !sandbox.has(name) || sandbox.read(name) != **content);
+        let changed_file = files.iter().find(|(name, content)| {
+            !sandbox.has(name) || with_slashes(&sandbox.read(name)) != **content
+        });
         if ran.code != exit
             || stdout.is_some_and(|it| it != ran.out)
             || lost_line.is_some()
