@@ -29,7 +29,7 @@ need() {
     WebKitWebDriver) from_debian webkit2gtk-driver; return ;;
     xvfb-run) from_debian xvfb xauth; return ;;
     pdftotext) from_debian poppler-utils; return ;;
-    firefox-esr | xdotool | zip) from_debian "$1"; return ;;
+    firefox-esr | zip) from_debian "$1"; return ;;
     node) set -- node nodejs=20 ;;
     code-server) set -- code-server code-server=4.114 ;;
     *) set -- "$1" "$1" ;;
