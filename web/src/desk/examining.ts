@@ -16,15 +16,17 @@ export interface Helpers {
 
 /** Students are graded in batches that take about this long, so that the bar moves. */
 const BATCH_MS = 100;
-/** Starting a helper costs about as much as grading this many. */
+/** Starting a helper costs about as much as grading this many, if the tests are quick. */
 const STUDENTS_FOR_A_HELPER = 40;
+/** A class that takes longer is worth every core, however small it is. */
+const SLOW_CLASS_MS = 1000;
 
 export class Examining {
 	/** The students between these places are not yet given to a worker. */
 	private front = 0;
 	private back: number;
 	private done = 0;
-	private workers = 1;
+	private readonly started: DeskLink[] = [];
 	private readonly promisedHelp: Promise<unknown>[] = [];
 
 	constructor(
@@ -35,18 +37,12 @@ export class Examining {
 		this.back = total;
 	}
 
-	async run({ most, start }: Helpers): Promise<void> {
-		const worthwhile = Math.floor(this.total / STUDENTS_FOR_A_HELPER);
-		const helpers = Array.from({ length: Math.min(most, worthwhile) }, start);
-		this.workers += helpers.length;
-
-		for (const { link, ready } of helpers) {
-			const helping = ready.then(() =>
-				this.inBatches((count) => this.askForHelp(link, count)),
-			);
-			// What a helper fails to grade is graded below, where a failure is reported.
-			helping.catch(() => {});
-		}
+	async run(helpers: Helpers): Promise<void> {
+		this.startHelpers(helpers, Math.floor(this.total / STUDENTS_FOR_A_HELPER));
+		const whenSlow = setTimeout(
+			() => this.startHelpers(helpers, this.back - this.front),
+			SLOW_CLASS_MS,
+		);
 
 		try {
 			this.onProgress({ done: 0, total: this.total });
@@ -60,7 +56,21 @@ export class Examining {
 			]);
 			await this.link.ask({ ask: "examine", count: this.total });
 		} finally {
-			for (const { link } of helpers) link.close();
+			clearTimeout(whenSlow);
+			for (const link of this.started) link.close();
+		}
+	}
+
+	/** Starts this many more, as far as they are allowed. */
+	private startHelpers({ most, start }: Helpers, wanted: number): void {
+		const more = Math.min(wanted, most - this.started.length);
+		for (const { link, ready } of Array.from({ length: more }, start)) {
+			this.started.push(link);
+			const helping = ready.then(() =>
+				this.inBatches((count) => this.askForHelp(link, count)),
+			);
+			// What a helper fails to grade is graded at the end, where a failure is reported.
+			helping.catch(() => {});
 		}
 	}
 
@@ -82,7 +92,8 @@ export class Examining {
 		let size = 1;
 		while (this.front < this.back) {
 			// The last batches are small, so that the workers end together.
-			const share = Math.ceil((this.back - this.front) / (2 * this.workers));
+			const workers = 1 + this.started.length;
+			const share = Math.ceil((this.back - this.front) / (2 * workers));
 			const count = Math.min(size, share);
 			const began = performance.now();
 			await grade(count);
