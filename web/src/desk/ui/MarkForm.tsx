@@ -48,9 +48,14 @@ function Points({
 				.closest("section")
 				?.querySelectorAll<HTMLInputElement>(".manual input") ?? []),
 		];
+		// Lateness is often typed first. An override needs no marks.
+		const isOverridden = !!classroom.marks.of(row.id).override?.trim();
+		const missing = isOverridden
+			? undefined
+			: marks.find((it) => it.value === "");
 		const next = marks.includes(field)
 			? marks[marks.indexOf(field) + 1]
-			: undefined;
+			: missing;
 		if (next) {
 			next.focus();
 			next.select();
