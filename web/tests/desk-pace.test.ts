@@ -1,5 +1,6 @@
 // The desk keeps the teacher's cursor and place, and says what it is showing.
 import assert from "node:assert/strict";
+import { CLASS, MEMBERS, zip } from "./desk/class";
 import { deskTest } from "./desk/teacher";
 
 deskTest("Enter in Adjust goes to a mark that is missing", async (teacher) => {
@@ -14,3 +15,29 @@ deskTest("Enter in Adjust goes to a mark that is missing", async (teacher) => {
 	await teacher.enter("Adjust", "-1");
 	await teacher.isReading("104");
 });
+
+deskTest(
+	"a click on a finding or on a result leaves the cursor in the mark",
+	async (teacher) => {
+		await teacher.read("106");
+		await teacher.region("Findings").getByRole("button").first().click();
+		await teacher.page.keyboard.type("3");
+		assert.equal(await teacher.field("Style").inputValue(), "3");
+
+		await teacher.page.keyboard.press("Escape");
+		await teacher.read("103");
+		await teacher.page.locator("summary").click();
+		await teacher.page.keyboard.type("2");
+		assert.equal(await teacher.field("Style").inputValue(), "2");
+		assert.equal(await teacher.page.locator("details[open]").count(), 0);
+	},
+	{
+		files: {
+			...CLASS,
+			"submissions.zip": zip({
+				...MEMBERS,
+				"firflo_106_9006_streak.pep": "BR nowhere\nSTOP\n.END\n",
+			}),
+		},
+	},
+);

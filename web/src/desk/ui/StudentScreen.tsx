@@ -11,7 +11,14 @@ import type { Grading } from "../grading";
 import { hasJudgement } from "../marks";
 import { lacksMark } from "../view";
 import { notesIn } from "../wording";
-import { sentence, useAnswer, useDesk, useKeys, useWords } from "./context";
+import {
+	keepCursor,
+	sentence,
+	useAnswer,
+	useDesk,
+	useKeys,
+	useWords,
+} from "./context";
 import { FileChoice } from "./FileChoice";
 import { focusMark, MarkForm, type SetCell } from "./MarkForm";
 import { Program } from "./Program";
@@ -34,6 +41,7 @@ function Findings(props: {
 				<Button
 					key={it}
 					class="desk-line"
+					onMouseDown={keepCursor}
 					onClick={() => props.onChoose(it.line)}
 				>
 					<b class={`severity ${it.severity}`}>{it.line || ""}</b>

@@ -6,7 +6,7 @@ import type { StudentRow } from "../../../generated/StudentRow";
 import { Button } from "../../ui/parts/Button";
 import { prose, SCROLLABLE } from "../../ui/parts/prose";
 import type { Debugging } from "../view";
-import { useDesk, useWords } from "./context";
+import { keepCursor, useDesk, useWords } from "./context";
 
 type Start = Pick<Debugging, "input" | "test">;
 
@@ -47,7 +47,10 @@ function Verdict({
 			</p>
 			{explanation ? (
 				<details open={verdict === firstFailure}>
-					<summary class="quiet">{prose(words(reason))}</summary>
+					{/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a control already */}
+					<summary class="quiet" onMouseDown={keepCursor}>
+						{prose(words(reason))}
+					</summary>
 					<pre class="desk-report" {...SCROLLABLE}>
 						{words(explanation)}
 					</pre>

@@ -57,5 +57,8 @@ export function useKeys(actions: Record<string, () => unknown>): void {
 	});
 }
 
+/** For `onMouseDown`. The click still works, and the next key still goes into the mark. */
+export const keepCursor = (event: MouseEvent): void => event.preventDefault();
+
 export const sentence = (text: string): string =>
 	text.charAt(0).toUpperCase() + text.slice(1);
