@@ -1,6 +1,6 @@
 // The desk keeps the teacher's cursor and place, and says what it is showing.
 import assert from "node:assert/strict";
-import { CLASS, MEMBERS, zip } from "./desk/class";
+import { CLASS, MEMBERS, solution, zip } from "./desk/class";
 import { deskTest } from "./desk/teacher";
 
 deskTest("Enter in Adjust goes to a mark that is missing", async (teacher) => {
@@ -40,4 +40,27 @@ deskTest(
 			}),
 		},
 	},
+);
+
+const WITH_FURTHER_FILES = {
+	...CLASS,
+	"submissions.zip": zip({
+		...MEMBERS,
+		"ashann_101_9006_notes.txt": "I tried it with one number.",
+		"cedarcy_103_9004_final.pep": solution("nested"),
+	}),
+};
+
+deskTest(
+	"the list of files names the one that was graded unasked",
+	async (teacher) => {
+		const shown = teacher.page.getByLabel("File to grade").locator(":checked");
+		await teacher.read("101");
+		assert.equal(await shown.textContent(), "streak.pep, chosen for you");
+
+		await teacher.page.keyboard.press("Escape");
+		await teacher.read("103");
+		assert.equal(await shown.textContent(), "Choose the file to grade");
+	},
+	{ files: WITH_FURTHER_FILES },
 );

@@ -34,6 +34,13 @@ export function FileChoice({ row, work, set }: Props): JSX.Element | null {
 		set("use", cellOf(parts, chosen.with(at, file)));
 	const lists = chosen.map((file, at) => {
 		const purpose = parts[at] === undefined ? "to grade" : `for ${parts[at]}`;
+		const graded = work.programs.find(
+			({ part }) => part === (parts[at] ?? null),
+		);
+		const unchosen =
+			graded && file === ""
+				? `${words(graded.listing.file)}, chosen for you`
+				: `Choose the file ${purpose}`;
 		return (
 			<select
 				key={purpose}
@@ -41,7 +48,7 @@ export function FileChoice({ row, work, set }: Props): JSX.Element | null {
 				value={file}
 				onChange={({ currentTarget }) => choose(at, currentTarget.value)}
 			>
-				<option value="">Choose the file {purpose}</option>
+				<option value="">{unchosen}</option>
 				{files.map((name) => (
 					<option key={name} value={name}>
 						{parts[at] === undefined
