@@ -64,3 +64,19 @@ deskTest(
 	},
 	{ files: WITH_FURTHER_FILES },
 );
+
+deskTest(
+	"the screen says so while a chosen file is being graded",
+	async (teacher) => {
+		await teacher.read("103");
+		await teacher.sees("No program was graded");
+		// From here on the grader never answers, as if its tests were slow.
+		await teacher.page.evaluate("Worker.prototype.postMessage = () => {}; 0");
+		await teacher.page.getByLabel("File to grade").selectOption("final.pep");
+		await teacher
+			.region("Program")
+			.getByText("Waiting for the tests")
+			.waitFor();
+	},
+	{ files: WITH_FURTHER_FILES },
+);

@@ -156,6 +156,11 @@ export function StudentScreen({
 						aria-label="Program"
 						{...SCROLLABLE}
 					>
+						{!work && (
+							<p class="desk-empty desk-waiting quiet">
+								Waiting for the tests to end.
+							</p>
+						)}
 						{work && programs.length === 0 && (
 							<p class="desk-empty quiet">
 								No program was graded. Choose one of the student's files above
