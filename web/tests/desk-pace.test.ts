@@ -1,6 +1,6 @@
 // The desk keeps the teacher's cursor and place, and says what it is showing.
 import assert from "node:assert/strict";
-import { CLASS, MEMBERS, solution, zip } from "./desk/class";
+import { CLASS, MEMBERS, SPECIFICATION, solution, zip } from "./desk/class";
 import { deskTest } from "./desk/teacher";
 
 deskTest("Enter in Adjust goes to a mark that is missing", async (teacher) => {
@@ -80,3 +80,18 @@ deskTest(
 	},
 	{ files: WITH_FURTHER_FILES },
 );
+
+deskTest("a filter by failure ends with its grading", async (teacher) => {
+	await teacher.press(/Failed long/);
+	const chip = teacher.page.getByTitle("Show everyone");
+	assert.equal(await chip.textContent(), "Failed long ×");
+
+	// The second test is now another, which Cy passes.
+	const first = '[[case]]\nname = "new"\ninput = "1 5"\noutput = "1 5"\n';
+	await teacher.add({
+		"streak.toml": SPECIFICATION.replace("[[case]]", `${first}[[case]]`),
+	});
+	await teacher.table.getByTitle("new").first().waitFor();
+	assert.equal(await teacher.table.getByRole("rowheader").count(), 5);
+	assert.equal(await chip.count(), 0);
+});

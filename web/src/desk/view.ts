@@ -63,7 +63,12 @@ export class View {
 		this.sorted(this.rows.value.filter((row) => this.isShown(row))),
 	);
 
-	constructor(private readonly classroom: Classroom) {}
+	constructor(private readonly classroom: Classroom) {
+		// A selection goes by the tests and the causes of one grading.
+		classroom.grading.subscribe(() => {
+			this.selection.value = undefined;
+		});
+	}
 
 	nameOf({ place, id, name }: StudentRow): string {
 		if (this.hidesNames.value) return `Student ${this.aliases.value[place]}`;

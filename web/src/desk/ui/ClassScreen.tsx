@@ -173,7 +173,7 @@ function Filters(): JSX.Element {
 					title="Show everyone"
 					onClick={() => select(undefined)}
 				>
-					{selection.title} ×
+					{prose(selection.title)} ×
 				</Button>
 			)}
 			<input
