@@ -1,6 +1,13 @@
 // The desk keeps the teacher's cursor and place, and says what it is showing.
 import assert from "node:assert/strict";
-import { CLASS, MEMBERS, SPECIFICATION, solution, zip } from "./desk/class";
+import {
+	CLASS,
+	GRADEBOOK,
+	MEMBERS,
+	SPECIFICATION,
+	solution,
+	zip,
+} from "./desk/class";
 import { deskTest } from "./desk/teacher";
 
 deskTest("Enter in Adjust goes to a mark that is missing", async (teacher) => {
@@ -95,3 +102,18 @@ deskTest("a filter by failure ends with its grading", async (teacher) => {
 	assert.equal(await teacher.table.getByRole("rowheader").count(), 5);
 	assert.equal(await chip.count(), 0);
 });
+
+deskTest(
+	"the list of those left out of the gradebook stays while they are looked up",
+	async (teacher) => {
+		await teacher.mark("101", "4", "2");
+		await teacher.add({ "export.csv": GRADEBOOK.replace(",,20", ",,10") });
+		await teacher.page.getByLabel("Column to fill").selectOption("Streak (7)");
+		await teacher.fetch("Filled gradebook");
+		await teacher.sees("not filled: 104", teacher.region("Download"));
+
+		await teacher.read("104");
+		await teacher.page.keyboard.press("Escape");
+		await teacher.sees("not filled: 104", teacher.region("Download"));
+	},
+);

@@ -44,6 +44,8 @@ export class View {
 	readonly search = signal("");
 	readonly selection = signal<Selection | undefined>(undefined);
 	readonly order = signal({ key: "student", isRising: true });
+	/** What the last download had to say. It names students, so it outlasts a look at one. */
+	readonly report = signal("");
 	/** The student who was read last. */
 	lastRead: string | undefined;
 	/** The table as it was when a student was chosen, so that a new mark moves nobody. */
@@ -64,9 +66,10 @@ export class View {
 	);
 
 	constructor(private readonly classroom: Classroom) {
-		// A selection goes by the tests and the causes of one grading.
+		// Both go by the tests and the scores of one grading.
 		classroom.grading.subscribe(() => {
 			this.selection.value = undefined;
+			this.report.value = "";
 		});
 	}
 

@@ -1,6 +1,5 @@
 // The downloads: the sheet, the feedback and the filled gradebook.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Product } from "../../../generated/Product";
 import { stemOf } from "../../state/names";
 import { Button } from "../../ui/parts/Button";
@@ -94,12 +93,12 @@ export function HandBack({ grading }: { grading: Grading }): JSX.Element {
 	const { gradebook } = classroom.files.value;
 	const { ownColumns } = classroom.settings.value;
 	const lacking = view.rows.value.filter(lacksMark).length;
-	const [report, setReport] = useState("");
+	const report = view.report.value;
 
 	const download: Download = async (name, product) => {
 		const output = await (classroom.grading.value ?? grading).write(product);
 		desk.platform.download(name, output.bytes);
-		setReport(inDesksWords(output.report));
+		view.report.value = inDesksWords(output.report);
 	};
 	const button = (label: string, name: string, product: Product) => (
 		<Button
