@@ -117,3 +117,36 @@ deskTest(
 		await teacher.sees("not filled: 104", teacher.region("Download"));
 	},
 );
+
+/** Each is handed in twice, which makes more pairs than are listed at first. */
+const COPIED = [
+	"array",
+	"counter-in-x",
+	"globals",
+	"if-else",
+	"locals",
+	"pointer",
+	"recursive",
+	"routines",
+	"tables",
+];
+
+const copies = COPIED.flatMap((name, at) => [
+	[`ann_1${at}_1_streak.pep`, solution(name)],
+	[`bo_2${at}_2_streak.pep`, solution(name)],
+]);
+
+deskTest(
+	"Esc comes back to the pair that was read",
+	async (teacher) => {
+		const pairs = teacher.region("Programs that look alike");
+		await pairs.getByRole("button", { name: /more$/ }).click();
+		const eighth = pairs.getByRole("button").nth(7);
+		await eighth.click();
+		await teacher.sees("Part 1");
+
+		await teacher.page.keyboard.press("Escape");
+		await eighth.and(teacher.page.locator(":focus")).waitFor();
+	},
+	{ files: { ...CLASS, "submissions.zip": zip(Object.fromEntries(copies)) } },
+);

@@ -48,6 +48,8 @@ export class View {
 	readonly report = signal("");
 	/** The student who was read last. */
 	lastRead: string | undefined;
+	/** The place of the pair that was read last, unless a student has been read since. */
+	lastPair: number | undefined;
 	/** The table as it was when a student was chosen, so that a new mark moves nobody. */
 	private route: string[] = [];
 
@@ -91,7 +93,13 @@ export class View {
 		if (this.screen.value.is !== "student")
 			this.route = this.shownRows.value.map((row) => row.id);
 		this.lastRead = id;
+		this.lastPair = undefined;
 		this.screen.value = { is: "student", id };
+	}
+
+	showPair(place: number): void {
+		this.lastPair = place;
+		this.screen.value = { is: "pair", place };
 	}
 
 	/** To the next or the previous in the table, and round again. */

@@ -1,6 +1,6 @@
 // What the class has in common: causes of failure, programs that look alike, and what has changed.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { AlikePair } from "../../../generated/AlikePair";
 import type { StudentRow } from "../../../generated/StudentRow";
 import { Button } from "../../ui/parts/Button";
@@ -14,10 +14,23 @@ import { sentence, useDesk } from "./context";
 /** A long list grows by this many at a time. */
 const AT_A_TIME = 6;
 
-function Some({ items }: { items: JSX.Element[] }): JSX.Element {
-	const [most, setMost] = useState(AT_A_TIME);
+/** `resumeAt` is the place of an item to come back to. It is shown, and gets the focus. */
+function Some({
+	items,
+	resumeAt,
+}: {
+	items: JSX.Element[];
+	resumeAt?: number;
+}): JSX.Element {
+	const [most, setMost] = useState((resumeAt ?? 0) + AT_A_TIME);
+	const list = useRef<HTMLUListElement>(null);
+	useLayoutEffect(() => {
+		if (resumeAt === undefined) return;
+		list.current?.children[resumeAt]?.querySelector("button")?.focus();
+	}, []);
+
 	return (
-		<ul>
+		<ul ref={list}>
 			{items.slice(0, most)}
 			{items.length > most && (
 				<li>
@@ -115,12 +128,7 @@ export function Pairs({ grading }: { grading: Grading }): JSX.Element {
 	const alike = grading.alike.value;
 	const lines = (alike?.pairs ?? []).map((pair, place) => (
 		<li key={place}>
-			<Button
-				class="desk-line"
-				onClick={() => {
-					view.screen.value = { is: "pair", place };
-				}}
-			>
+			<Button class="desk-line" onClick={() => view.showPair(place)}>
 				<b>{percent(pair.share)}</b>
 				<span>
 					{sidesOf(view, pair)
@@ -143,7 +151,7 @@ export function Pairs({ grading }: { grading: Grading }): JSX.Element {
 			<p class="quiet">
 				{alike ? `${sentence(alike.summary)}.` : "Comparing the programs."}
 			</p>
-			<Some items={lines} />
+			<Some items={lines} resumeAt={view.lastPair} />
 			{lines.length > 0 && (
 				<p>
 					<Button class="link" onClick={() => desk.attempt(download)}>
