@@ -214,3 +214,24 @@ pageTest(
 		}
 	},
 );
+
+/** Runs in the page. Gives the wires that lie over the middle of a dot. */
+function wiresOverDots(): string[] {
+	const dots = [...document.querySelectorAll(".datapath circle")];
+	return dots.flatMap((dot) => {
+		const { x, y, width, height } = dot.getBoundingClientRect();
+		const top = document.elementFromPoint(x + width / 2, y + height / 2);
+		if (!top?.matches(".line")) return [];
+		return top.parentElement?.dataset.wire ?? [];
+	});
+}
+
+pageTest(
+	"a lit wire hides no dot that joins it to another",
+	async (student) => {
+		await student.open("add.pepcpu", addsp(HIGH));
+		await student.goTo("A=5");
+		await carries(student, "Bank>BBus", "04");
+		assert.deepEqual(await student.page.evaluate(wiresOverDots), []);
+	},
+);

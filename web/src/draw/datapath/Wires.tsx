@@ -64,11 +64,10 @@ function endOf(path: string): string {
 }
 
 function Wire({ wire, route, name, manner }: Drawn): JSX.Element {
-	const { path, dot, arrow } = route;
+	const { path, arrow } = route;
 	return (
 		<g class={`wire ${manner} ${colourOf(wire)}`} data-wire={name}>
 			<path class="line" d={path} />
-			{dot && <circle cx={dot[0]} cy={dot[1]} r={manner === "lit" ? 4.5 : 3} />}
 			{arrow && (
 				<path
 					class="head"
@@ -82,11 +81,29 @@ function Wire({ wire, route, name, manner }: Drawn): JSX.Element {
 	);
 }
 
+/** It lies on top of every wire. Under a lit one, it would pass for a crossing. */
+function Joint({ wire, route, manner }: Drawn): JSX.Element | null {
+	if (!route.dot) return null;
+	const [x, y] = route.dot;
+	return (
+		<circle
+			class={`joint ${manner} ${colourOf(wire)}`}
+			cx={x}
+			cy={y}
+			r={manner === "lit" ? 4.5 : 3.5}
+		/>
+	);
+}
+
 export function Wires({ view }: { view: CycleView }): JSX.Element {
+	const wires = drawnWires(view);
 	return (
 		<g>
-			{drawnWires(view).map((drawn) => (
+			{wires.map((drawn) => (
 				<Wire key={drawn.name} {...drawn} />
+			))}
+			{wires.map((drawn) => (
+				<Joint key={`joint ${drawn.name}`} {...drawn} />
 			))}
 		</g>
 	);
