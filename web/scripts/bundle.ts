@@ -20,12 +20,16 @@ function bundle(entry: string, define: Record<string, string> = {}): string {
 	return outputFiles.map((file) => file.text).join("");
 }
 
+const digestOf = (contents: string | Buffer): string =>
+	createHash("sha256").update(contents).digest("base64");
+
+const core = readFileSync("generated/core_bg.wasm");
 const script = bundle("src/main.tsx", {
 	WORKER_SOURCE: JSON.stringify(bundle("src/core/worker.ts")),
 });
 const policy = [
 	"default-src 'none'",
-	`script-src 'sha256-${createHash("sha256").update(script).digest("base64")}' 'wasm-unsafe-eval'`,
+	`script-src 'sha256-${digestOf(script)}' 'wasm-unsafe-eval'`,
 	"style-src 'unsafe-inline'",
 	"worker-src blob:",
 	"img-src data:",
@@ -43,7 +47,7 @@ const page = `<!doctype html>
 <style>${bundle("src/styles/page.css")}</style>
 <body>
 <noscript>This page needs JavaScript.</noscript>
-<script id="core" type="application/gzip">${gzipSync(readFileSync("generated/core_bg.wasm"), { level: 9 }).toString("base64")}</script>
+<script id="core" type="application/gzip" data-digest="${digestOf(core)}">${gzipSync(core, { level: 9 }).toString("base64")}</script>
 <script>${script}</script>
 </html>
 `;

@@ -1,7 +1,7 @@
 // Makes the store, the editor and the panes, and joins them to the browser.
 import { render } from "preact";
 import hanoi from "../../asm/hanoi.pep";
-import { inWorkers } from "./core/workers";
+import { coreDigest, inWorkers } from "./core/workers";
 import { Entrance } from "./desk/entrance";
 import { Editor } from "./editor/editor";
 import { createStore } from "./state/store";
@@ -59,6 +59,7 @@ function listen(page: Page, desk: Entrance): void {
 function main(): void {
 	const platform = {
 		startCore: inWorkers(),
+		coreDigest: coreDigest(),
 		storage: () => localStorage,
 		persistStorage: async () => (await navigator.storage?.persist?.()) ?? false,
 		download,

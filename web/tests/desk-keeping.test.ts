@@ -306,3 +306,36 @@ deskTest(
 		await teacher.hasScore("103", "6");
 	},
 );
+
+/** Counts the requests that run students' tests. */
+const COUNTING_RUNS = `
+	window.runs = 0;
+	const post = Worker.prototype.postMessage;
+	Worker.prototype.postMessage = function (message) {
+		if (message.to === "desk" && message.text.includes('"ask":"help"')) window.runs++;
+		post.call(this, message);
+	};`;
+
+deskTest(
+	"a reload takes the kept results, but not those of other files or another build",
+	async (teacher) => {
+		const { page } = teacher;
+		await teacher.mark("103", "4", "2");
+		await page.addInitScript(COUNTING_RUNS);
+		await page.reload();
+		await teacher.hasScore("103", "7");
+		assert.equal(await page.evaluate("runs"), 0);
+		await teacher.agreesWithCommand(CLASS, "grade streak.toml submissions.zip");
+
+		// The two specifications have one name and one length.
+		await teacher.add({ "streak.toml": SPECIFICATION.replace("2 3", "2 4") });
+		await teacher.hasScore("103", "6");
+
+		await page.addInitScript(
+			`Object.defineProperty(HTMLScriptElement.prototype, "dataset", { value: { digest: "newer" } })`,
+		);
+		await page.reload();
+		await teacher.hasScore("103", "6");
+		assert.notEqual(await page.evaluate("runs"), 0);
+	},
+);

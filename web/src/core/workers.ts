@@ -4,6 +4,10 @@ import type { FromWorker, ToWorker } from "./host";
 
 declare const WORKER_SOURCE: string;
 
+export function coreDigest(): string {
+	return document.getElementById("core")?.dataset.digest ?? "";
+}
+
 async function compile(): Promise<WebAssembly.Module> {
 	const packed = atob(document.getElementById("core")?.textContent ?? "");
 	const bytes = new Uint8Array(packed.length);

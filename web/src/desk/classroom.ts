@@ -16,11 +16,14 @@ import {
 import { Grading, type Setup } from "./grading";
 import { DeskLink } from "./link";
 import { Marks } from "./marks";
+import { originOf } from "./results";
 import { newId, type Shelf, settingsKey } from "./shelf";
 
 /** All that the desk needs from outside. */
 export interface DeskPlatform {
 	startCore: StartCore;
+	/** It differs between any two builds of the core. */
+	coreDigest: string;
 	storage(): Storage;
 	persistStorage(): Promise<boolean>;
 	download(name: string, contents: string | Uint8Array<ArrayBuffer>): void;
@@ -162,9 +165,7 @@ export class Classroom {
 		this.newest = link;
 		this.progress.value = { done: 0, total: 0 };
 		try {
-			const grading = await Grading.of(link, setup, this.marks, (progress) => {
-				this.progress.value = progress;
-			});
+			const grading = await this.resumeOrExamine(link, setup);
 			await this.adopt(grading);
 			grading.findPairs().catch(notices.report);
 		} catch (error) {
@@ -174,6 +175,22 @@ export class Classroom {
 			if (this.newest === link) this.newest = undefined;
 			if (!this.newest) this.progress.value = undefined;
 		}
+	}
+
+	private async resumeOrExamine(
+		link: DeskLink,
+		setup: Setup,
+	): Promise<Grading> {
+		const { platform, shelf } = this.needs;
+		const origin = originOf(platform.coreDigest, setup);
+		const kept = origin && (await shelf.results(this.id, origin));
+		if (kept) return Grading.resumed(link, setup, this.marks, kept);
+
+		const grading = await Grading.of(link, setup, this.marks, (progress) => {
+			this.progress.value = progress;
+		});
+		if (origin) shelf.saveResults(this.id, { ...grading.results, origin });
+		return grading;
 	}
 
 	private async adopt(grading: Grading): Promise<void> {

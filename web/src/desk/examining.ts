@@ -26,6 +26,7 @@ export class Examining {
 	private front = 0;
 	private back: number;
 	private done = 0;
+	private readonly batches: string[] = [];
 	private readonly started: DeskLink[] = [];
 	private readonly promisedHelp: Promise<unknown>[] = [];
 
@@ -37,7 +38,8 @@ export class Examining {
 		this.back = total;
 	}
 
-	async run(helpers: Helpers): Promise<void> {
+	/** Gives the results, as the core has written them. */
+	async run(helpers: Helpers): Promise<string[]> {
 		this.startHelpers(helpers, Math.floor(this.total / STUDENTS_FOR_A_HELPER));
 		const whenSlow = setTimeout(
 			() => this.startHelpers(helpers, this.back - this.front),
@@ -47,14 +49,16 @@ export class Examining {
 		try {
 			this.onProgress({ done: 0, total: this.total });
 			await this.inBatches((count) => {
+				const first = this.front;
 				this.front += count;
-				return this.link.ask({ ask: "examine", count });
+				return this.grade(this.link, first, count);
 			});
 			await Promise.race([
 				Promise.allSettled(this.promisedHelp),
 				this.link.closed,
 			]);
 			await this.link.ask({ ask: "examine", count: this.total });
+			return this.batches;
 		} finally {
 			clearTimeout(whenSlow);
 			for (const link of this.started) link.close();
@@ -76,14 +80,20 @@ export class Examining {
 
 	private askForHelp(helper: DeskLink, count: number): Promise<unknown> {
 		this.back -= count;
-		const taken = helper
-			.ask({ ask: "help", first: this.back, count })
-			.then((help) => {
-				// The helper need not wait while the desk's own worker ends its batch.
-				this.link.ask({ ask: "takeHelp", help }).catch(() => {});
-			});
+		const taken = this.grade(helper, this.back, count);
 		this.promisedHelp.push(taken);
 		return taken;
+	}
+
+	private async grade(
+		worker: DeskLink,
+		first: number,
+		count: number,
+	): Promise<void> {
+		const help = await worker.ask({ ask: "help", first, count });
+		this.batches.push(help);
+		// A helper need not wait while the desk's own worker ends its batch.
+		this.link.ask({ ask: "takeHelp", help }).catch(() => {});
 	}
 
 	private async inBatches(

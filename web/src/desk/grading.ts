@@ -10,6 +10,7 @@ import { Examining, type Helpers, type Progress } from "./examining";
 import type { ClassFiles, ClassSettings, GivenFile } from "./format";
 import type { DeskLink } from "./link";
 import type { Marks } from "./marks";
+import type { Results } from "./results";
 
 export interface Output {
 	bytes: Uint8Array<ArrayBuffer>;
@@ -84,6 +85,7 @@ export class Grading {
 	private constructor(
 		readonly link: DeskLink,
 		readonly rubric: Rubric,
+		readonly results: Results,
 		private readonly marks: Marks,
 	) {}
 
@@ -95,12 +97,36 @@ export class Grading {
 		onProgress: (progress: Progress) => void,
 	): Promise<Grading> {
 		const typed = marks.typed();
-		const grading = new Grading(link, await open(link, setup, typed), marks);
+		const rubric = await open(link, setup, typed);
 
 		const total = await link.ask({ ask: "examine", count: 0 });
-		await new Examining(link, total, onProgress).run(
-			helpersOf(link, setup, typed),
-		);
+		const examining = new Examining(link, total, onProgress);
+		const batches = await examining.run(helpersOf(link, setup, typed));
+
+		const grading = new Grading(link, rubric, { typed, batches }, marks);
+		await grading.refresh();
+		return grading;
+	}
+
+	/** The same, from the results of an earlier grading of this setup. */
+	static async resumed(
+		link: DeskLink,
+		setup: Setup,
+		marks: Marks,
+		results: Results,
+	): Promise<Grading> {
+		const rubric = await open(link, setup, results.typed);
+		// The students of a batch that cannot be read are graded again.
+		for (const help of results.batches)
+			link.ask({ ask: "takeHelp", help }).catch(() => {});
+		const total = await link.ask({ ask: "examine", count: 0 });
+		await link.ask({ ask: "examine", count: total });
+
+		// Marks may have been deleted since. Whoever has another file to grade is graded again.
+		const students = results.typed.map(({ student }) => student);
+		await link.ask({ ask: "mark", typed: marks.typed(students) });
+
+		const grading = new Grading(link, rubric, results, marks);
 		await grading.refresh();
 		return grading;
 	}

@@ -1,5 +1,5 @@
 // The classes that this browser keeps. Marks and settings are in `localStorage`, which is written
-// at once. A class's files are too large for that, and are in IndexedDB.
+// at once. A class's files and results are too large for that, and are in IndexedDB.
 import {
 	type ClassFiles,
 	type ClassSettings,
@@ -8,6 +8,12 @@ import {
 	unwrap,
 	wrap,
 } from "./format";
+import {
+	isSameOrigin,
+	type KeptResults,
+	type Origin,
+	type Results,
+} from "./results";
 
 const PREFIX = "pep9.desk.";
 const DATABASE = "pep9-desk";
@@ -16,6 +22,8 @@ const TABLE = "files";
 export const settingsKey = (id: string): string => `${PREFIX}${id}.class`;
 /** A student's id follows. */
 export const marksPrefix = (id: string): string => `${PREFIX}${id}.marks.`;
+
+const resultsKey = (id: string): string => `${id}.results`;
 
 /** Later ones sort later. */
 export const newId = (): string =>
@@ -91,9 +99,30 @@ export class Shelf {
 		await inTable("readwrite", (table) => table.put(wrap("files", files), id));
 	}
 
+	/** Results that cannot be read are made again. */
+	async results(id: string, origin: Origin): Promise<Results | undefined> {
+		try {
+			const kept: KeptResults | undefined = await inTable("readonly", (table) =>
+				table.get(resultsKey(id)),
+			);
+			return kept && isSameOrigin(kept.origin, origin) ? kept : undefined;
+		} catch {
+			return undefined;
+		}
+	}
+
+	/** If there is no room for them, only time is lost. */
+	saveResults(id: string, kept: KeptResults): void {
+		const saving = inTable("readwrite", (table) =>
+			table.put(kept, resultsKey(id)),
+		);
+		saving.catch(() => {});
+	}
+
 	async forget(id: string): Promise<void> {
 		for (const key of keysFrom(this.storage, `${PREFIX}${id}.`))
 			this.storage().removeItem(key);
-		await inTable("readwrite", (table) => table.delete(id));
+		for (const key of [id, resultsKey(id)])
+			await inTable("readwrite", (table) => table.delete(key));
 	}
 }

@@ -29,10 +29,13 @@ export function forThePage(text: string): string {
 	return adapted;
 }
 
-/** An error's message, or any text of the core's, with a capital. */
+const STARTS_WITH_FILE = /^\S+\.\w/;
+
+/** An error's message, or any text of the core's, with a capital unless a file's name comes first. */
 export function reasonOf(error: unknown): string {
 	const message = error instanceof Error ? error.message : String(error);
 	const text = forThePage(message);
+	if (STARTS_WITH_FILE.test(text)) return text;
 	return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
