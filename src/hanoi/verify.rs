@@ -168,7 +168,10 @@ impl Transcript {
 
 /// The vertical layout has one line that starts with "Rod", and the horizontal one has three.
 fn apparent_layout(output: &str) -> Layout {
-    let is_of_rod = |line: &&str| line.to_lowercase().trim_start().starts_with("rod");
+    let is_of_rod = |line: &&str| {
+        let start = line.trim_start().get(.."rod".len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case("rod"))
+    };
     let has_several = output.lines().filter(is_of_rod).nth(1).is_some();
     if has_several || output.contains("Rod:") {
         Layout::Horizontal

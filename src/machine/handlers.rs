@@ -14,8 +14,15 @@ use super::memory::Bytes;
 use super::{Access, Guard, Registers, alu, pairs};
 use crate::isa::{Address, Condition, Extent, Operation, decode};
 
-/// A build that is not optimised uses stack for every call.
-const LONGEST_CHAIN: u64 = if cfg!(fully_optimised) { 1024 } else { 64 };
+const LONGEST_CHAIN: u64 = if cfg!(target_family = "wasm") {
+    // Here the calls stay calls, and a processor foresees the returns of only so many.
+    16
+} else if cfg!(fully_optimised) {
+    1024
+} else {
+    // A build that is not optimised uses stack for every call.
+    64
+};
 
 /// A handler takes up to this many steps without looking at the budget.
 const PAIR: u64 = 2;
