@@ -1,5 +1,5 @@
-use super::Document;
-use crate::diagnostic::{Edit, Severity, Source};
+use super::{Document, Trial};
+use crate::diagnostic::{Edit, Fix, Severity, Source};
 use crate::image::Setup;
 
 /// `$` marks the cursor, and ` / ` separates the lines.
@@ -182,4 +182,15 @@ fn a_half_typed_file_keeps_its_warnings_its_outline_and_its_format() {
             .starts_with("main:    CALL    f\nldwa\n         STOP\n")
     );
     assert_eq!(document.margins().len(), 1);
+}
+
+#[test]
+fn a_fix_passes_its_trial_only_if_the_finding_goes() {
+    let (document, cursor) = open("DECI n,d / DECO n,$i / STOP / n: .BLOCK 2 / .END");
+    let finding = &document.diagnostics(&[]).shown[0];
+    let mode = (cursor as usize..cursor as usize + 1).into();
+
+    let passes = |text| Trial::of(&document).passes(finding, &Fix::replace("", mode, text));
+    assert!(passes("d"));
+    assert!(!passes("i ;still wrong"));
 }

@@ -250,3 +250,13 @@ fn an_accent_may_be_written_apart_from_its_letter() {
         .exits(0)
         .shows("3/4");
 }
+
+#[test]
+fn a_sheet_on_standard_output_does_not_take_standard_input_for_its_earlier_self() {
+    let sandbox = graded_once(&[("ann/a.pep", RIGHT)]);
+    let fresh = sandbox.read("m.csv");
+    type_in(&sandbox, "ann", "override", "1");
+
+    let ran = sandbox.feed("grade s.toml c.zip --csv -", sandbox.read("m.csv"));
+    assert_eq!(ran.exits(0).out, fresh);
+}
