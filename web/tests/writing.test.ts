@@ -169,3 +169,21 @@ pageTest(
 		);
 	},
 );
+
+pageTest("after a whole word the arrows move the cursor", async (student) => {
+	const { page } = student;
+	await student.open("p.pep", lines("LDWA 2 / STOP / .END"));
+	await student.goTo("LDWA");
+	await page.keyboard.press("End");
+	await page.keyboard.type(",");
+	await page.getByRole("option", { name: /^sfx/ }).waitFor();
+
+	await page.keyboard.type("s");
+	await page.getByRole("listbox").waitFor({ state: "detached" });
+	await page.keyboard.press("ArrowDown");
+	await student.sees("STOP", page.locator(".cm-activeLine"));
+
+	for (const key of ["ArrowUp", "End", "Control+Space"])
+		await page.keyboard.press(key);
+	await page.getByRole("option", { name: /^sfx/ }).waitFor();
+});

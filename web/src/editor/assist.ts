@@ -182,8 +182,14 @@ export class Assistant {
 		const edit = items?.[0]?.textEdit;
 		if (!items || !edit || !("range" in edit)) return null;
 
+		// Nearly every line ends in a whole word, where an open list would take the arrows.
+		const from = offsetOf(doc, edit.range.start);
+		const typed = doc.sliceString(from, pos).toLowerCase();
+		const isWhole = items.some(({ label }) => label.toLowerCase() === typed);
+		if (isWhole && !explicit) return null;
+
 		return {
-			from: offsetOf(doc, edit.range.start),
+			from,
 			options: items.map(({ label, detail }) => ({ label, detail })),
 		};
 	}
