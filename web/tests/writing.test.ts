@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { lines } from "./browser";
+import { lines, type Student } from "./browser";
 import { fixture, pageTest } from "./suite";
 
 pageTest(
@@ -187,3 +187,32 @@ pageTest("after a whole word the arrows move the cursor", async (student) => {
 		await page.keyboard.press(key);
 	await page.getByRole("option", { name: /^sfx/ }).waitFor();
 });
+
+/** Waits until a line is wholly above the lower edge of the editor. */
+async function isUncovered({ page }: Student, selector: string) {
+	await page.waitForFunction((selector) => {
+		const line = document.querySelector(selector);
+		const room = line?.closest(".cm-scroller")?.getBoundingClientRect();
+		if (!line || !room) return false;
+		return line.getBoundingClientRect().bottom <= room.bottom + 1;
+	}, selector);
+}
+
+pageTest(
+	"a pane that opens covers neither the cursor nor the line that the run is at",
+	async (student) => {
+		const { page } = student;
+		await student.open("p.pep", `${"NOTA\n".repeat(60)}STOP\n.END\n`);
+		await student.goTo("STOP");
+		await page.keyboard.type("LDWA ");
+		await page.getByRole("list", { name: "Problems" }).waitFor();
+		await isUncovered(student, ".cm-activeLine");
+
+		await page.keyboard.type("1,i\n");
+		await student.press("Run");
+		await student.isAt("STOP");
+		await student.press("Calls");
+		await page.getByRole("region", { name: "Tree of calls" }).waitFor();
+		await isUncovered(student, ".present");
+	},
+);

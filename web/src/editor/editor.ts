@@ -20,6 +20,7 @@ import { keepMarked } from "./marking";
 import { marks } from "./marks";
 import { literalSearch } from "./search";
 import { movedBreakpoints, setText, wasSet } from "./text";
+import { uncovering } from "./uncovering";
 import { followWriting } from "./writing";
 
 const HINTS: Record<Kind, string> = {
@@ -54,6 +55,7 @@ const basics = (label: string): Extension => [
 	cm.drawSelection(),
 	cm.highlightSpecialChars(),
 	cm.keymap.of(defaultKeymap),
+	uncovering,
 ];
 
 export class Editor {
