@@ -216,3 +216,16 @@ pageTest(
 		await isUncovered(student, ".present");
 	},
 );
+
+pageTest(
+	"lines that are inserted at once leave the rest of a long file as it was",
+	async (student) => {
+		const text = `${"NOTA\n".repeat(300)}STOP\n.END\n`;
+		await student.open("p.pep", text);
+		await student.source.press("Control+End");
+		await student.sees(".END", student.source);
+		await student.page.keyboard.insertText("\n;one\n;two\n");
+		const saved = await student.download("Download source");
+		assert.equal(saved, `${text}\n;one\n;two\n`);
+	},
+);

@@ -58,6 +58,23 @@ const basics = (label: string): Extension => [
 	uncovering,
 ];
 
+/**
+ * Dictation and text expanders insert several lines at once. Left to the browser, that makes CodeMirror
+ * read all its lines back, and in a long file it then loses the line end where the drawn part begins.
+ */
+const insertsLines = cm.EditorView.domEventHandlers({
+	beforeinput({ inputType, data, cancelable }, view) {
+		const hasLines = inputType === "insertText" && data?.includes("\n");
+		if (!data || !hasLines || !cancelable) return false;
+
+		view.dispatch(view.state.replaceSelection(data), {
+			userEvent: "input.paste",
+			scrollIntoView: true,
+		});
+		return true;
+	},
+});
+
 export class Editor {
 	readonly source = new cm.EditorView();
 	readonly disassembly: cm.EditorView;
@@ -141,6 +158,7 @@ export class Editor {
 			basics("Source"),
 			history(),
 			literalSearch,
+			insertsLines,
 			cm.highlightActiveLine(),
 			EditorState.changeFilter.of(({ newDoc, startState }) =>
 				this.allowsGrowth(startState.doc.length, newDoc.length),
