@@ -46,6 +46,11 @@ function lineOfTyping(event: TextDocumentChangeEvent): number | undefined {
 	return isAtEnd(document.lineAt(line).text, above.text) ? undefined : line;
 }
 
+function isBlank(uri: string): boolean {
+	const open = workspace.textDocuments.find((it) => it.uri.toString() === uri);
+	return open?.getText().trim() === "";
+}
+
 export class Unfinished {
 	/** By file: all that the server last found. */
 	private readonly latest = new Map<string, Message>();
@@ -72,6 +77,8 @@ export class Unfinished {
 		}
 
 		const { params } = message;
+		// A new file's missing .END would count as an old error, and stay all the while it is written.
+		if (isBlank(params.uri)) params.diagnostics = [];
 		this.latest.set(params.uri, message);
 		const { writing } = this;
 		const isHeld = (warning: Warning) =>

@@ -85,3 +85,15 @@ test("a trace tag gets no colour swatch, unless swatches are asked for", async (
 	code.configure({});
 	await swatch.waitFor({ state: "detached" });
 });
+
+test("in a new file the missing .END waits, until a run is refused for it", async () => {
+	await create("new.pep", "");
+	await page.keyboard.type("NOTA \nLDWA 5 \nSTOP \n");
+	await code.command("Problems: Focus on Problems View");
+	await code.sees("needs an addressing mode", ".markers-panel");
+	assert.equal(await page.getByText("has no .END").count(), 0);
+
+	await page.keyboard.press("F5");
+	await code.sees("new.pep cannot run", ".notifications-toasts");
+	await code.sees("has no .END", ".markers-panel");
+});
