@@ -7,6 +7,7 @@ import {
 	PortMessageReader,
 	PortMessageWriter,
 } from "vscode-languageclient/node";
+import { provideCompletionItem } from "./completion";
 import { Core, machineOptions } from "./core";
 import { nameOf } from "./files";
 import { autoFix } from "./fix";
@@ -62,6 +63,7 @@ export function startLanguage(): Disposable {
 	const client = new LanguageClient("pep9", "Pep/9", connect, {
 		documentSelector,
 		initializationOptions: languageSettings,
+		middleware: { provideCompletionItem },
 	});
 	client.start();
 	return Disposable.from(

@@ -97,3 +97,20 @@ test("in a new file the missing .END waits, until a run is refused for it", asyn
 	await code.sees("new.pep cannot run", ".notifications-toasts");
 	await code.sees("has no .END", ".markers-panel");
 });
+
+test("after a whole word the arrows move the cursor", async () => {
+	await create("mode.pep", "LDWA 2 / STOP / .END");
+	const list = page.locator(".suggest-widget.visible");
+	await page.keyboard.press("End");
+	await page.keyboard.type(",");
+	await list.filter({ hasText: "sfx" }).waitFor();
+
+	await page.keyboard.type("s");
+	await list.waitFor({ state: "hidden" });
+	await page.keyboard.press("ArrowDown");
+	await code.sees("Ln 2,", ".statusbar");
+
+	for (const key of ["ArrowUp", "End", "Control+Space"])
+		await page.keyboard.press(key);
+	await list.filter({ hasText: "sfx" }).waitFor();
+});
