@@ -235,3 +235,15 @@ pageTest(
 		}
 	},
 );
+
+pageTest(
+	"the warning about storage does not part the tree from the source",
+	async (student) => {
+		await runWays(student, "3");
+		await student.press("Calls");
+		const strip = student.page.getByRole("complementary", { name: "Storage" });
+		const warning = await strip.boundingBox();
+		const tree = await treeOf(student).boundingBox();
+		assert.ok(warning && tree && warning.y > tree.y);
+	},
+);

@@ -80,8 +80,8 @@ export function App(): JSX.Element {
 				<Notices />
 			</main>
 
-			<StorageWarning />
 			{!isMicrocode && <Calls />}
+			<StorageWarning />
 			{isMicrocode ? <MicroTimeline /> : <Timeline />}
 			<Dialogs />
 		</>
