@@ -227,5 +227,9 @@ pageTest(
 		await student.page.keyboard.insertText("\n;one\n;two\n");
 		const saved = await student.download("Download source");
 		assert.equal(saved, `${text}\n;one\n;two\n`);
+
+		await student.source.press("Control+a");
+		await student.page.keyboard.insertText("STOP\n.END\n");
+		assert.equal(await student.download("Download source"), "STOP\n.END\n");
 	},
 );

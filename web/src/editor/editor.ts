@@ -67,7 +67,16 @@ const insertsLines = cm.EditorView.domEventHandlers({
 		const hasLines = inputType === "insertText" && data?.includes("\n");
 		if (!data || !hasLines || !cancelable) return false;
 
-		view.dispatch(view.state.replaceSelection(data), {
+		// The editor may not have heard yet of a selection that was made just before.
+		const selection = getSelection();
+		if (!selection?.rangeCount) return false;
+		const target = selection.getRangeAt(0);
+		const from = view.posAtDOM(target.startContainer, target.startOffset);
+		const to = view.posAtDOM(target.endContainer, target.endOffset);
+		const insert = view.state.toText(data);
+		view.dispatch({
+			changes: { from, to, insert },
+			selection: { anchor: from + insert.length },
 			userEvent: "input.paste",
 			scrollIntoView: true,
 		});
