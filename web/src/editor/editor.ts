@@ -77,7 +77,7 @@ const insertsLines = cm.EditorView.domEventHandlers({
 		view.dispatch({
 			changes: { from, to, insert },
 			selection: { anchor: from + insert.length },
-			userEvent: "input.paste",
+			userEvent: "input.type",
 			scrollIntoView: true,
 		});
 		return true;
