@@ -63,3 +63,27 @@ fn a_large_array_takes_two_rows_of_the_listing() {
     let ran = sandbox.run("test p.toml p.pep --transcript -").exits(0);
     ran.shows("\n      [2998 more bytes]\n0BBA  FACE");
 }
+
+#[test]
+fn a_report_of_machine_language_has_the_bytes_before_their_meaning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.pepo", "38 00 07 00 zz");
+    sandbox.write("p.toml", "[[case]]\noutput = '7'");
+
+    let ran = sandbox.run("test p.toml p.pepo --transcript -").exits(0);
+    ran.shows("38 00 07 00 zz\n\n").shows("DECO");
+}
+
+#[test]
+fn a_report_ends_with_the_operating_system_that_the_tests_ran_on() {
+    let sandbox = Sandbox::with("NOP0 / STOP");
+    sandbox.write("os.pep", sandbox.run("example os").out);
+    sandbox.write("p.toml", "os = 'os.pep'\n[[case]]\noutput = ''");
+
+    let ran = sandbox.run("test p.toml p.pep --transcript -").exits(0);
+    let (_, system) = ran
+        .out
+        .split_once("Listing of the operating system")
+        .unwrap();
+    assert!(system.contains("doNOP0:"), "{system}");
+}

@@ -1,7 +1,7 @@
 // From a run to a test, and from the tests to the report.
 import assert from "node:assert/strict";
 import { lines, type Student } from "./browser";
-import { pageTest } from "./suite";
+import { fixture, pageTest } from "./suite";
 
 const TWICE = lines(
 	'STRO ask,d / DECI n,d / BRLT bad / LDWA n,d / ASLA / STWA n,d / DECO n,d / STOP / bad: HEXO n,d / STOP / ask: .ASCII "<b>n</b>? \\x00" / n: .BLOCK 2 / .END',
@@ -67,3 +67,21 @@ pageTest(
 		await page.locator("iframe").waitFor({ state: "detached" });
 	},
 );
+
+pageTest("a trap's handler is handed in with its program", async (student) => {
+	const { page } = student;
+	await student.open("mine.pep", fixture("asm/os.pep"));
+	await student.open("trap.pep", lines("NOP0 / STOP / .END"));
+	await student.open(
+		"trap.toml",
+		'program = "trap.pep"\nos = "mine.pep"\n[[case]]\noutput = ""\n',
+	);
+	await student.menu("File", "Hand in");
+	await student.enter("Your name", "A. Student");
+	await student.sees("doNOP0:", page.frameLocator("iframe").locator("body"));
+
+	const started = page.waitForEvent("download");
+	await student.press("Download zip");
+	const chunks = await (await (await started).createReadStream()).toArray();
+	assert.ok(Buffer.concat(chunks).includes("os/mine.pep"));
+});

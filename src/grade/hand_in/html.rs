@@ -3,7 +3,7 @@
 use html_escape::encode_text;
 
 use super::listing::for_paper;
-use super::text::{NO_OUTPUT, unreached_text};
+use super::text::{NO_OUTPUT, SYSTEM_TITLE, unreached_text};
 use super::{HandIn, TestRecord};
 
 const STYLE: &str = include_str!("report.css");
@@ -27,12 +27,19 @@ impl HandIn {
             }
             None => String::new(),
         };
+        let system = match &self.system_listing {
+            Some(listing) => {
+                let listing = preformatted("listing", &for_paper(listing));
+                format!("<h2>{SYSTEM_TITLE}</h2>\n{listing}")
+            }
+            None => String::new(),
+        };
 
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <title>{program}</title>\n<style>\n{STYLE}</style>\n\
              <header><h1>{program}</h1><p>{author}</p></header>\n<p>{summary}.</p>\n\
-             <h2>Listing</h2>\n{listing}<h2>Tests</h2>\n{tests}{unreached}</html>\n"
+             <h2>Listing</h2>\n{listing}<h2>Tests</h2>\n{tests}{unreached}{system}</html>\n"
         )
     }
 }

@@ -42,6 +42,8 @@ pub struct HandIn {
     pub program: String,
     pub listing: String,
     pub object: String,
+    /// In chapter 8 the student's own work is a trap handler in the operating system.
+    system_listing: Option<String>,
     tests: Vec<TestRecord>,
     /// Absent for object code, which has no lines.
     unreached: Option<Vec<UnreachedLine>>,
@@ -83,15 +85,19 @@ impl HandIn {
         };
         let graded = grade(spec, source, recording);
 
+        let object = object::write(&image.bytes);
         let listing = match &image.program {
             Some(program) => program.listing(),
-            None => image.disassemble(),
+            None => format!("{}\n\n{}", object.trim_end(), image.disassemble()),
         };
+        let system = spec.setup.system.as_ref();
+
         let tests = graded.items(spec).map(|item| TestRecord::of(item, &image));
         Ok(Self {
             program: graded.name.clone(),
             listing: visible(&listing),
-            object: object::write(&image.bytes),
+            object,
+            system_listing: system.map(|system| visible(&system.program.listing())),
             tests: tests.collect(),
             unreached: unreached_lines(&graded, &image),
         })

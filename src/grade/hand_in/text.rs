@@ -5,6 +5,7 @@ use super::{HandIn, TestRecord, UnreachedLine};
 use crate::text::visible_line;
 
 pub(super) const EVERY_LINE_RAN: &str = "Every instruction ran in some test.";
+pub(super) const SYSTEM_TITLE: &str = "Listing of the operating system";
 pub(super) const NO_OUTPUT: &str = "(It printed nothing.)";
 
 impl HandIn {
@@ -25,6 +26,10 @@ impl HandIn {
         if let Some(unreached) = &self.unreached {
             paragraphs.push(heading("Lines that no run reached", '='));
             paragraphs.push(unreached_text(unreached));
+        }
+        if let Some(listing) = &self.system_listing {
+            paragraphs.push(heading(SYSTEM_TITLE, '='));
+            paragraphs.push(for_paper(listing));
         }
         paragraphs.join("\n\n") + "\n"
     }

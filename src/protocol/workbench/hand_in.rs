@@ -33,7 +33,8 @@ pub fn of(
     // The report is read elsewhere, where the student's folders mean nothing.
     let name = file_name(file);
     let source = Source::new(name, read_source(files, file)?.text());
-    let work = HandIn::of(&load_spec(files, spec, settings)?, &source)?;
+    let spec = load_spec(files, spec, settings)?;
+    let work = HandIn::of(&spec, &source)?;
     let report = work.html(author);
 
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
@@ -41,6 +42,11 @@ pub fn of(
     if source.language() == Language::Source {
         members.push((format!("{stem}.pepo"), &work.object));
         members.push((format!("{stem}.pepl"), &work.listing));
+    }
+    if let Some(system) = &spec.setup.system {
+        // In a folder, since it may have the program's name.
+        let source = &system.program.source;
+        members.push((format!("os/{}", file_name(&source.name)), source.text()));
     }
     members.push((format!("{stem}-report.html"), &report));
 
