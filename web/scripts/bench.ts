@@ -8,6 +8,8 @@ import { launchBrowser, PAGE, Student } from "../tests/browser";
 const FRAME_MS = 16;
 const FIFTEEN_DISCS = "15 1 3 y -1\n";
 const ROUNDS_WITHIN_A_FRAME = 200;
+/** About the pace of a key that is held down. */
+const BETWEEN_KEYS_MS = 30;
 
 type Measure = () => Promise<number>;
 
@@ -58,6 +60,11 @@ const timed = (act: string, isDone: string): Promise<number> =>
     ${act};
   })`);
 
+async function timedKey(act: string, isDone: string): Promise<number> {
+	await student.page.waitForTimeout(BETWEEN_KEYS_MS);
+	return timed(act, isDone);
+}
+
 async function open(): Promise<number> {
 	const { page } = await Student.arrive(browser);
 	await page.addInitScript(
@@ -72,8 +79,8 @@ async function open(): Promise<number> {
 // A key that mends an error is not debounced.
 async function mend(): Promise<number> {
 	await student.page.keyboard.type("?");
-	await student.sees("1 problem");
-	return timed(
+	await student.page.locator(".problems").waitFor();
+	return timedKey(
 		`document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Backspace" }))`,
 		`!text(".problems")`,
 	);
@@ -116,6 +123,6 @@ row(
 await student.page.getByRole("slider").fill("2000000");
 await student.sees("step 2,000,000");
 const hasMoved = `text(".count") !== before`;
-await frameRows("step", () => timed(`key("F11")`, hasMoved));
-await frameRows("step back", () => timed(`key("F7")`, hasMoved));
+await frameRows("step", () => timedKey(`key("F11")`, hasMoved));
+await frameRows("step back", () => timedKey(`key("F7")`, hasMoved));
 await browser.close();
