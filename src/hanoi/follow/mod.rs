@@ -8,7 +8,7 @@ mod questions;
 mod tests;
 
 pub use arrays::Arrays;
-pub use printed::prints_moves;
+pub use printed::{MoveReader, prints_moves};
 pub use questions::{Doubt, Start};
 use thiserror::Error;
 
@@ -95,8 +95,8 @@ pub fn piles(puzzle: &Puzzle) -> [Vec<u32>; 3] {
 }
 
 impl Towers {
-    pub fn follow(moment: &Moment) -> Option<Self> {
-        if let Some(towers) = printed::follow(moment.transcript) {
+    pub fn follow(moment: &Moment, reader: &mut MoveReader) -> Option<Self> {
+        if let Some(towers) = reader.follow(moment.transcript) {
             return Some(towers);
         }
 

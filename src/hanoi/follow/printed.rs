@@ -16,6 +16,7 @@ struct MoveLine {
 }
 
 /// One puzzle of a run. A program may ask its questions again and solve another.
+#[derive(Clone)]
 struct Round {
     puzzle: Puzzle,
     start: Result<Start, Doubt>,
@@ -30,31 +31,54 @@ pub fn prints_moves(text: &str) -> bool {
         .any(|words| words.eq_ignore_ascii_case(OPENING.as_bytes()))
 }
 
-/// Gives nothing if no move has been printed.
-pub(super) fn follow(transcript: &[u8]) -> Option<Towers> {
-    let mut lines = move_lines(transcript).peekable();
-    let first = lines.peek()?;
-    let mut round = Round::new(Start::told_by(&transcript[..first.start]), first)?;
-    let mut read_to = first.start;
+/// Remembers how far it has read, since most steps of a run print nothing and the others only add.
+#[derive(Default)]
+pub struct MoveReader {
+    /// The transcript to the end of the last whole line with a legal move.
+    read: Vec<u8>,
+    round: Option<Round>,
+}
 
-    for line in lines {
-        let between = &transcript[read_to..line.start];
-        if !between.trim_ascii().is_empty()
-            && let Ok(start) = Start::told_by(between)
-        {
-            round = Round::new(Ok(start), &line)?;
+impl MoveReader {
+    /// Gives nothing if no move has been printed.
+    pub(super) fn follow(&mut self, transcript: &[u8]) -> Option<Towers> {
+        if !transcript.starts_with(&self.read) {
+            *self = Self::default();
         }
-        read_to = line.end;
 
-        if let Err(breach) = round.play(&line) {
-            let evidence = Evidence::Printed(line.start as u64);
-            return Some(round.towers(Some(IllegalMove { breach, evidence })));
+        let mut latest = self.round.clone();
+        for line in move_lines(transcript, self.read.len()) {
+            let between = &transcript[self.read.len()..line.start];
+            let round = Round::of_line(latest.take(), between, &line)?;
+            let round = latest.insert(round);
+            if let Err(breach) = round.play(&line) {
+                let evidence = Evidence::Printed(line.start as u64);
+                return Some(round.towers(Some(IllegalMove { breach, evidence })));
+            }
+
+            // A line with no end yet may still become another move.
+            if let Some(with_end) = transcript.get(self.read.len()..=line.end) {
+                self.read.extend_from_slice(with_end);
+                self.round.clone_from(&latest);
+            }
         }
+        Some(latest?.towers(None))
     }
-    Some(round.towers(None))
 }
 
 impl Round {
+    /// It is still `so_far`, unless the questions are asked again `between` that round's last move and `line`.
+    fn of_line(so_far: Option<Self>, between: &[u8], line: &MoveLine) -> Option<Self> {
+        match so_far {
+            None => Self::new(Start::told_by(between), line),
+            Some(round) if between.trim_ascii().is_empty() => Some(round),
+            Some(round) => match Start::told_by(between) {
+                Ok(start) => Self::new(Ok(start), line),
+                Err(_) => Some(round),
+            },
+        }
+    }
+
     /// With the start in doubt, the tallest tower stands under the first move.
     /// A move that is illegal for it cannot be part of a legal run on any tower.
     fn new(start: Result<Start, Doubt>, first: &MoveLine) -> Option<Self> {
@@ -100,8 +124,8 @@ impl Round {
     }
 }
 
-fn move_lines(transcript: &[u8]) -> impl Iterator<Item = MoveLine> {
-    let lines = transcript.split(|&byte| byte == b'\n');
+fn move_lines(transcript: &[u8], from: usize) -> impl Iterator<Item = MoveLine> {
+    let lines = transcript[from..].split(|&byte| byte == b'\n');
     lines.filter_map(|line| move_line(transcript, line))
 }
 

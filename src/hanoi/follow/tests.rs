@@ -1,4 +1,4 @@
-use super::{Breach, Doubt, Evidence, IllegalMove, Start, Towers, printed};
+use super::{Breach, Doubt, Evidence, IllegalMove, MoveReader, Start, Towers};
 use crate::hanoi::Rod;
 
 fn after(dialogue: &str, moves: &[(i64, i64)]) -> Towers {
@@ -6,7 +6,7 @@ fn after(dialogue: &str, moves: &[(i64, i64)]) -> Towers {
     for (from, to) in moves {
         transcript += &format!("move disc on rod {from} to rod {to}\n");
     }
-    printed::follow(transcript.as_bytes()).unwrap()
+    MoveReader::default().follow(transcript.as_bytes()).unwrap()
 }
 
 fn start(dialogue: &str) -> Result<Start, Doubt> {
@@ -79,4 +79,26 @@ fn asking_again_starts_another_puzzle() {
 
     assert_eq!(towers.illegal, None);
     assert_eq!(towers.rods, [vec![], vec![1], vec![]]);
+}
+
+#[test]
+fn a_reader_that_has_read_before_gives_what_a_new_one_does() {
+    let questions = "Number of discs: 2\nSource rod: 1\n";
+    let moves = "move disc on rod 1 to rod 2\nmove disc on rod 1 to rod 3\n";
+    let transcripts = [
+        format!("{questions}{moves}{questions}{moves}move disc on rod 2 to rod 31\n"),
+        format!("{questions}{moves}").replace("discs: 2", "discs: 3"),
+    ];
+
+    // Forward a byte at a time, then back, then on to another run.
+    let mut reader = MoveReader::default();
+    for transcript in transcripts.iter().map(String::as_bytes) {
+        let ends = 0..=transcript.len();
+        for end in ends.clone().chain(ends.rev()).chain([transcript.len()]) {
+            let printed = &transcript[..end];
+            let afresh = MoveReader::default().follow(printed);
+            assert_eq!(reader.follow(printed), afresh, "at {end}");
+        }
+        assert_eq!(reader.follow(transcript).unwrap().moves, Some(2));
+    }
 }

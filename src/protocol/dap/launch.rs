@@ -11,6 +11,7 @@ use super::wire::requests::Launch;
 use super::{Answer, DebugAdapter, Debuggee};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Options, Session};
+use crate::hanoi::follow::MoveReader;
 use crate::image::Image;
 use crate::machine::Input;
 use crate::protocol::{Files, view};
@@ -137,6 +138,7 @@ impl DebugAdapter {
             is_waiting_for_input: false,
             containers: Vec::new(),
             profile: None,
+            move_reader: MoveReader::default(),
         });
 
         for requested in &mut self.breakpoints {

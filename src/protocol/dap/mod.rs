@@ -26,6 +26,7 @@ use serde_json::Value;
 use super::{Files, view};
 use crate::console::Console;
 use crate::debug::{Arrival, Motion, Session};
+use crate::hanoi::follow::MoveReader;
 use crate::run::Profile;
 use breakpoint::Requested;
 use error::RequestError;
@@ -77,6 +78,7 @@ struct Debuggee {
     containers: Vec<Container>,
     /// Made only when a client asks for it.
     profile: Option<Profile>,
+    move_reader: MoveReader,
 }
 
 impl Debuggee {
@@ -87,9 +89,15 @@ impl Debuggee {
         self.containers.clear();
     }
 
-    fn view(&self, wanted: &view::Wanted) -> Reply {
+    fn view(&mut self, wanted: &view::Wanted) -> Reply {
         let arrival = self.arrival.as_ref();
-        let seen = view::of(&self.session, arrival, self.is_waiting_for_input, wanted);
+        let seen = view::of(
+            &self.session,
+            arrival,
+            self.is_waiting_for_input,
+            wanted,
+            &mut self.move_reader,
+        );
         Reply::View(Box::new(seen))
     }
 }

@@ -15,6 +15,7 @@ pub use types::*;
 
 use crate::debug::{Arrival, Cause, Motion, Session};
 use crate::diagnostic::Diagnostic;
+use crate::hanoi::follow::MoveReader;
 use crate::inspect::{CpuPart, Expression, Scope};
 use crate::machine::Stop;
 use crate::run::{Ending, stray_halt};
@@ -51,6 +52,7 @@ pub(super) fn of(
     arrival: Option<&Arrival>,
     is_waiting: bool,
     wanted: &Wanted,
+    move_reader: &mut MoveReader,
 ) -> View {
     let (image, state) = (session.image(), session.state());
     let stopped_at = arrival.and_then(|arrival| trouble(session, arrival));
@@ -82,7 +84,10 @@ pub(super) fn of(
         output: latin1_to_string(&output[left_out..]).into(),
         skipped: (lost + left_out as u64) as f64,
         watches: watches.map(|text| watch(session.scope(), text)).collect(),
-        towers: wanted.towers.then(|| towers::of(session)).flatten(),
+        towers: wanted
+            .towers
+            .then(|| towers::of(session, move_reader))
+            .flatten(),
     }
 }
 

@@ -35,7 +35,13 @@ fn go(session: &mut Session, motion: Motion) -> View {
                 towers: true,
                 ..Wanted::default()
             };
-            return super::of(session, Some(&arrival), false, &wanted);
+            return super::of(
+                session,
+                Some(&arrival),
+                false,
+                &wanted,
+                &mut Default::default(),
+            );
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::debug::{Session, Tripwire};
-use crate::hanoi::follow::{self, Arrays, Evidence, Moment};
+use crate::hanoi::follow::{self, Arrays, Evidence, Moment, MoveReader};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -67,19 +67,20 @@ pub fn watch_discs(session: &mut Session) {
     }
 }
 
-fn followed(session: &Session) -> Option<follow::Towers> {
+fn followed(session: &Session, reader: &mut MoveReader) -> Option<follow::Towers> {
     let (lost, output) = session.output();
-    follow::Towers::follow(&Moment {
+    let moment = Moment {
         image: session.image(),
         state: session.state(),
         // Without the first moves, the later ones mean nothing.
         transcript: if lost == 0 { output } else { &[] },
         first_disorder: session.tripped_at(),
-    })
+    };
+    follow::Towers::follow(&moment, reader)
 }
 
-pub fn of(session: &Session) -> Option<Towers> {
-    let towers = followed(session)?;
+pub fn of(session: &Session, reader: &mut MoveReader) -> Option<Towers> {
+    let towers = followed(session, reader)?;
     Some(Towers {
         rods: towers.rods,
         lifted: towers.lifted,
@@ -96,11 +97,12 @@ pub fn step_of_move(session: &mut Session, moves: u64) -> u64 {
     let has_come =
         |towers: follow::Towers| towers.moves.unwrap_or(0) >= moves || towers.illegal.is_some();
 
+    let mut reader = MoveReader::default();
     let (mut low, mut high) = session.history().into_inner();
     while low < high {
         let middle = low.midpoint(high);
         session.jump(middle);
-        if followed(session).is_some_and(has_come) {
+        if followed(session, &mut reader).is_some_and(has_come) {
             high = middle;
         } else {
             low = middle + 1;
