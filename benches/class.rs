@@ -22,7 +22,7 @@ fn own_lines(id: usize) -> String {
     } else {
         id
     };
-    let line = |step: usize| format!("LDWA {},i\nADDA own,d\nSTWA own,d\n", author * 10 + step);
+    let line = |step: usize| format!("LDWA {},i\nCPWA own,d\nBREQ main\n", author * 10 + step);
     let lines: String = (0..10).map(line).collect();
     format!("{lines}BR main\nown: .BLOCK 2")
 }
@@ -135,6 +135,7 @@ fn main() {
     );
 
     let pairs = fs::read_to_string(large.join("pairs.csv")).unwrap();
+    assert!(pairs.lines().count() > 1, "the copies were not found");
     println!(
         "with --similar:       {similar:.3} s, {:.2} times the {scores:.3} s of the scores alone, {} pairs",
         similar / scores,

@@ -58,7 +58,7 @@ fn compare_speed() {
         "program", "baseline", "run", "quirks", "check", "debug"
     );
 
-    let mut product = 1.0;
+    let mut products = [1.0; 4];
     for name in PROGRAMS {
         assert_same_output(name);
         let theirs = || baseline(&object_of(name), Some(program(name, "in")));
@@ -71,18 +71,19 @@ fn compare_speed() {
         let checked = Job::running("run --check=deny", name);
         let [again, check, debug] = medians(3, [theirs(), checked, Job::debugging(name)]);
 
-        println!(
-            "{name:16}{base:10.3} s{:8.2}{:8.2}{:8.2}{:8.2}",
-            base / run,
-            base / quirks,
-            again / check,
-            again / debug
-        );
-        product *= base / run;
+        let ratios = [base / run, base / quirks, again / check, again / debug];
+        println!("{name:16}{base:10.3} s{}", columns(ratios));
+        for (product, ratio) in products.iter_mut().zip(ratios) {
+            *product *= ratio;
+        }
     }
 
-    let mean = product.powf(1.0 / PROGRAMS.len() as f64);
-    println!("{:28}{mean:8.2}", "geometric mean");
+    let means = products.map(|product| product.powf(1.0 / PROGRAMS.len() as f64));
+    println!("{:28}{}", "geometric mean", columns(means));
+}
+
+fn columns(ratios: [f64; 4]) -> String {
+    ratios.map(|ratio| format!("{ratio:8.2}")).concat()
 }
 
 /// A ratio means nothing unless both did the same work.
