@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import {
 	CLASS,
 	command,
+	GRADEBOOK,
 	MEMBERS,
 	SPECIFICATION,
 	solution,
@@ -339,3 +340,56 @@ deskTest(
 		assert.notEqual(await page.evaluate("runs"), 0);
 	},
 );
+
+/** Keeps the students' tests waiting until `release()`, so that a grading stays under way. */
+const HOLDING_RUNS = `{
+	const post = Worker.prototype.postMessage;
+	const held = [];
+	Worker.prototype.postMessage = function (message) {
+		const isRun = message.to === "desk" && message.text.includes('"ask":"help"');
+		if (isRun) held.push(() => post.call(this, message));
+		else post.call(this, message);
+	};
+	window.release = () => {
+		Worker.prototype.postMessage = post;
+		for (const send of held) send();
+	};
+	0;
+}`;
+
+/** Nobody passes the case "short" under it, which is worth 1. */
+const STRICTER = { "streak.toml": SPECIFICATION.replace("2 3", "2 4") };
+
+deskTest(
+	"what is added or set while a class is graded again is all kept",
+	async (teacher) => {
+		const { page } = teacher;
+		await teacher.mark("103", "4", "2");
+		await page.evaluate(HOLDING_RUNS);
+		await teacher.add(STRICTER);
+		await teacher.button("Stop").waitFor();
+
+		await teacher.enter("Scale scores to", "20");
+		await teacher.add({ "export.csv": GRADEBOOK });
+		await teacher.button("Filled gradebook").waitFor();
+		await page.evaluate("release()");
+		await teacher.hasScore("103", "12");
+
+		await teacher.button("Stop").waitFor({ state: "detached" });
+		await teacher.button("Filled gradebook").waitFor();
+	},
+);
+
+deskTest("a specification that was stopped stays out", async (teacher) => {
+	await teacher.mark("103", "4", "2");
+	await teacher.page.evaluate(HOLDING_RUNS);
+	await teacher.add(STRICTER);
+	await teacher.press("Stop");
+	await teacher.button("Stop").waitFor({ state: "detached" });
+
+	await teacher.add({ "notes.txt": "any file" });
+	await teacher.button("Stop").waitFor();
+	await teacher.page.evaluate("release()");
+	await teacher.button("Stop").waitFor({ state: "detached" });
+	await teacher.hasScore("103", "7");
+});

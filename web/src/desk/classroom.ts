@@ -35,6 +35,11 @@ interface Needs {
 	notices: Notices;
 }
 
+interface Change {
+	files: ClassFiles;
+	settings: Partial<ClassSettings>;
+}
+
 function titleOf({ specification, zips }: ClassFiles): string {
 	const names = [
 		stemOf(specification),
@@ -57,8 +62,9 @@ export class Classroom {
 	readonly waitingSheets: GivenFile[] = [];
 	/** Files with a specification that was refused. The next to come may be what it lacks. */
 	private refused: ClassFiles | undefined;
-	/** That of the grading which is under way. */
-	private newest: DeskLink | undefined;
+	/** The change that is being graded. One that is made meanwhile goes on from it. */
+	private pending: Change | undefined;
+	private linkUnderWay: DeskLink | undefined;
 
 	constructor(
 		private readonly needs: Needs,
@@ -80,29 +86,52 @@ export class Classroom {
 		});
 	}
 
-	/** The files to which more are added. */
-	latestFiles(): ClassFiles {
-		const { specification, loose } = this.refused ?? this.files.value;
-		return { ...this.files.value, specification, loose };
+	/** The files as they will be once the grading that is under way has ended. */
+	comingFiles(): ClassFiles {
+		return this.pending?.files ?? this.files.value;
 	}
 
-	/** Grades again with other files or settings, and keeps them unless that is refused. */
+	/** The files to which more are added. */
+	latestFiles(): ClassFiles {
+		const { specification, loose } = this.refused ?? this.comingFiles();
+		return { ...this.comingFiles(), specification, loose };
+	}
+
+	/** Grades again with other files or settings, and keeps them unless that is refused or stopped. */
 	async change(
 		files: ClassFiles,
 		changes: Partial<ClassSettings> = {},
 	): Promise<void> {
-		const settings = { ...this.settings.value, ...changes };
 		// With no grading yet, there is nothing that they could spoil.
-		const isFirst = this.grading.value === undefined;
-		if (isFirst) await this.keep(files, changes);
+		if (this.grading.value === undefined) {
+			await this.keep(files, changes);
+			await this.grade({ files, settings: this.settings.value });
+			return;
+		}
 
-		this.refused = isFirst ? undefined : files;
-		await this.grade({ files, settings });
-		this.refused = undefined;
-		if (!isFirst) await this.keep(files, changes);
+		const settings = { ...this.pending?.settings, ...changes };
+		await this.attempt({ files, settings });
+
+		// A gradebook may have come meanwhile.
+		const { gradebook } = this.files.value;
+		await this.keep({ ...files, gradebook }, settings);
 	}
 
-	/** For files that change no grade. */
+	private async attempt(change: Change): Promise<void> {
+		const settings = { ...this.settings.value, ...change.settings };
+		this.pending = change;
+		this.refused = undefined;
+		try {
+			await this.grade({ files: change.files, settings });
+		} catch (error) {
+			if (!(error instanceof Closed)) this.refused = change.files;
+			throw error;
+		} finally {
+			if (this.pending === change) this.pending = undefined;
+		}
+	}
+
+	/** Stores the files, without grading them. */
 	async keep(
 		files: ClassFiles,
 		changes: Partial<ClassSettings> = {},
@@ -147,7 +176,7 @@ export class Classroom {
 	}
 
 	stopGrading(): void {
-		this.newest?.close();
+		this.linkUnderWay?.close();
 	}
 
 	close(): void {
@@ -162,7 +191,7 @@ export class Classroom {
 
 		this.stopGrading();
 		const link = new DeskLink(platform.startCore);
-		this.newest = link;
+		this.linkUnderWay = link;
 		this.progress.value = { done: 0, total: 0 };
 		try {
 			const grading = await this.resumeOrExamine(link, setup);
@@ -172,8 +201,8 @@ export class Classroom {
 			if (this.grading.value?.link !== link) link.close();
 			throw error;
 		} finally {
-			if (this.newest === link) this.newest = undefined;
-			if (!this.newest) this.progress.value = undefined;
+			if (this.linkUnderWay === link) this.linkUnderWay = undefined;
+			if (!this.linkUnderWay) this.progress.value = undefined;
 		}
 	}
 
@@ -197,9 +226,9 @@ export class Classroom {
 		const old = this.grading.value;
 		// Under another rubric the old sheet may not be comparable, and then nothing is listed.
 		const changes = old ? await grading.changesFrom(old).catch(() => []) : [];
-		if (this.newest !== grading.link) throw new Closed();
+		if (this.linkUnderWay !== grading.link) throw new Closed();
 
-		this.newest = undefined;
+		this.linkUnderWay = undefined;
 		batch(() => {
 			this.grading.value = grading;
 			this.changes.value = changes;

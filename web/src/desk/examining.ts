@@ -57,6 +57,7 @@ export class Examining {
 				Promise.allSettled(this.promisedHelp),
 				this.link.closed,
 			]);
+			// This grades only those whom no batch has covered.
 			await this.link.ask({ ask: "examine", count: this.total });
 			return this.batches;
 		} finally {

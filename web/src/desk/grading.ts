@@ -59,6 +59,11 @@ async function open(
 	return rubric;
 }
 
+/** The core tells how many are left, so examining nobody gives the size of the class. */
+function countStudents(link: DeskLink): Promise<number> {
+	return link.ask({ ask: "examine", count: 0 });
+}
+
 function helpersOf(
 	link: DeskLink,
 	{ files, settings }: Setup,
@@ -99,7 +104,7 @@ export class Grading {
 		const typed = marks.typed();
 		const rubric = await open(link, setup, typed);
 
-		const total = await link.ask({ ask: "examine", count: 0 });
+		const total = await countStudents(link);
 		const examining = new Examining(link, total, onProgress);
 		const batches = await examining.run(helpersOf(link, setup, typed));
 
@@ -119,7 +124,8 @@ export class Grading {
 		// The students of a batch that cannot be read are graded again.
 		for (const help of results.batches)
 			link.ask({ ask: "takeHelp", help }).catch(() => {});
-		const total = await link.ask({ ask: "examine", count: 0 });
+		const total = await countStudents(link);
+		// This grades only those whom no batch has covered.
 		await link.ask({ ask: "examine", count: total });
 
 		// Marks may have been deleted since. Whoever has another file to grade is graded again.

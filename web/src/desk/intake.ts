@@ -26,8 +26,8 @@ interface Arrivals {
 
 export async function take(desk: Desk, chosen: File[]): Promise<void> {
 	const arrivals = await sorted(desk, chosen);
-	const { files, marks } = desk.classroom.value;
-	const { specification, zips } = files.value;
+	const { marks } = desk.classroom.value;
+	const { specification, zips } = desk.classroom.value.comingFiles();
 	const startAnother: Choice = {
 		label: "Start another class",
 		run: async () => {
@@ -72,14 +72,14 @@ function askAboutZips(
 	arrivals: Arrivals,
 	startAnother: Choice,
 ): void {
-	const { files } = desk.classroom.value;
+	const ownZips = () => desk.classroom.value.comingFiles().zips;
 	const names = arrivals.zips.map(({ name }) => name).join(" and ");
 	desk.ask({
 		text: `This class has its zip already. What is in ${names}?`,
 		choices: [
 			{
 				label: "Later work",
-				run: () => add(desk, arrivals, [...files.value.zips, ...arrivals.zips]),
+				run: () => add(desk, arrivals, [...ownZips(), ...arrivals.zips]),
 			},
 			{
 				label: "The same class, downloaded again",
@@ -87,7 +87,7 @@ function askAboutZips(
 			},
 			{
 				label: "An earlier class, to compare with",
-				run: () => add(desk, arrivals, files.value.zips, arrivals.zips),
+				run: () => add(desk, arrivals, ownZips(), arrivals.zips),
 			},
 			startAnother,
 		],
@@ -207,7 +207,7 @@ async function add(
 		const files =
 			loose.length > 0
 				? withLoose(classroom.latestFiles(), loose)
-				: classroom.files.value;
+				: classroom.comingFiles();
 		await classroom.change({
 			...files,
 			zips,

@@ -6,7 +6,7 @@ import type { Setup } from "./grading";
 export interface Results {
 	/** The marks at that time, since one may say which file to grade. */
 	typed: Typed[];
-	/** The core's answers to `help`. */
+	/** Each has the results of some students, as the request `help` gives them. */
 	batches: string[];
 }
 

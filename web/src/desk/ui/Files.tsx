@@ -76,7 +76,7 @@ export function Welcome(): JSX.Element {
 function GradeAgain(): JSX.Element {
 	const { desk, classroom } = useDesk();
 	const grade = () =>
-		desk.attempt(() => classroom.change(classroom.files.value));
+		desk.attempt(() => classroom.change(classroom.comingFiles()));
 	return (
 		<Button class="framed" onClick={grade}>
 			Grade
@@ -106,7 +106,7 @@ function Zip({
 	return (
 		<li>
 			{zip.name} <span class="quiet">{part}</span>{" "}
-			{without && (
+			{without && !classroom.progress.value && (
 				<Button
 					class="link"
 					aria-label={`Remove ${zip.name}`}
@@ -132,7 +132,7 @@ function Setting({
 	const value = classroom.settings.value[name];
 	const change = (text: string) =>
 		desk.attempt(() =>
-			classroom.change(classroom.files.value, { [name]: text }),
+			classroom.change(classroom.comingFiles(), { [name]: text }),
 		);
 	return (
 		<label>

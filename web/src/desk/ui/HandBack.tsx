@@ -39,7 +39,9 @@ function GradebookForm(props: {
 
 			const most = refusal.scaleTo;
 			const scale = async () => {
-				await classroom.change(classroom.files.value, { outOf: String(most) });
+				await classroom.change(classroom.comingFiles(), {
+					outOf: String(most),
+				});
 				await fill(classroom.grading.value);
 			};
 			desk.ask({
