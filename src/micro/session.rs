@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
 use super::cpu::{Fault, Write};
 use super::memory::Access;
 use super::program::Cycle;
@@ -119,14 +121,16 @@ impl Session {
                 .collect()
         };
         let (old, new) = (texts(&self.program), texts(&program));
-        let shared_end = old.iter().rev().zip(new.iter().rev());
-        let shared_end = shared_end.take_while(|(old, new)| old == new).count();
+        let stretches = capture_diff_slices(Algorithm::Patience, &old, &new);
         let moved = |&cycle: &usize| {
-            let from_end = old.len() - cycle;
-            if from_end <= shared_end {
-                new.len() - from_end
-            } else {
-                cycle
+            let stretch = stretches.iter().find(|it| it.old_range().contains(&cycle));
+            match stretch {
+                Some(&DiffOp::Equal {
+                    old_index,
+                    new_index,
+                    ..
+                }) => new_index + (cycle - old_index),
+                _ => cycle,
             }
         };
         let breakpoints = self.breakpoints.iter().map(moved);

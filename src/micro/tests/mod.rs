@@ -5,6 +5,7 @@ mod checks;
 mod implements;
 mod mutation;
 mod picture;
+mod session;
 mod syntax;
 
 use super::{Dialect, Program, parse};
