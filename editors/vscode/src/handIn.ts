@@ -54,14 +54,15 @@ export class HandIn {
 	) {}
 
 	async start(program: string): Promise<void> {
+		if (uriOf(program).scheme === "untitled")
+			throw new Error(
+				"Save the program first, so that its report has a place.",
+			);
+
 		const own = await this.testing.specificationsOf(program);
 		if (own.length === 0)
 			throw new Error(
 				`The report shows the results of testing, and ${basename(program)} has no tests yet. Run it, and then choose Pep/9: Keep the Run as a Test.`,
-			);
-		if (uriOf(program).scheme === "untitled")
-			throw new Error(
-				"Save the program first, so that its report has a place.",
 			);
 
 		const specification = await pickSpecification(own);
