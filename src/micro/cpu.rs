@@ -58,7 +58,7 @@ impl Cpu {
         Datapath { cpu: self, control }
     }
 
-    /// A cycle that is a fault changes nothing.
+    /// A cycle that is a fault changes nothing in the machine, and has no `writes`.
     pub fn step(&mut self, control: &Control) -> Result<(), Fault> {
         // The list is used again, so that a cycle allocates nothing.
         let mut writes = std::mem::take(&mut self.writes);

@@ -42,6 +42,7 @@ impl Access {
     /// The access in the cycle that follows. That cycle moves the address if it clocks a different value into MAR.
     pub fn next(self, direction: Option<Direction>, moves_address: bool) -> Self {
         let is_under_way = matches!(self.count, 1 | 2);
+        // A cycle that moves the address does not count if memory was idle. Otherwise it starts a new access.
         let count = if direction.is_none() || moves_address && self.count == 0 {
             0
         } else if direction == self.direction && !moves_address && is_under_way {

@@ -8,7 +8,7 @@ use super::outline::Phrase;
 /// A part goes on across this many steps that match nothing, on either side.
 const WIDEST_GAP: usize = 2;
 /// Anything shorter is a scrap that would only distract.
-const FEWEST_STEPS: usize = 3;
+const SHORTEST_PART: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -47,7 +47,7 @@ pub fn between(ours: &Outline, theirs: &Outline) -> Vec<MatchingPart> {
 
     let stretches = twins
         .chunk_by(follows)
-        .filter(|it| it.len() >= FEWEST_STEPS);
+        .filter(|it| it.len() >= SHORTEST_PART);
     let parts = stretches.map(|stretch| {
         let (first, last) = (stretch[0], stretch[stretch.len() - 1]);
         MatchingPart {

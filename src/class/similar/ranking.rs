@@ -15,14 +15,14 @@ const LEAST_SHARE: f64 = 0.3;
 /// would if nobody else had any of it. So a short program, or one made of what
 /// most students wrote, is not much like any other.
 const LEAST_WEIGHT: f64 = 12.0;
-const LEAST_MEAN_WEIGHT: f64 = 0.3;
+const LEAST_WEIGHT_PER_PHRASE: f64 = 0.3;
 /// However large the class, a phrase that this many have counts for half.
 const CROWD: f64 = 30.0;
 
 /// A program's partners are looked for among the holders of its rarest phrases.
 const PHRASES_TO_SEARCH: usize = 128;
-/// Each program is compared in full with its part of this many, which is all of
-/// them in a class of up to 140, but at least with `FEWEST_PARTNERS`.
+/// Each program is compared in full with its part of this many, but at least with
+/// `FEWEST_PARTNERS`. In a class of up to 140 that is every holder of those phrases.
 const COMPARISONS: usize = 20_000;
 const FEWEST_PARTNERS: usize = 6;
 
@@ -146,7 +146,7 @@ impl Index {
         }
 
         for (total, outline) in totals.iter_mut().zip(outlines) {
-            let least = LEAST_WEIGHT.max(LEAST_MEAN_WEIGHT * outline.keys().count() as f64);
+            let least = LEAST_WEIGHT.max(LEAST_WEIGHT_PER_PHRASE * outline.keys().count() as f64);
             *total = least.max(*total);
         }
         Self {

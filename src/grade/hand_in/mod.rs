@@ -54,7 +54,7 @@ struct TestRecord {
     name: String,
     /// Why it failed, if it did.
     failure: Option<String>,
-    /// The run as it looked in a terminal. A check and a call of one routine have none.
+    /// The run as it looked in a terminal. A check has none, nor has a case with `call`, `registers` or `globals`.
     terminal: Option<String>,
     /// What else a reader needs to know.
     details: String,

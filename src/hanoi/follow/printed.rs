@@ -67,7 +67,7 @@ impl MoveReader {
 }
 
 impl Round {
-    /// It is still `so_far`, unless the questions are asked again `between` that round's last move and `line`.
+    /// It is still `so_far`, unless the questions are answered again `between` that round's last move and `line`.
     fn of_line(so_far: Option<Self>, between: &[u8], line: &MoveLine) -> Option<Self> {
         match so_far {
             None => Self::new(Start::told_by(between), line),
