@@ -203,8 +203,10 @@ export class Code {
 		return buttons.getByRole("button", { name, exact: true }).click();
 	}
 
+	/** By the button, since a stop that arrives late takes the focus and so closes the palette. */
 	async stopDebugging(): Promise<void> {
-		await this.command("Debug: Stop");
-		await this.page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+		const toolbar = this.page.locator(".debug-toolbar");
+		await toolbar.getByRole("button", { name: /^Stop/ }).click();
+		await toolbar.waitFor({ state: "hidden" });
 	}
 }
