@@ -206,3 +206,8 @@ test("the core's advice is given without commands or flags", async () => {
 		assert.doesNotMatch(said, /`pep9 |`--/);
 	}
 });
+
+test("a message gets a capital, unless it starts with a file's name", () => {
+	assert.equal(reasonOf("no such column. Try"), "No such column. Try");
+	assert.equal(reasonOf("export.csv:1: no column"), "export.csv:1: no column");
+});
