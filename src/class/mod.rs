@@ -42,7 +42,7 @@ pub use error::{ClassError, SheetProblem};
 pub use gradebook::{Existing, Gradebook};
 pub use lms::gradebook_titles;
 pub use results::{Results, Row};
-pub use review::{ItemVerdict, Review};
+pub use review::Review;
 pub use roster::Student;
 pub use sheet::Marks;
 pub use store::Store;

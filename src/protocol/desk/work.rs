@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::{DeskError, Session};
 use crate::asm::{self, Class};
-use crate::class::{ItemVerdict, Review, similar};
+use crate::class::{Review, similar};
 use crate::diagnostic::{Report, Source};
-use crate::grade::{Spec, SubmissionKind};
+use crate::grade::{ItemVerdict, Spec, SubmissionKind};
 use crate::ide::Document;
 use crate::image::MachineOptions;
 use crate::micro::{self, CheckOptions, Dialect};

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::AskError;
 use super::specification::file_name;
-use crate::grade::{self, Recording, Spec};
+use crate::grade::{self, ItemVerdict, Recording, Spec};
 use crate::protocol::micro::MicroCase;
 use crate::protocol::settings::{beside, read_source};
 use crate::protocol::{Files, MachineOptions};
@@ -24,14 +24,8 @@ pub struct Results {
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ItemResult {
-    name: String,
-    passed: bool,
-    points: f64,
-    worth: f64,
-    reason: String,
-    explanation: String,
-    /// The input that it failed on, if running the whole program on that shows the failure.
-    input: Option<String>,
+    #[serde(flatten)]
+    verdict: ItemVerdict,
     /// For microcode, the test that it failed on.
     microcode: Option<MicroCase>,
 }
@@ -75,15 +69,7 @@ pub fn of(
         .items(&spec)
         .zip(cases)
         .map(|(item, microcode)| ItemResult {
-            name: item.worth.name.clone(),
-            passed: item.passed(),
-            points: item.points(),
-            worth: item.worth.points,
-            reason: item.reason(),
-            explanation: item.explanation(),
-            input: item
-                .input()
-                .filter(|_| item.case.is_some_and(|case| case.is_plain_run())),
+            verdict: item.into(),
             microcode: microcode.filter(|_| !item.passed()),
         });
 
