@@ -11,7 +11,8 @@ use super::program_doubt::ProgramDoubt;
 use super::sheet::notes;
 use super::{Certainty, ClassError, Marks, Review, Student, feedback, sheet};
 use crate::diagnostic::Source;
-use crate::grade::{self, Cause, Graded, Recording, Rejection, Spec, Worth, rounded};
+use crate::grade::{self, Cause, Graded, GradedInFull, Recording, Rejection, Spec, Worth, rounded};
+use crate::image::Image;
 use crate::text::Language;
 
 pub struct Assignment {
@@ -79,6 +80,9 @@ mod as_bits {
 
 pub type Examined = Certainty<Work, ProgramDoubt>;
 
+/// Of each part.
+pub type Judgement<'s> = Certainty<Vec<Judged<'s>>, ProgramDoubt>;
+
 /// One part of a student's work, with its verdicts.
 pub struct Judged<'s> {
     pub spec: &'s Spec,
@@ -86,6 +90,7 @@ pub struct Judged<'s> {
     choice: Option<Choice>,
     pub graded: Graded,
     cause: Option<Cause>,
+    pub(super) image: Option<Arc<Image>>,
 }
 
 impl Assignment {
@@ -208,12 +213,7 @@ impl Assignment {
 
     /// Picks the student's program for each part, and runs every case. Of
     /// `marks`, only `use` matters.
-    pub fn judge(
-        &self,
-        student: &Student,
-        marks: &Marks,
-        detail: Detail,
-    ) -> Certainty<Vec<Judged<'_>>, ProgramDoubt> {
+    pub fn judge(&self, student: &Student, marks: &Marks, detail: Detail) -> Judgement<'_> {
         let mut parts = Vec::new();
         let mut first_missing = None;
         for (index, spec) in self.parts().iter().enumerate() {
@@ -239,7 +239,12 @@ impl Assignment {
     }
 
     pub fn examine(&self, student: &Student, marks: &Marks, detail: Detail) -> Examined {
-        let parts = match self.judge(student, marks, detail) {
+        self.sum_up(self.judge(student, marks, detail), detail)
+    }
+
+    /// The second half of [`Self::examine`], after [`Self::judge`].
+    pub fn sum_up(&self, judged: Judgement, detail: Detail) -> Examined {
+        let parts = match judged {
             Certainty::Sure(parts) => parts,
             Certainty::InDoubt(why) => return Certainty::InDoubt(why),
         };
@@ -300,7 +305,11 @@ impl<'s> Judged<'s> {
             findings: detail != Detail::Scores,
             coverage: false,
         };
-        let (graded, cause) = grade::grade_with_cause(spec, &choice.source, recording);
+        let GradedInFull {
+            graded,
+            cause,
+            image,
+        } = grade::grade_in_full(spec, &choice.source, recording);
         if let Some(why) = doubt_after_running(spec, &choice, &graded) {
             return Err(why);
         }
@@ -310,6 +319,7 @@ impl<'s> Judged<'s> {
             choice: Some(choice),
             graded,
             cause,
+            image,
         })
     }
 
@@ -325,6 +335,7 @@ impl<'s> Judged<'s> {
                 digest: String::new(),
                 example: String::new(),
             }),
+            image: None,
         }
     }
 

@@ -31,7 +31,7 @@ pub use keep::{KeepError, KeptRun, new_specification};
 pub use load::{asks_for_microcode, load};
 pub use spec::{Spec, Worth};
 pub use spec_file::{SubmissionKind, Visibility};
-pub use submission::{Recording, grade, grade_with_cause};
+pub use submission::{GradedInFull, Recording, grade, grade_in_full};
 pub use verdict::{Graded, Item, Rejection, digest, rounded};
 
 #[test]

@@ -69,18 +69,30 @@ pub fn grade(spec: &Spec, source: &Arc<Source>, recording: Recording) -> Graded 
     judgement(spec, source, recording).graded
 }
 
-/// The same, and the cause of its first failure, which may take one more run.
-pub fn grade_with_cause(
-    spec: &Spec,
-    source: &Arc<Source>,
-    recording: Recording,
-) -> (Graded, Option<Cause>) {
+/// What the grading of a class needs of one submission.
+pub struct GradedInFull {
+    pub graded: Graded,
+    /// Of its first failure.
+    pub cause: Option<Cause>,
+    /// The submission as it was loaded, if it is a program that could run.
+    pub image: Option<Arc<Image>>,
+}
+
+/// Finding the cause may take one more run than [`grade`] does.
+pub fn grade_in_full(spec: &Spec, source: &Arc<Source>, recording: Recording) -> GradedInFull {
     let Judgement {
         graded,
         mut subjects,
     } = judgement(spec, source, recording);
     let cause = Cause::of(spec, &graded, &mut subjects, recording.findings);
-    (graded, cause)
+
+    // Under a submitted system, the programs are the teacher's.
+    let own = subjects.into_iter().find(|it| !it.is_system);
+    GradedInFull {
+        graded,
+        cause,
+        image: own.map(|it| it.image),
+    }
 }
 
 fn judgement(spec: &Spec, source: &Arc<Source>, recording: Recording) -> Judgement {

@@ -154,6 +154,31 @@ fn programs_that_look_alike_are_listed_but_not_for_the_starter() {
     assert_eq!(pairs(&sandbox, "--earlier old"), ["cy,earlier: old,1"]);
 }
 
+/// A student's program is outlined from its grading, and an earlier one from its text.
+#[test]
+fn a_copy_is_found_whatever_the_grading_made_of_it() {
+    let sandbox = class_with_copies();
+    let program = sandbox.read("class/cy/a.pep");
+    let with_size = format!("BR start\nsize: .EQUATE 5\nstart: DECO size,i\n{program}");
+    sandbox.write("class/cy/a.pep", &with_size);
+    sandbox.write("old/old.pep", &with_size);
+    sandbox.write(
+        "class/bo/a.pep",
+        format!("LDWA\n{}", sandbox.read("class/ann/a.pep")),
+    );
+
+    for defines in ["[]", "['size=9']"] {
+        sandbox.write(
+            "s.toml",
+            format!("defines = {defines}\nmax-steps = 99\n{SPEC}"),
+        );
+        assert_eq!(
+            pairs(&sandbox, "--earlier old"),
+            ["ann,bo,1", "cy,earlier: old,1"]
+        );
+    }
+}
+
 #[test]
 fn likeness_changes_no_score_and_no_letter() {
     let sandbox = class_with_copies();

@@ -6,6 +6,7 @@ use super::{Outline, Starter};
 use crate::asm::{self, Program, Target};
 use crate::diagnostic::Source;
 use crate::grade::{Spec, SubmissionKind};
+use crate::image::Image;
 use crate::text::Language;
 
 pub struct Outliner<'o> {
@@ -16,9 +17,8 @@ pub struct Outliner<'o> {
 }
 
 impl<'o> Outliner<'o> {
-    /// `starter` is the file that every student began from.
-    pub fn new(spec: &'o Spec, starter: Option<&Arc<Source>>) -> Self {
-        let starter = starter.and_then(|source| assembled(spec, source));
+    pub fn new(spec: &'o Spec) -> Self {
+        let starter = spec.starter.as_ref().and_then(|it| assembled(spec, it));
         Self {
             spec,
             routines: spec.cases.iter().filter_map(|it| it.routine()).collect(),
@@ -26,17 +26,22 @@ impl<'o> Outliner<'o> {
         }
     }
 
-    /// That of a student who has no program is empty.
-    pub fn outline(&self, source: Option<&Arc<Source>>) -> Outline {
-        let Some(program) = source.and_then(|source| assembled(self.spec, source)) else {
-            return Outline::default();
-        };
-        Outline::of(
-            &program,
-            self.spec.setup.map(),
-            &self.routines,
-            &self.starter,
-        )
+    pub fn of_source(&self, source: &Arc<Source>) -> Option<Outline> {
+        Some(self.of_program(&assembled(self.spec, source)?))
+    }
+
+    /// `image` is what the grader made of `source`, which may save assembling it again.
+    pub fn of_loaded(&self, source: &Arc<Source>, image: Option<&Image>) -> Option<Outline> {
+        let is_as_written = self.spec.setup.defines.is_empty();
+        match image.and_then(|it| it.program.as_ref()) {
+            Some(program) if is_as_written => Some(self.of_program(program)),
+            _ => self.of_source(source),
+        }
+    }
+
+    fn of_program(&self, program: &Program) -> Outline {
+        let map = self.spec.setup.map();
+        Outline::of(program, map, &self.routines, &self.starter)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Likeness, Lines, Other, Pair};
 use crate::class::Student;
 use crate::class::csv_text::{self, SheetCell};
+use crate::grade::Spec;
 use crate::text::count;
 
 const TITLES: [&str; 5] = ["student", "other", "share", "lines", "other_lines"];
@@ -32,21 +33,21 @@ impl Likeness {
     }
 }
 
-/// The pairs of several programs in one list. Each comes with the words that
-/// are to stand before its lines.
+/// The pairs of all the parts in one list. `likenesses` has one for each of `parts`.
 pub fn sheet_of_parts(
-    parts: &[(&str, &Likeness)],
+    parts: &[Spec],
+    likenesses: &[Likeness],
     class: &[Student],
     earlier: &[Student],
 ) -> Vec<u8> {
     let mut pairs = Vec::new();
-    for &(start, likeness) in parts {
-        pairs.extend(likeness.pairs().iter().map(|pair| (start, pair)));
+    for (spec, likeness) in parts.iter().zip(likenesses) {
+        pairs.extend(likeness.pairs().iter().map(|pair| (spec, pair)));
     }
     pairs.sort_by(|(_, one), (_, other)| other.share.total_cmp(&one.share));
 
     let mut rows = vec![Vec::from(TITLES.map(SheetCell::text))];
-    for (start, pair) in pairs {
+    for (spec, pair) in pairs {
         let other = match pair.other {
             Other::Classmate(place) => class[place].id.clone(),
             Other::Earlier(place) => format!("earlier: {}", earlier[place].id),
@@ -55,14 +56,14 @@ pub fn sheet_of_parts(
             SheetCell::text(&class[pair.student].id),
             SheetCell::Text(other),
             SheetCell::Points(Some(pair.share)),
-            ranges(start, pair.parts.iter().map(|it| it.lines)),
-            ranges(start, pair.parts.iter().map(|it| it.other_lines)),
+            ranges(spec, pair.parts.iter().map(|it| it.lines)),
+            ranges(spec, pair.parts.iter().map(|it| it.other_lines)),
         ]);
     }
     csv_text::write(&rows)
 }
 
-fn ranges(start: &str, parts: impl Iterator<Item = Lines>) -> SheetCell {
+fn ranges(spec: &Spec, parts: impl Iterator<Item = Lines>) -> SheetCell {
     let ranges: Vec<String> = parts.map(|it| it.to_string()).collect();
-    SheetCell::Text(format!("{start}{}", ranges.join(" ")))
+    SheetCell::Text(spec.in_part(&ranges.join(" ")))
 }

@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use super::disguise::{Trick, disguise};
+use super::ranking::compare;
 use super::*;
 use crate::asm::{self, Program};
 use crate::diagnostic::Source;

@@ -1,13 +1,11 @@
-//! `--similar`: outlines the programs on every core, and has them compared.
+//! `--similar`: has the class compared, and an earlier class with it.
 
 use std::num::NonZeroUsize;
 
-use crate::class::similar::{self, Likeness, Outliner};
-use crate::class::{Assignment, Marks, Results, Student};
+use crate::class::similar::{self, Comparer, Outlines};
+use crate::class::{Assignment, Marks, Student};
 use crate::cli::marking::on_every_core;
 use crate::cli::{Failure, Outcome};
-use crate::grade::Spec;
-use crate::text::Language;
 
 pub struct Alike {
     pub sheet: Vec<u8>,
@@ -15,42 +13,31 @@ pub struct Alike {
     pub summary: String,
 }
 
+pub fn comparer(assignment: &Assignment) -> Outcome<Comparer<'_>> {
+    let comparer = Comparer::new(assignment);
+    if comparer.has_only_microcode() {
+        return Err(Failure::usage("--similar does not compare microcode"));
+    }
+    Ok(comparer)
+}
+
+/// `outlines` are those of `class`.
 pub fn find(
-    results: &Results,
+    comparer: &Comparer,
+    outlines: Vec<Outlines>,
     class: &[Student],
     earlier: &[Student],
     jobs: Option<NonZeroUsize>,
 ) -> Outcome<Alike> {
-    let assignment: &Assignment = results.assignment;
-    let is_microcode = |spec: &Spec| spec.language() == Language::Microcode;
-    if assignment.parts().iter().all(is_microcode) {
-        return Err(Failure::usage("--similar does not compare microcode"));
-    }
-    let no_marks = Marks::blank(assignment);
+    let no_marks = Marks::blank(comparer.assignment);
+    let of_earlier = on_every_core(earlier, jobs, |it| comparer.outline(it, &no_marks))?;
+    let likenesses = comparer.compare(outlines, of_earlier);
 
-    let mut starts = Vec::new();
-    let mut found = Vec::new();
-    for (part, spec) in assignment.parts().iter().enumerate() {
-        starts.push(spec.in_part(""));
-        if is_microcode(spec) {
-            found.push(Likeness::Microcode);
-            continue;
-        }
-
-        let outliner = Outliner::new(spec, spec.starter.as_ref());
-        let outline =
-            |student, marks| outliner.outline(assignment.program_of(part, student, marks).as_ref());
-        let ours = on_every_core(&results.rows, jobs, |row| outline(row.student, row.marks))?;
-        let theirs = on_every_core(&Vec::from_iter(earlier), jobs, |it| outline(it, &no_marks))?;
-        found.push(similar::compare(&ours, &theirs));
-    }
-
-    let parts: Vec<_> = starts.iter().map(String::as_str).zip(&found).collect();
-    let lines = parts
-        .iter()
-        .map(|(start, it)| format!("{start}{}\n", it.summary()));
+    let parts = comparer.assignment.parts();
+    let lines = parts.iter().zip(&likenesses);
+    let lines = lines.map(|(spec, it)| spec.in_part(&it.summary()) + "\n");
     Ok(Alike {
-        sheet: similar::sheet_of_parts(&parts, class, earlier),
+        sheet: similar::sheet_of_parts(parts, &likenesses, class, earlier),
         summary: lines.collect(),
     })
 }

@@ -130,15 +130,25 @@ pub fn main(args: &Args) -> Outcome {
         None => vec![Marks::blank(&assignment); students.len()],
     };
     let gradebook = read_gradebook(args, &assignment, &students)?;
+    let comparer = match args.similar {
+        Some(_) => Some(alike::comparer(&assignment)?),
+        None => None,
+    };
 
     let detail = match args.feedback {
         Some(_) => Detail::Feedback,
         None => Detail::Scores,
     };
     let marked: Vec<_> = students.iter().zip(&marks).collect();
-    let examined = on_every_core(&marked, args.jobs, |(student, marks)| {
-        assignment.examine(student, marks, detail)
+    let found = on_every_core(&marked, args.jobs, |(student, marks)| {
+        let judged = assignment.judge(student, marks, detail);
+        let outlines = comparer
+            .as_ref()
+            .map(|it| it.outline_judged(student, marks, &judged));
+        (assignment.sum_up(judged, detail), outlines)
     })?;
+    let (examined, outlines): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+
     let results = Results::new(&assignment, &students, &examined, &marks);
     if let Some(sheet) = &marks_sheet {
         sheet.check_files(&results)?;
@@ -151,8 +161,9 @@ pub fn main(args: &Args) -> Outcome {
     };
     let similar = outputs.similar.clone();
     let mut products = outputs.prepare(&results, gradebook.as_ref(), existing)?;
-    if let Some(output) = similar {
-        let alike = alike::find(&results, &students, &earlier, args.jobs)?;
+    if let Some((output, comparer)) = similar.zip(comparer) {
+        let outlines = outlines.into_iter().flatten().collect();
+        let alike = alike::find(&comparer, outlines, &students, &earlier, args.jobs)?;
         products.summary += &alike.summary;
         products.sheets.push((output, alike.sheet));
     }

@@ -4,9 +4,8 @@ use serde::Serialize;
 
 use super::work::Listing;
 use super::{DeskError, Session};
-use crate::class::similar::{self, Likeness, MatchingPart, Other, Outliner, Pair};
+use crate::class::similar::{self, Comparer, MatchingPart, Other, Pair};
 use crate::class::{Marks, Student};
-use crate::text::Language;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -49,35 +48,19 @@ struct PairInPart<'p> {
 
 impl Session {
     fn compare(&mut self) {
-        let assignment = &self.assignment;
-        let no_marks = Marks::blank(assignment);
-        for (part, spec) in assignment
-            .parts()
-            .iter()
-            .enumerate()
-            .skip(self.likenesses.len())
-        {
-            if spec.language() == Language::Microcode {
-                self.likenesses.push(Likeness::Microcode);
-                continue;
-            }
-
-            let outliner = Outliner::new(spec, spec.starter.as_ref());
-            let outline = |student: &Student, marks: &Marks| {
-                outliner.outline(assignment.program_of(part, student, marks).as_ref())
-            };
-
-            let marked = self.students.iter().zip(&self.marks);
-            let class: Vec<_> = marked
-                .map(|(student, marks)| outline(student, marks))
-                .collect();
-            let earlier: Vec<_> = self
-                .earlier
-                .iter()
-                .map(|it| outline(it, &no_marks))
-                .collect();
-            self.likenesses.push(similar::compare(&class, &earlier));
+        if !self.likenesses.is_empty() {
+            return;
         }
+
+        let comparer = Comparer::new(&self.assignment);
+        let no_marks = Marks::blank(&self.assignment);
+        let marked = self.students.iter().zip(&self.marks);
+        let class = marked.map(|(student, marks)| comparer.outline(student, marks));
+        let earlier = self
+            .earlier
+            .iter()
+            .map(|it| comparer.outline(it, &no_marks));
+        self.likenesses = comparer.compare(class.collect(), earlier.collect());
     }
 
     /// Those of all the parts, most alike first.
@@ -148,13 +131,7 @@ impl Session {
 
     pub(super) fn sheet_of_pairs(&mut self) -> Vec<u8> {
         self.compare();
-        let specs = self.assignment.parts().iter();
-        let starts: Vec<String> = specs.map(|spec| spec.in_part("")).collect();
-        let parts: Vec<_> = starts
-            .iter()
-            .map(String::as_str)
-            .zip(&self.likenesses)
-            .collect();
-        similar::sheet_of_parts(&parts, &self.students, &self.earlier)
+        let parts = self.assignment.parts();
+        similar::sheet_of_parts(parts, &self.likenesses, &self.students, &self.earlier)
     }
 }
