@@ -7,21 +7,23 @@ import { launchBrowser, PAGE, Student } from "../tests/browser";
 
 const FRAME_MS = 16;
 const FIFTEEN_DISCS = "15 1 3 y -1\n";
-const ROUNDS_WITHIN_A_FRAME = 200;
+const ROUNDS_WITHIN_A_FRAME = 500;
+/** During these the browser is still compiling. They count too, and have a row of their own. */
+const FIRST_ROUNDS = 50;
 /** About the pace of a key that is held down. */
 const BETWEEN_KEYS_MS = 30;
 
 type Measure = () => Promise<number>;
 
-/** The quickest comes first. */
 async function sample(count: number, measure: Measure): Promise<number[]> {
 	const times: number[] = [];
 	while (times.length < count) times.push(await measure());
-	return times.sort((one, other) => one - other);
+	return times;
 }
 
 function percentile(times: number[], percent: number): number {
-	return times[Math.floor((times.length * percent) / 100)] ?? 0;
+	const sorted = times.toSorted((one, other) => one - other);
+	return sorted[Math.floor((times.length * percent) / 100)] ?? 0;
 }
 
 async function median(count: number, measure: Measure): Promise<number> {
@@ -33,6 +35,8 @@ async function frameRows(name: string, measure: Measure): Promise<void> {
 	const times = await sample(ROUNDS_WITHIN_A_FRAME, measure);
 	row(`${name}, median`, percentile(times, 50), FRAME_MS);
 	row(`${name}, 19 in 20`, percentile(times, 95), FRAME_MS);
+	const first = times.slice(0, FIRST_ROUNDS);
+	row(`  of the first ${FIRST_ROUNDS}`, percentile(first, 95), FRAME_MS);
 }
 
 function row(name: string, ms: number, limit: number): void {

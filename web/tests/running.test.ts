@@ -164,6 +164,67 @@ pageTest(
 );
 
 pageTest(
+	"a step that prints leaves what is selected in the terminal",
+	async (student) => {
+		const program = "DECO 12,i / DECO 34,i / DECO 56,i / STOP / .END";
+		await student.open("p.pep", lines(program));
+		await student.press("Restart", "Step");
+		await student.sees("12", student.terminal);
+		await student.terminal.evaluate((screen) => {
+			const text = screen.querySelector(".older + span")?.firstChild;
+			if (text) getSelection()?.setBaseAndExtent(text, 0, text, 2);
+		});
+
+		await student.page.keyboard.press("F11");
+		await student.sees("1234", student.terminal);
+		await student.page.keyboard.press("F7");
+		await student.sees("step 1 of 2");
+		assert.equal(await student.terminal.textContent(), "12");
+		assert.equal(await student.page.evaluate("String(getSelection())"), "12");
+	},
+);
+
+pageTest(
+	"a long output reads as one text, and any character leads to its step",
+	async (student) => {
+		const program =
+			"LDWX 1000,i / again: STWX n,d / DECO n,d / LDBA 10,i / STBA charOut,d / ADDX 1,i / CPWX 1210,i / BRLT again / STOP / n: .BLOCK 2 / .END";
+		const printed = Array.from({ length: 210 }, (_, at) => 1000 + at);
+		await student.open("p.pep", lines(program));
+
+		// The terminal keeps the last six of these lines apart from the older ones.
+		for (const line of [203, 204]) {
+			await student.press("Run");
+			await student.sees("Finished", student.status);
+			const selected = await student.terminal.evaluate((screen) => {
+				getSelection()?.selectAllChildren(screen);
+				const text = String(getSelection());
+				getSelection()?.removeAllRanges();
+				return text;
+			});
+			assert.equal(selected.trimEnd(), printed.join("\n"));
+
+			const { x, y } = await student.terminal.evaluate((screen, line) => {
+				const range = new Range();
+				range.selectNodeContents(screen);
+				const boxes = [...range.getClientRects()].filter(
+					({ width, height }) => width > 20 && height < 30,
+				);
+				const tops = [...new Set(boxes.map(({ top }) => top))].sort(
+					(a, b) => a - b,
+				);
+				return { x: (boxes[0]?.left ?? 0) + 3, y: (tops[line] ?? 0) + 6 };
+			}, line);
+			await student.page.mouse.click(x, y);
+			await student.press("Who printed this?");
+			await student.sees(`step ${(7 * line + 2).toLocaleString("en-US")} of`);
+			await student.press("Restart");
+			await student.sees("step 0 of 0");
+		}
+	},
+);
+
+pageTest(
 	"a worker that dies is replaced, and the text is kept",
 	async (student) => {
 		await student.open("p.pep", COUNT);

@@ -47,6 +47,43 @@ const prints = (number: number) => lines(`DECO ${number},i / STOP / .END`);
 const contents = ({ files }: Store) =>
 	Object.fromEntries(files.all.value.map(({ name, text }) => [name, text]));
 
+test("a step is over before the core hears the next request", async () => {
+	const { motions, run } = storeWith(prints(1));
+	await motions.restart();
+
+	let looks = 0;
+	const look = run.look.bind(run);
+	run.look = (more) => {
+		looks++;
+		return look(more);
+	};
+	await motions.step("stepIn");
+	assert.deepEqual([run.view.value?.step, looks], [1, 1]);
+});
+
+test("the problems are those of the store's text, whatever was foreseen", async () => {
+	const wrong = lines("LDWA 1 / STOP / .END");
+	const { analysis, files } = storeWith(prints(1));
+	async function problemsOf(text: string): Promise<number | undefined> {
+		files.change(files.shown.value.id, { text });
+		while (analysis.annotations.value?.file.text !== text)
+			await new Promise(setImmediate);
+		await new Promise(setImmediate);
+		analysis.listNow();
+		return analysis.findings.value?.problems.length;
+	}
+	assert.equal(await problemsOf(prints(1)), 0);
+
+	analysis.foresee(wrong);
+	assert.equal(await problemsOf(wrong), 1);
+	assert.ok(analysis.findings.value?.problems[0]?.fixes.length);
+
+	analysis.foresee(`;${wrong}BR nowhere`);
+	assert.equal(await problemsOf(prints(2)), 0);
+	analysis.foresee(prints(3));
+	assert.equal(await problemsOf(wrong), 1);
+});
+
 test("two stores share nothing", async () => {
 	const one = storeWith(prints(1));
 	const other = storeWith(prints(2));

@@ -21,8 +21,10 @@ use crate::machine::Stop;
 use crate::run::{Ending, stray_halt};
 use crate::text::latin1_to_string;
 
-/// How much of the end of the output is sent.
+/// How much of the end of the output is sent, at least.
 const SHOWN_OUTPUT: usize = 1 << 14;
+/// What is sent starts at a multiple of this, so that a step seldom changes more than its end.
+const OUTPUT_STRIDE: usize = 1 << 10;
 
 /// The finding, the fault or the strange halt that a motion stopped at.
 pub(super) fn trouble(session: &Session, arrival: &Arrival) -> Option<Diagnostic> {
@@ -62,7 +64,7 @@ pub(super) fn of(
     let left_out = if wanted.whole_output {
         0
     } else {
-        output.len().saturating_sub(SHOWN_OUTPUT)
+        output.len().saturating_sub(SHOWN_OUTPUT) / OUTPUT_STRIDE * OUTPUT_STRIDE
     };
 
     let watches = wanted.watches.iter();

@@ -187,3 +187,19 @@ fn a_disc_on_a_smaller_one_is_pointed_out_with_moves_hidden_as_with_moves_shown(
     assert_eq!(before.routine, "putDisc");
     assert!(before.towers.unwrap().illegal.is_none());
 }
+
+#[test]
+fn a_long_output_mostly_changes_only_at_its_end() {
+    let mut session = small("again: DECO 12345,i / BR again");
+    go(&mut session, Motion::Step(10_000));
+    let views: Vec<View> = (0..300)
+        .map(|_| go(&mut session, Motion::Step(2)))
+        .collect();
+
+    let starts = views.chunk_by(|one, next| one.skipped == next.skipped);
+    assert!((2..=3).contains(&starts.count()));
+    for (printed, view) in (5001..).zip(&views) {
+        assert!(view.output.len() >= super::SHOWN_OUTPUT);
+        assert_eq!(view.skipped as usize + view.output.len(), 5 * printed);
+    }
+}

@@ -48,6 +48,13 @@ export function host(
 			postAll("debug", core.tick());
 	}
 
+	/** A motion gets its first tick at once, so a single step is over before the next message. */
+	function debug(request: string): void {
+		const wasBusy = core.is_busy();
+		postAll("debug", core.debug(request));
+		if (!wasBusy && core.is_busy()) postAll("debug", core.tick());
+	}
+
 	return (message: ToWorker): void =>
 		guarded(() => {
 			if (message.to === "start") {
@@ -56,6 +63,7 @@ export function host(
 			} else if (message.to === "store")
 				core.store(message.name, message.bytes);
 			else if (message.to === "ask") postAll("ask", [core.ask(message.text)]);
+			else if (message.to === "debug") debug(message.text);
 			else postAll(message.to, core[message.to](message.text));
 		});
 }

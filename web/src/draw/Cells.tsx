@@ -21,7 +21,7 @@ const MOST_NEWS = 3;
 
 const signedWord = (value: number): number => (value << 16) >> 16;
 
-function drawRow({ cell, sp, onPick }: RowProps): JSX.Element {
+function Row({ cell, sp, onPick }: RowProps): JSX.Element {
 	const offset = sp === undefined ? undefined : signedWord(cell.address - sp);
 	const shown = cell.line === null ? cell.value : `line ${cell.line}`;
 	const name = cell.kind === "return" ? "return address" : cell.name;
@@ -53,12 +53,6 @@ function drawRow({ cell, sp, onPick }: RowProps): JSX.Element {
 			</button>
 		</div>
 	);
-}
-
-/** A step changes few cells, and the rest are not drawn again. */
-function Row(props: RowProps): JSX.Element {
-	const looks = JSON.stringify({ ...props.cell, elements: null });
-	return useMemo(() => drawRow(props), [looks, props.sp]);
 }
 
 interface FoldProps {
@@ -123,12 +117,15 @@ function FoldedElements(props: RowProps & { elements: Elements }): JSX.Element {
 	);
 }
 
+/** A step changes few cells, and the rest are not drawn again. */
 export function Cell(props: RowProps): JSX.Element {
-	const { elements } = props.cell;
-	return (
+	const { cell, sp } = props;
+	const { elements } = cell;
+	const draw = () => (
 		<>
 			<Row {...props} />
 			{elements && <FoldedElements {...props} elements={elements} />}
 		</>
 	);
+	return useMemo(draw, [JSON.stringify(cell), sp]);
 }

@@ -21,7 +21,7 @@ import { marks } from "./marks";
 import { literalSearch } from "./search";
 import { movedBreakpoints, setText, wasSet } from "./text";
 import { uncovering } from "./uncovering";
-import { followWriting } from "./writing";
+import { announceEdits, followWriting } from "./writing";
 
 const HINTS: Record<Kind, string> = {
 	source:
@@ -190,6 +190,7 @@ export class Editor {
 				this.gutters,
 				this.assistant.extension(),
 				columns,
+				announceEdits(this.store.analysis),
 				followWriting(this.store.analysis),
 			];
 		if (kind === "microcode")
@@ -197,6 +198,7 @@ export class Editor {
 				common,
 				this.gutters,
 				this.assistant.extension(),
+				announceEdits(this.store.analysis),
 				followCursor(this.store),
 				cm.EditorView.lineWrapping,
 			];

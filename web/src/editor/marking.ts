@@ -32,15 +32,17 @@ export function keepMarked(editor: Editor, store: Store): void {
 	let scrolledTo = "";
 	effect(() => {
 		if (editor.loaded.value?.kind === "microcode") return;
-		const line = markRun(editor, store);
+		const { effects, line } = marksOfRun(editor, store);
 		const view = store.run.view.value;
 		const { column } = store.layout;
 		const file = editor.loaded.value?.file;
 		const moment = `${view?.step} ${view?.status} ${file} ${column.value}`;
-		if (line === undefined || moment === scrolledTo) return;
 
-		scrolledTo = moment;
-		scrollTo(editor.stepped(), line, Boolean(view?.trouble));
+		if (line !== undefined && moment !== scrolledTo) {
+			scrolledTo = moment;
+			effects.push(scrollTo(editor.stepped(), line, Boolean(view?.trouble)));
+		}
+		editor.stepped().dispatch({ effects });
 	});
 }
 
@@ -101,8 +103,13 @@ function markCounts(editor: Editor, store: Store): void {
 	view.dispatch({ effects: showCounts(view.state.doc, rows) });
 }
 
-/** Gives the line that the run is at, if it is marked. */
-function markRun(editor: Editor, store: Store): number | undefined {
+interface RunMarks {
+	effects: StateEffect<unknown>[];
+	/** The line that the run is at, if they mark it. */
+	line: number | undefined;
+}
+
+function marksOfRun(editor: Editor, store: Store): RunMarks {
 	const { run, layout, files, analysis } = store;
 	void analysis.annotations.value;
 	const view = run.view.value;
@@ -130,13 +137,17 @@ function markRun(editor: Editor, store: Store): number | undefined {
 		...showPresent(doc, line, manner),
 		showRewritten(doc, asides),
 	];
-	editor.stepped().dispatch({ effects });
-	return line !== undefined && line <= doc.lines ? line : undefined;
+	const isInText = line !== undefined && line <= doc.lines;
+	return { effects, line: isInText ? line : undefined };
 }
 
-function scrollTo(view: EditorView, line: number, isTrouble: boolean): void {
+function scrollTo(
+	view: EditorView,
+	line: number,
+	isTrouble: boolean,
+): StateEffect<unknown> {
 	const isCentred = isTrouble || innerHeight < SHORT_WINDOW;
 	const manner = isCentred ? { y: "center" as const } : { yMargin: MARGIN };
 	const { from } = view.state.doc.line(line);
-	view.dispatch({ effects: EditorView.scrollIntoView(from, manner) });
+	return EditorView.scrollIntoView(from, manner);
 }

@@ -1,8 +1,9 @@
-// Tells the analysis when the user is in the middle of writing a piece of the program.
+// Tells the analysis what the user is writing, and when that is still in the middle of a piece.
 import type { EditorState, Extension } from "@codemirror/state";
-import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { Analysis } from "../state/analysis";
 import { isAtEnd } from "../state/unfinished";
+import { wasSet } from "./text";
 
 const cursorLine = ({ doc, selection }: EditorState) =>
 	doc.lineAt(selection.main.head);
@@ -20,6 +21,16 @@ function isTyping({ transactions }: ViewUpdate): boolean {
 function hasMoreToWrite(state: EditorState): boolean {
 	const { number, text } = cursorLine(state);
 	return !isAtEnd(text, state.doc.line(Math.max(number - 1, 1)).text);
+}
+
+/** A plugin hears of an edit before it is drawn, so the core can work on it meanwhile. */
+export function announceEdits(analysis: Analysis): Extension {
+	return ViewPlugin.define(() => ({
+		update(update: ViewUpdate): void {
+			if (update.docChanged && !wasSet(update))
+				analysis.foresee(update.state.doc.toString());
+		},
+	}));
 }
 
 export function followWriting(analysis: Analysis): Extension {

@@ -8,8 +8,13 @@ import type {
 import type { Disassembly } from "../../generated/Disassembly";
 import type { Margins } from "../../generated/Margins";
 import type { WorkFile } from "./format";
-import { LanguageServer, type Needs } from "./languageServer";
+import { LanguageServer, type Needs as ServerNeeds } from "./languageServer";
+import type { Layout } from "./layout";
 import { type Warning, waits } from "./unfinished";
+
+interface Needs extends ServerNeeds {
+	layout: Layout;
+}
 
 export interface Problem {
 	diagnostic: Diagnostic & Warning;
@@ -25,6 +30,7 @@ export interface Findings {
 export interface Annotations {
 	file: WorkFile;
 	tokens: number[];
+	/** There are none while the listing is hidden. */
 	margins: Margins | null;
 	disassembly?: Disassembly;
 }
@@ -58,13 +64,14 @@ export class Analysis {
 	private isWorking = false;
 
 	constructor(private readonly needs: Needs) {
-		const { core, files, kinds } = needs;
+		const { core, files, kinds, layout } = needs;
 		this.server = new LanguageServer(needs);
 
 		const kind = computed(() => kinds.of(files.shown.value));
 		const setup = computed(() => this.server.setupOf(files.shown.value));
 		effect(() => {
 			void [files.shown.value, kind.value, setup.value, core.current.value];
+			void layout.showsListing.value;
 			this.changes++;
 			clearTimeout(this.patience);
 			queueMicrotask(() => this.catchUp());
@@ -78,6 +85,11 @@ export class Analysis {
 
 	endWriting(): void {
 		this.beforeWriting.value = undefined;
+	}
+
+	/** Lets the core start on an edit that has yet to reach the store, unless it is busy. */
+	foresee(text: string): void {
+		if (!this.isWorking) this.server.foresee(text);
 	}
 
 	/** Ends the wait for a half-typed line. */
@@ -101,27 +113,19 @@ export class Analysis {
 		const file = this.needs.files.shown.value;
 		const asOf = this.changes;
 
-		// Problems are drawn while the core still works on the colours.
-		const listing = this.diagnose(file).then((found) => {
-			if (asOf === this.changes) this.list(found);
-		});
-		const colouring = this.annotate(file).then((annotations) => {
-			if (asOf === this.changes) this.annotations.value = annotations;
-		});
-		await Promise.all([listing, colouring]);
+		const found = await this.diagnose(file);
+		if (asOf !== this.changes) return;
+		this.list(found);
+
+		// The colours come second, since the old ones follow an edit well enough until then.
+		const annotations = await this.annotate(file);
+		if (asOf === this.changes) this.annotations.value = annotations;
 	}
 
 	private async diagnose(file: WorkFile): Promise<Findings> {
-		const range = {
-			start: { line: 0, character: 0 },
-			end: { line: file.text.length, character: 0 },
-		};
 		const { kinds } = this.needs;
 		const isCode = kinds.of(file) !== undefined && kinds.isProgram(file);
-		const actions = await this.server.request<CodeAction[]>(
-			"textDocument/codeAction",
-			{ range, context: { only: ["quickfix"] } },
-		);
+		const actions = await this.server.quickFixes();
 		if (!isCode || file.text.trim() === "") return { file, problems: [] };
 
 		const fixesOf = (diagnostic: Diagnostic): CodeAction[] => {
@@ -138,9 +142,10 @@ export class Analysis {
 	}
 
 	private async annotate(file: WorkFile): Promise<Annotations> {
+		const showsListing = this.needs.layout.showsListing.value;
 		const [tokens, margins, disassembly] = await Promise.all([
 			this.server.request<SemanticTokens>("textDocument/semanticTokens/full"),
-			this.server.request<Margins>("pep9/margins"),
+			showsListing ? this.server.request<Margins>("pep9/margins") : null,
 			this.disassemble(file),
 		]);
 		return { file, tokens: tokens?.data ?? [], margins, disassembly };

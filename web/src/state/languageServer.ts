@@ -1,5 +1,5 @@
 // Keeps the language server in step with the file that is shown, the one file that it has open.
-import type { Diagnostic } from "vscode-languageserver-types";
+import type { CodeAction, Diagnostic } from "vscode-languageserver-types";
 import type { MachineOptions } from "../../generated/MachineOptions";
 import type { Connection } from "../core/connection";
 import type { Core } from "./core";
@@ -33,6 +33,29 @@ interface Told {
 	text: string;
 	/** The options, and the text of the operating system. */
 	setup: string;
+	/** Those of this text and setup, once they have been asked for. */
+	fixes?: Promise<CodeAction[] | null>;
+}
+
+function ask<T>(told: Told, method: string, params: object): Promise<T> {
+	const textDocument = { uri: told.uri };
+	return told.connection.language(method, { textDocument, ...params });
+}
+
+function quickFixesOf(told: Told): Promise<CodeAction[] | null> {
+	if (told.fixes) return told.fixes;
+
+	const range = {
+		start: { line: 0, character: 0 },
+		end: { line: told.text.length, character: 0 },
+	};
+	const context = { only: ["quickfix"] };
+	told.fixes = ask(told, "textDocument/codeAction", { range, context });
+	// A failure is reported by whoever waits for them, and the next to want them asks again.
+	told.fixes.catch(() => {
+		told.fixes = undefined;
+	});
+	return told.fixes;
 }
 
 export class LanguageServer {
@@ -49,17 +72,23 @@ export class LanguageServer {
 
 	/** A request about the shown file as it is now. One that is not code gets no answer. */
 	async request<T>(method: string, params: object = {}): Promise<T | null> {
-		const { core, files, kinds } = this.needs;
-		const file = files.shown.value;
-		const kind = kinds.of(file);
-		const uri = kind && URIS[kind];
-		if (!uri) return null;
+		const told = this.tellShown();
+		return told ? ask(told, method, params) : null;
+	}
 
-		this.synchronise(file, uri);
-		return core.connection.language(method, {
-			textDocument: { uri },
-			...params,
-		});
+	/** For the whole of the shown file. By the time that they come, so have its diagnostics. */
+	async quickFixes(): Promise<CodeAction[] | null> {
+		const told = this.tellShown();
+		return told ? quickFixesOf(told) : null;
+	}
+
+	/** Starts on the quick fixes of the text that the shown file is about to have. */
+	foresee(text: string): void {
+		const { told } = this;
+		if (told?.connection !== this.needs.core.connection) return;
+
+		this.sendText(told, text);
+		quickFixesOf(told);
 	}
 
 	/** All beside its text that the answers about `file` depend on. */
@@ -79,12 +108,22 @@ export class LanguageServer {
 		return { ...settings, traps: program.traps };
 	}
 
+	private tellShown(): Told | undefined {
+		const { files, kinds } = this.needs;
+		const file = files.shown.value;
+		const kind = kinds.of(file);
+		const uri = kind && URIS[kind];
+		if (!uri) return undefined;
+
+		this.synchronise(file, uri);
+		return this.told;
+	}
+
 	private synchronise(file: WorkFile, uri: string): void {
 		const { connection } = this.needs.core;
 		const told = this.told?.connection === connection ? this.told : undefined;
 		const { text } = file;
 		const setup = this.setupOf(file);
-		this.told = { connection, uri, text, setup };
 
 		if (told?.setup !== setup) {
 			const settings = this.optionsOf(file);
@@ -92,21 +131,32 @@ export class LanguageServer {
 			connection.notify("workspace/didChangeConfiguration", { settings });
 		}
 
-		const textDocument = { uri, version: ++this.version };
-		if (told?.uri !== uri) {
-			if (told)
-				connection.notify("textDocument/didClose", {
-					textDocument: { uri: told.uri },
-				});
-			connection.notify("textDocument/didOpen", {
-				textDocument: { ...textDocument, languageId: "pep9", text },
-			});
-		} else if (told.text !== text) {
-			connection.notify("textDocument/didChange", {
-				textDocument,
-				contentChanges: [{ text }],
-			});
+		if (told?.uri === uri) {
+			if (told.setup !== setup) told.fixes = undefined;
+			told.setup = setup;
+			this.sendText(told, text);
+			return;
 		}
+
+		if (told)
+			connection.notify("textDocument/didClose", {
+				textDocument: { uri: told.uri },
+			});
+		this.told = { connection, uri, text, setup };
+		connection.notify("textDocument/didOpen", {
+			textDocument: { uri, version: ++this.version, languageId: "pep9", text },
+		});
+	}
+
+	private sendText(told: Told, text: string): void {
+		if (told.text === text) return;
+
+		told.text = text;
+		told.fixes = undefined;
+		told.connection.notify("textDocument/didChange", {
+			textDocument: { uri: told.uri, version: ++this.version },
+			contentChanges: [{ text }],
+		});
 	}
 
 	private onNotice(method: string, params: unknown): void {

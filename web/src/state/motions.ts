@@ -260,13 +260,17 @@ export class Motions {
 		args?: object,
 	): Promise<View | undefined> {
 		const { core, run, notices } = this.needs;
+		const starting = core.connection.debug(command, args);
+		// Asked for at once, so that a step takes only one trip to the core.
+		const following = run.follow();
+
 		try {
-			await core.connection.debug(command, args);
+			await starting;
 		} catch (error) {
 			this.stopPlaying();
 			notices.report(error);
 			return undefined;
 		}
-		return run.follow();
+		return following;
 	}
 }

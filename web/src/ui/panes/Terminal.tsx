@@ -7,7 +7,7 @@ import { Button } from "../parts/Button";
 import { copy } from "../parts/clipboard";
 import { Pane } from "../parts/Pane";
 import { SCROLLABLE } from "../parts/prose";
-import { characterAt, markCharacter } from "./characters";
+import { characterAt, markCharacter, showCharacters } from "./characters";
 
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -69,6 +69,22 @@ function Typing(props: {
 	);
 }
 
+function Printed(props: {
+	output: string;
+	home: RefObject<HTMLSpanElement | null>;
+}): JSX.Element {
+	const { output, home } = props;
+	useLayoutEffect(() => {
+		if (home.current) showCharacters(home.current, output);
+	}, [output]);
+	return (
+		<span ref={home}>
+			<span class="older" />
+			<span />
+		</span>
+	);
+}
+
 interface ToolsProps {
 	/** Given while a character is chosen. */
 	onAskWho?(): void;
@@ -120,7 +136,7 @@ export function Terminal(): JSX.Element {
 		if (output) screen.current?.scrollIntoView({ block: "nearest" });
 		setChosen(undefined);
 	}, [output, layout.column.value]);
-	useLayoutEffect(() => markCharacter(printed.current?.firstChild, chosen));
+	useLayoutEffect(() => markCharacter(printed.current, chosen));
 
 	function goToPrinter(index: number): void {
 		motions.travel({ to: "output", index: skipped + index });
@@ -128,8 +144,8 @@ export function Terminal(): JSX.Element {
 
 	function onClick(event: MouseEvent): void {
 		if (event.target === typing.current) return;
-		const text = printed.current?.firstChild;
-		const index = text ? characterAt(text, event) : undefined;
+		const home = printed.current;
+		const index = home ? characterAt(home, event) : undefined;
 		const isSelecting = getSelection()?.isCollapsed === false;
 		setChosen(isSelecting ? undefined : index);
 
@@ -174,7 +190,7 @@ export function Terminal(): JSX.Element {
 				{skipped > 0 && (
 					<span class="prose quiet">{`${grouped(skipped)} earlier characters: copy the transcript.\n`}</span>
 				)}
-				<span ref={printed}>{output}</span>
+				<Printed output={output} home={printed} />
 				{(status === "running" || status === "waiting") && (
 					<Typing field={typing} />
 				)}
