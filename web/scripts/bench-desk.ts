@@ -13,6 +13,8 @@ const ROUNDS = Number(process.env.PEP9_ROUNDS ?? 5);
 const COMMAND =
 	process.env.PEP9_COMMAND ?? assert.fail("set PEP9_COMMAND to the built pep9");
 const CASES = 10;
+/** Nobody finds and chooses three files sooner. The desk gets ready meanwhile. */
+const CHOOSING_MS = 2000;
 
 /** Every third student has a wrong word, and so gets diffs and a second run under the checks. */
 function madeUpClass(): Folder {
@@ -78,7 +80,11 @@ const STOPWATCH = `
 const browser = await launchBrowser();
 
 /** Each round has a new page, as a teacher's evening does. */
-async function inPage(folder: string, names: string[]): Promise<Timing> {
+async function inPage(
+	folder: string,
+	names: string[],
+	choosingMs: number,
+): Promise<Timing> {
 	const teacher = await Student.arrive(browser);
 	const { page } = teacher;
 	await page.addInitScript(STOPWATCH);
@@ -87,6 +93,7 @@ async function inPage(folder: string, names: string[]): Promise<Timing> {
 
 	const chooser = page.waitForEvent("filechooser");
 	await teacher.press("Choose files");
+	await page.waitForTimeout(choosingMs);
 	await (await chooser).setFiles(names.map((name) => join(folder, name)));
 	const timing = await page.evaluate<Timing>("window.timing");
 
@@ -109,10 +116,12 @@ for (const [name, contents] of Object.entries(files))
 
 const ofCommand: number[] = [];
 const ofPage: Timing[] = [];
+const ofColdPage: Timing[] = [];
 try {
 	for (let round = 0; round < ROUNDS; round++) {
 		ofCommand.push(inCommand(folder));
-		ofPage.push(await inPage(folder, Object.keys(files)));
+		ofPage.push(await inPage(folder, Object.keys(files), CHOOSING_MS));
+		ofColdPage.push(await inPage(folder, Object.keys(files), 0));
 	}
 } finally {
 	await browser.close();
@@ -120,13 +129,19 @@ try {
 }
 
 const commandMs = median(ofCommand);
-const pageMs = median(ofPage.map(({ ms }) => ms));
-const pauseMs = Math.max(...ofPage.map(({ pause }) => pause));
+
+function report(title: string, timings: Timing[]): void {
+	const pageMs = median(timings.map(({ ms }) => ms));
+	const pauseMs = Math.max(...timings.map(({ pause }) => pause));
+	const ratio = (pageMs / commandMs).toFixed(2);
+	console.log(
+		`${title}: ${pageMs.toFixed(0)} ms, ${ratio} times the command, longest pause ${pauseMs.toFixed(0)} ms`,
+	);
+}
+
 console.log(
 	`${STUDENTS} students, ${CASES} cases, ${availableParallelism()} cores, median of ${ROUNDS}`,
 );
-console.log(`command        ${commandMs.toFixed(0)} ms`);
-console.log(
-	`page           ${pageMs.toFixed(0)} ms, ${(pageMs / commandMs).toFixed(2)} times the command`,
-);
-console.log(`longest pause  ${pauseMs.toFixed(0)} ms`);
+console.log(`command: ${commandMs.toFixed(0)} ms`);
+report(`page, files chosen in ${CHOOSING_MS} ms`, ofPage);
+report("page, files given at once", ofColdPage);

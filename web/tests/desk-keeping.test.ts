@@ -359,6 +359,7 @@ const HOLDING_RUNS = `{
 
 /** Nobody passes the case "short" under it, which is worth 1. */
 const STRICTER = { "streak.toml": SPECIFICATION.replace("2 3", "2 4") };
+const OVERRIDING = "student,Style,Comments,override\n101,,,3\n";
 
 deskTest(
 	"what is added or set while a class is graded again is all kept",
@@ -377,6 +378,39 @@ deskTest(
 
 		await teacher.button("Stop").waitFor({ state: "detached" });
 		await teacher.button("Filled gradebook").waitFor();
+	},
+);
+
+deskTest(
+	"settings that are refused during a grading end neither it nor the sheet that came with it",
+	async (teacher) => {
+		await teacher.mark("103", "4", "2");
+		await teacher.page.evaluate(HOLDING_RUNS);
+		await teacher.add({ ...STRICTER, "marks.csv": OVERRIDING });
+		await teacher.button("Stop").waitFor();
+
+		await teacher.enter("Scale scores to", "many");
+		await teacher.enter("Pattern for students", "(");
+		await teacher.page
+			.getByRole("alert")
+			.getByText(/above 0|not valid/)
+			.waitFor();
+		await teacher.page.evaluate("release()");
+		await teacher.hasScore("103", "6");
+		await teacher.hasScore("101", "3");
+	},
+);
+
+deskTest(
+	"a sheet is read though a later change takes its grading over",
+	async (teacher) => {
+		await teacher.page.evaluate(HOLDING_RUNS);
+		await teacher.add({ ...STRICTER, "marks.csv": OVERRIDING });
+		await teacher.button("Stop").waitFor();
+
+		await teacher.enter("Scale scores to", "20");
+		await teacher.page.evaluate("release()");
+		await teacher.hasScore("101", "6");
 	},
 );
 

@@ -104,7 +104,7 @@ deskTest("a filter by failure ends with its grading", async (teacher) => {
 });
 
 deskTest(
-	"the list of those left out of the gradebook stays while they are looked up",
+	"the list of those left out of the gradebook stays through a look at one, and another download",
 	async (teacher) => {
 		await teacher.mark("101", "4", "2");
 		await teacher.add({ "export.csv": GRADEBOOK.replace(",,20", ",,10") });
@@ -114,6 +114,7 @@ deskTest(
 
 		await teacher.read("104");
 		await teacher.page.keyboard.press("Escape");
+		await teacher.fetch("Feedback");
 		await teacher.sees("not filled: 104", teacher.region("Download"));
 	},
 );

@@ -10,6 +10,7 @@ mod overview;
 mod own_columns;
 mod pairs;
 mod products;
+mod rehearsal;
 mod session;
 mod typed;
 mod work;
@@ -37,6 +38,8 @@ pub enum DeskRequest {
     Identify {
         file: String,
     },
+    /// Grades a made-up class, so that a real one is graded sooner. It needs no open class.
+    Rehearse,
     Open {
         inputs: Inputs,
     },
@@ -48,7 +51,8 @@ pub enum DeskRequest {
     Examine {
         count: usize,
     },
-    /// Grades these students for another desk, which has the same files and marks.
+    /// Grades these students, and gives the results for another desk with the same files and
+    /// marks. This desk keeps them too.
     Help {
         first: usize,
         count: usize,
@@ -88,6 +92,7 @@ pub enum DeskRequest {
 pub enum DeskReply {
     Count(usize),
     Identify(products::TableKind),
+    Rehearse(overview::Overview),
     Open(session::Rubric),
     Mark(()),
     Examine(usize),
@@ -133,6 +138,7 @@ impl Desk {
             DeskRequest::Identify { file } => {
                 DeskReply::Identify(products::identify(sheet_file(files, &file)?)?)
             }
+            DeskRequest::Rehearse => DeskReply::Rehearse(rehearsal::rehearse()?),
             DeskRequest::Open { inputs } => {
                 let session = self.session.insert(Session::open(files, &inputs)?);
                 DeskReply::Open(session.rubric())

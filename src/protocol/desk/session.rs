@@ -21,19 +21,19 @@ use crate::protocol::settings::read_source;
 
 const LARGEST_MAXIMUM: f64 = 1e9;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Inputs {
-    specification: String,
+    pub(super) specification: String,
     /// The class's zip, then those with later work.
-    zips: Vec<String>,
+    pub(super) zips: Vec<String>,
     /// The zips of earlier classes.
-    earlier: Vec<String>,
+    pub(super) earlier: Vec<String>,
     /// As `--student`, or empty.
-    pattern: String,
+    pub(super) pattern: String,
     /// As `--out-of`, or empty.
-    out_of: String,
+    pub(super) out_of: String,
 }
 
 /// What is the same for every student.
@@ -65,7 +65,7 @@ pub struct Session {
     pub(super) earlier: Vec<Student>,
     /// For as many students as have been graded.
     pub(super) examined: Vec<Examined>,
-    /// What other desks have graded, by the student's place.
+    /// What `help` has graded, here or at another desk, by the student's place.
     helped: HashMap<usize, Work>,
     /// For each student.
     pub(super) typed: Vec<Cells>,
@@ -188,14 +188,17 @@ impl Session {
     }
 
     /// A student who is in doubt is left out. They are few, and the other desk finds the doubt again.
-    pub fn help(&self, first: usize, count: usize) -> Result<String, DeskError> {
+    pub fn help(&mut self, first: usize, count: usize) -> Result<String, DeskError> {
         let mut graded = HashMap::new();
         for place in (first..self.students.len()).take(count) {
             if let Certainty::Sure(work) = self.examine_one(place) {
                 graded.insert(place, work);
             }
         }
-        Ok(serde_json::to_string(&graded)?)
+
+        let help = serde_json::to_string(&graded)?;
+        self.helped.extend(graded);
+        Ok(help)
     }
 
     pub fn take_help(&mut self, help: &str) -> Result<(), DeskError> {

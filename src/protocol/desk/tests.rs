@@ -67,3 +67,14 @@ fn a_failed_hanoi_check_gives_the_input_to_debug() {
     assert_eq!(answers.len(), 5);
     assert!(reason.ends_with(&answers.join(" ")), "{reason}");
 }
+
+#[test]
+fn a_rehearsal_goes_through_a_pass_and_a_failure_and_leaves_the_class_alone() {
+    let mut core = opened(WRONG);
+    let rehearsed = ask(&mut core, json!({"ask": "rehearse"}));
+
+    let rows = rehearsed["rows"].as_array().unwrap();
+    let passes = |score| rows.iter().filter(|row| row["tested"] == score).count();
+    assert_eq!([passes(3.0), passes(0.0)], [5, 5]);
+    assert_eq!(outcome(&mut core), outcome(&mut opened(WRONG)));
+}

@@ -1,5 +1,5 @@
 // One class: its files, its settings, its marks, and the grading of them.
-import { batch, signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import { Closed, type StartCore } from "../core/connection";
 import { stemOf } from "../state/names";
 import type { Notices } from "../state/notices";
@@ -13,9 +13,10 @@ import {
 	NEW_SETTINGS,
 	NO_FILES,
 } from "./format";
-import { Grading, type Setup } from "./grading";
+import { Grading } from "./grading";
 import { DeskLink } from "./link";
 import { Marks } from "./marks";
+import { examine, open, resume, type Setup } from "./opening";
 import { originOf } from "./results";
 import { newId, type Shelf, settingsKey } from "./shelf";
 
@@ -49,6 +50,8 @@ function titleOf({ specification, zips }: ClassFiles): string {
 	return names.filter(Boolean).join(", ");
 }
 
+const without = <T>(all: T[], one: T): T[] => all.filter((it) => it !== one);
+
 export class Classroom {
 	readonly files = signal(NO_FILES);
 	readonly settings = signal(NEW_SETTINGS);
@@ -62,9 +65,10 @@ export class Classroom {
 	readonly waitingSheets: GivenFile[] = [];
 	/** Files with a specification that was refused. The next to come may be what it lacks. */
 	private refused: ClassFiles | undefined;
-	/** The change that is being graded. One that is made meanwhile goes on from it. */
-	private pending: Change | undefined;
-	private linkUnderWay: DeskLink | undefined;
+	/** The changes that are being graded, the oldest first. Each includes those before it. */
+	private pending: Change[] = [];
+	/** Of the gradings under way, the oldest first. A newer one ends the others unless it is refused. */
+	private linksUnderWay: DeskLink[] = [];
 
 	constructor(
 		private readonly needs: Needs,
@@ -80,6 +84,7 @@ export class Classroom {
 		const { shelf } = this.needs;
 		this.settings.value = shelf.settings(this.id);
 		this.files.value = await shelf.files(this.id);
+		this.stopGrading();
 		await this.grade({
 			files: this.files.value,
 			settings: this.settings.value,
@@ -88,7 +93,7 @@ export class Classroom {
 
 	/** The files as they will be once the grading that is under way has ended. */
 	comingFiles(): ClassFiles {
-		return this.pending?.files ?? this.files.value;
+		return this.pending.at(-1)?.files ?? this.files.value;
 	}
 
 	/** The files to which more are added. */
@@ -104,12 +109,16 @@ export class Classroom {
 	): Promise<void> {
 		// With no grading yet, there is nothing that they could spoil.
 		if (this.grading.value === undefined) {
-			await this.keep(files, changes);
-			await this.grade({ files, settings: this.settings.value });
+			const settings = { ...this.settings.value, ...changes };
+			this.stopGrading();
+			await Promise.all([
+				this.grade({ files, settings }),
+				this.keep(files, changes),
+			]);
 			return;
 		}
 
-		const settings = { ...this.pending?.settings, ...changes };
+		const settings = { ...this.pending.at(-1)?.settings, ...changes };
 		await this.attempt({ files, settings });
 
 		// A gradebook may have come meanwhile.
@@ -119,7 +128,7 @@ export class Classroom {
 
 	private async attempt(change: Change): Promise<void> {
 		const settings = { ...this.settings.value, ...change.settings };
-		this.pending = change;
+		this.pending.push(change);
 		this.refused = undefined;
 		try {
 			await this.grade({ files: change.files, settings });
@@ -127,7 +136,7 @@ export class Classroom {
 			if (!(error instanceof Closed)) this.refused = change.files;
 			throw error;
 		} finally {
-			if (this.pending === change) this.pending = undefined;
+			this.pending = without(this.pending, change);
 		}
 	}
 
@@ -138,6 +147,7 @@ export class Classroom {
 	): Promise<void> {
 		const { shelf, notices, platform } = this.needs;
 		this.files.value = files;
+		this.settings.value = { ...this.settings.value, ...changes };
 		try {
 			await shelf.saveFiles(this.id, files);
 			platform.persistStorage();
@@ -175,8 +185,19 @@ export class Classroom {
 		else await this.load();
 	}
 
+	/** Waits until no grading is under way. */
+	settled(): Promise<void> {
+		return new Promise((resolve) => {
+			const end = effect(() => {
+				if (this.progress.value) return;
+				resolve();
+				queueMicrotask(() => end());
+			});
+		});
+	}
+
 	stopGrading(): void {
-		this.linkUnderWay?.close();
+		for (const link of this.linksUnderWay.splice(0)) link.close();
 	}
 
 	close(): void {
@@ -189,10 +210,9 @@ export class Classroom {
 		if (setup.files.specification === "" || setup.files.zips.length === 0)
 			return;
 
-		this.stopGrading();
 		const link = new DeskLink(platform.startCore);
-		this.linkUnderWay = link;
-		this.progress.value = { done: 0, total: 0 };
+		this.linksUnderWay.push(link);
+		this.progress.value ??= { done: 0, total: 0 };
 		try {
 			const grading = await this.resumeOrExamine(link, setup);
 			await this.adopt(grading);
@@ -201,8 +221,8 @@ export class Classroom {
 			if (this.grading.value?.link !== link) link.close();
 			throw error;
 		} finally {
-			if (this.linkUnderWay === link) this.linkUnderWay = undefined;
-			if (!this.linkUnderWay) this.progress.value = undefined;
+			this.linksUnderWay = without(this.linksUnderWay, link);
+			if (this.linksUnderWay.length === 0) this.progress.value = undefined;
 		}
 	}
 
@@ -212,23 +232,40 @@ export class Classroom {
 	): Promise<Grading> {
 		const { platform, shelf } = this.needs;
 		const origin = originOf(platform.coreDigest, setup);
-		const kept = origin && (await shelf.results(this.id, origin));
-		if (kept) return Grading.resumed(link, setup, this.marks, kept);
+		const [rubric, kept] = await Promise.all([
+			open(link, setup),
+			origin && shelf.results(this.id, origin),
+		]);
+		this.stopGradingsBefore(link);
 
-		const grading = await Grading.of(link, setup, this.marks, (progress) => {
-			this.progress.value = progress;
-		});
-		if (origin) shelf.saveResults(this.id, { ...grading.results, origin });
+		if (kept) {
+			await resume(link, kept, this.marks);
+		} else {
+			const typed = this.marks.typed();
+			const results = await examine(link, setup, typed, (progress) => {
+				this.progress.value = progress;
+			});
+			if (origin) shelf.saveResults(this.id, { ...results, origin });
+		}
+
+		const grading = new Grading(link, rubric, this.marks);
+		await grading.refresh();
 		return grading;
+	}
+
+	private stopGradingsBefore(link: DeskLink): void {
+		const place = this.linksUnderWay.indexOf(link);
+		if (place < 0) throw new Closed();
+		for (const older of this.linksUnderWay.splice(0, place)) older.close();
 	}
 
 	private async adopt(grading: Grading): Promise<void> {
 		const old = this.grading.value;
 		// Under another rubric the old sheet may not be comparable, and then nothing is listed.
 		const changes = old ? await grading.changesFrom(old).catch(() => []) : [];
-		if (this.linkUnderWay !== grading.link) throw new Closed();
+		if (!this.linksUnderWay.includes(grading.link)) throw new Closed();
 
-		this.linkUnderWay = undefined;
+		this.linksUnderWay = without(this.linksUnderWay, grading.link);
 		batch(() => {
 			this.grading.value = grading;
 			this.changes.value = changes;
@@ -236,6 +273,6 @@ export class Classroom {
 		old?.link.close();
 		takeOwnColumnsAsMarks(this.marks, grading.rubric);
 		// More may have been typed meanwhile.
-		await grading.refresh();
+		if (grading.haveMarksChanged()) await grading.refresh();
 	}
 }

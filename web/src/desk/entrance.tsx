@@ -1,13 +1,17 @@
 // The way into the desk and out again. Nothing of the desk is made or read until it is asked for.
 import { render } from "preact";
+import { withHeadStart } from "../core/headStart";
 import type { DeskPlatform } from "./classroom";
 import { Desk } from "./desk";
 import { take } from "./intake";
+import { rehearse } from "./rehearsal";
 import { DeskContext } from "./ui/context";
 import { DeskPage } from "./ui/DeskPage";
 
 /** In `sessionStorage`, so that a reload comes back to the class and a new tab does not. */
 const OPEN_CLASS = "pep9.desk";
+/** One looks into the zip, one grades, and one helps it. */
+const FIRST_CORES = 3;
 
 function remembered(): string | null {
 	try {
@@ -75,7 +79,9 @@ export class Entrance {
 	}
 
 	private makeDesk(): Desk {
-		const desk = new Desk(this.platform, (id) => this.isOpen && remember(id));
+		const startCore = withHeadStart(this.platform.startCore, FIRST_CORES);
+		const platform = { ...this.platform, startCore };
+		const desk = new Desk(platform, (id) => this.isOpen && remember(id));
 		addEventListener("storage", (event) => {
 			if (event.storageArea === localStorage) desk.onChangeElsewhere(event);
 		});
@@ -87,6 +93,9 @@ export class Entrance {
 		const before = remembered();
 		const id = before === null ? kept.at(-1) : kept.find((it) => it === before);
 		desk.attempt(() => desk.open(id));
+
+		const isIdle = () => desk.classroom.value.files.value.zips.length === 0;
+		if (id === undefined) rehearse(this.platform.startCore, isIdle);
 		return desk;
 	}
 }

@@ -16,6 +16,8 @@ export interface Helpers {
 
 /** Students are graded in batches that take about this long, so that the bar moves. */
 const BATCH_MS = 100;
+/** Drawing the bar takes time from the workers. */
+const REPORT_MS = 250;
 /** Starting a helper costs about as much as grading this many, if the tests are quick. */
 const STUDENTS_FOR_A_HELPER = 40;
 /** A class that takes longer is worth every core, however small it is. */
@@ -46,8 +48,12 @@ export class Examining {
 			SLOW_CLASS_MS,
 		);
 
+		const report = () =>
+			this.onProgress({ done: this.done, total: this.total });
+		const reporting = setInterval(report, REPORT_MS);
+
 		try {
-			this.onProgress({ done: 0, total: this.total });
+			report();
 			await this.inBatches((count) => {
 				const first = this.front;
 				this.front += count;
@@ -62,6 +68,7 @@ export class Examining {
 			return this.batches;
 		} finally {
 			clearTimeout(whenSlow);
+			clearInterval(reporting);
 			for (const link of this.started) link.close();
 		}
 	}
@@ -93,6 +100,8 @@ export class Examining {
 	): Promise<void> {
 		const help = await worker.ask({ ask: "help", first, count });
 		this.batches.push(help);
+		if (worker === this.link) return;
+
 		// A helper need not wait while the desk's own worker ends its batch.
 		this.link.ask({ ask: "takeHelp", help }).catch(() => {});
 	}
@@ -112,7 +121,6 @@ export class Examining {
 			const wasQuick = performance.now() - began < BATCH_MS;
 			size = wasQuick ? 2 * count : Math.ceil(count / 2);
 			this.done += count;
-			this.onProgress({ done: this.done, total: this.total });
 		}
 	}
 }

@@ -1,11 +1,11 @@
 // Gives each file that is dropped or chosen its part. Where that would be a guess, it asks.
 import type { DeskRequest } from "../../generated/DeskRequest";
+import { Closed } from "../core/connection";
 import { tooLarge } from "../state/format";
 import { reasonOf } from "../state/wording";
 import type { Choice, Desk } from "./desk";
 import type { ClassFiles, GivenFile } from "./format";
-import { storeIn } from "./grading";
-import { DeskLink } from "./link";
+import { DeskLink, storeIn } from "./link";
 import { takeSheet } from "./sheet";
 
 /** A zip is held several times over, in a worker that can have 4 GiB at most. */
@@ -208,12 +208,14 @@ async function add(
 			loose.length > 0
 				? withLoose(classroom.latestFiles(), loose)
 				: classroom.comingFiles();
-		await classroom.change({
-			...files,
-			zips,
-			earlier: [...files.earlier, ...earlier],
+		const changed = { ...files, zips, earlier: [...files.earlier, ...earlier] };
+		await classroom.change(changed).catch((error) => {
+			if (!(error instanceof Closed)) throw error;
 		});
+		// A later change may have taken this one over, and the sheets then wait for that.
+		await classroom.settled();
 	}
+	if (desk.classroom.value !== classroom) return;
 
 	if (classroom.grading.value) {
 		for (const sheet of classroom.waitingSheets.splice(0))

@@ -4,6 +4,7 @@ import type { DeskRequest } from "../../generated/DeskRequest";
 import type { Refusal } from "../../generated/Refusal";
 import { Closed, type CoreLink, type StartCore } from "../core/connection";
 import type { FromWorker } from "../core/host";
+import type { GivenFile } from "./format";
 import { inDesksWords } from "./wording";
 
 type ReplyTo<Ask extends DeskRequest["ask"]> = Extract<
@@ -21,6 +22,16 @@ export class Refused extends Error {
 		const { message, help } = refusal;
 		super(inDesksWords(help === null ? message : `${message} (${help})`));
 	}
+}
+
+/** Gives the name by which the core knows it. The folder keeps apart files of one name. */
+export function storeIn(
+	link: DeskLink,
+	folder: string,
+	{ name, bytes }: GivenFile,
+): string {
+	link.store(`${folder}/${name}`, bytes);
+	return `${folder}/${name}`;
 }
 
 export class DeskLink {

@@ -1,7 +1,7 @@
 // The results of a class's tests. Slow tests take minutes, so a reload takes their results from
 // storage. They can always be made again, and serve only the very core and files that made them.
 import type { Typed } from "../../generated/Typed";
-import type { Setup } from "./grading";
+import type { Setup } from "./opening";
 
 export interface Results {
 	/** The marks at that time, since one may say which file to grade. */

@@ -3,7 +3,7 @@ import type { Typed } from "../../generated/Typed";
 import { inOrder } from "./columns";
 import type { Desk } from "./desk";
 import type { GivenFile } from "./format";
-import { storeIn } from "./grading";
+import { storeIn } from "./link";
 import {
 	decisionsIn,
 	hasJudgement,

@@ -2,6 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import type { DebugLaunch } from "../../generated/DebugLaunch";
 import type { MicroCase } from "../../generated/MicroCase";
+import type { Product } from "../../generated/Product";
 import type { StudentRow } from "../../generated/StudentRow";
 import type { Classroom } from "./classroom";
 import { manualCell } from "./marks";
@@ -44,8 +45,8 @@ export class View {
 	readonly search = signal("");
 	readonly selection = signal<Selection | undefined>(undefined);
 	readonly order = signal({ key: "student", isRising: true });
-	/** What the last download had to say. It names students, so it outlasts a look at one. */
-	readonly report = signal("");
+	/** What the last download of each kind had to say. It names students, so it outlasts a look at one. */
+	readonly reports = signal<Partial<Record<Product["is"], string>>>({});
 	/** The student who was read last. */
 	lastRead: string | undefined;
 	/** The place of the pair that was read last, unless a student has been read since. */
@@ -71,7 +72,7 @@ export class View {
 		// Both go by the tests and the scores of one grading.
 		classroom.grading.subscribe(() => {
 			this.selection.value = undefined;
-			this.report.value = "";
+			this.reports.value = {};
 		});
 	}
 

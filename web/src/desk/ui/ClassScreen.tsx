@@ -17,7 +17,7 @@ import { Changes, Groups, Pairs, Strays } from "./Summaries";
 /** More would crowd the row. The student's own screen has them all. */
 const MOST_DOTS = 20;
 /** A long table is drawn a piece at a time, so that the page answers meanwhile. */
-const ROWS_AT_A_TIME = 60;
+const ROWS_AT_A_TIME = 30;
 
 function Dots({
 	grading,

@@ -5,8 +5,8 @@ import { stemOf } from "../../state/names";
 import { Button } from "../../ui/parts/Button";
 import { SCROLLABLE } from "../../ui/parts/prose";
 import type { ClassFiles } from "../format";
-import { type Grading, storeIn } from "../grading";
-import { Refused } from "../link";
+import type { Grading } from "../grading";
+import { Refused, storeIn } from "../link";
 import { lacksMark } from "../view";
 import { inDesksWords } from "../wording";
 import { sentence, useDesk } from "./context";
@@ -95,12 +95,13 @@ export function HandBack({ grading }: { grading: Grading }): JSX.Element {
 	const { gradebook } = classroom.files.value;
 	const { ownColumns } = classroom.settings.value;
 	const lacking = view.rows.value.filter(lacksMark).length;
-	const report = view.report.value;
+	const report = Object.values(view.reports.value).filter(Boolean).join("\n");
 
 	const download: Download = async (name, product) => {
 		const output = await (classroom.grading.value ?? grading).write(product);
 		desk.platform.download(name, output.bytes);
-		view.report.value = inDesksWords(output.report);
+		const said = { [product.is]: inDesksWords(output.report) };
+		view.reports.value = { ...view.reports.value, ...said };
 	};
 	const button = (label: string, name: string, product: Product) => (
 		<Button
