@@ -3,7 +3,7 @@
 
 use crate::isa::{Compute, Condition, Decoded, Operation, Register, decode};
 
-/// What compiling C by hand, as the course teaches it, mostly gives. They are in ascending order.
+/// What compiling C by hand, as the course teaches it, mostly gives.
 #[cfg(fully_optimised)]
 #[rustfmt::skip]
 const COMMON: [u8; 48] = [
@@ -26,7 +26,7 @@ const COMMON: [u8; 8] = [0x01, 0x1A, 0x24, 0x60, 0xA0, 0xC0, 0xC1, 0xE1];
 
 const CANDIDATES: usize = COMMON.len() * COMMON.len();
 
-/// The likely pairs in ascending order, followed by unused places, and how many they are.
+/// The likely pairs, followed by unused places, and how many they are.
 const LIKELY: ([(u8, u8); CANDIDATES], usize) = {
     let mut pairs = [(0, 0); CANDIDATES];
     let mut count = 0;
@@ -77,11 +77,38 @@ const fn goes_on_with(register: Register, Decoded { instruction, mode }: Decoded
     }
 }
 
+/// For each opcode, its place in [`COMMON`].
+static PLACES: [Option<u8>; 256] = {
+    let mut places = [None; 256];
+    let mut place = 0;
+    while place < COMMON.len() {
+        places[COMMON[place] as usize] = Some(place as u8);
+        place += 1;
+    }
+    places
+};
+
+/// By the places of two opcodes, the number of their pair. A short run looks up most of its
+/// instructions only to run them once, so a search of [`PAIRS`] would be much of its time.
+static NUMBERS: [[Option<u16>; COMMON.len()]; COMMON.len()] = {
+    let mut numbers = [[None; COMMON.len()]; COMMON.len()];
+    let mut number = 0;
+    while number < COUNT {
+        let (first, second) = PAIRS[number];
+        if let (Some(first), Some(second)) = (PLACES[first as usize], PLACES[second as usize]) {
+            numbers[first as usize][second as usize] = Some(number as u16);
+        }
+        number += 1;
+    }
+    numbers
+};
+
 /// The number of the pair that `code` starts with, if it is one.
 pub fn index(code: &[u8]) -> Option<usize> {
     let first = *code.first()?;
     let second = *code.get(usize::from(decode(first).instruction.size()))?;
-    PAIRS.binary_search(&(first, second)).ok()
+    let place_of = |opcode: u8| PLACES[usize::from(opcode)].map(usize::from);
+    NUMBERS[place_of(first)?][place_of(second)?].map(usize::from)
 }
 
 /// `.ci/run` repeats this in the release profile, where all the pairs exist.
