@@ -54,6 +54,11 @@ pageTest(
 		for (const text of ["<i>A. Student</i>", "<b>n</b>? 4\n8", "HEXO n,d"])
 			await student.sees(text, report);
 		assert.equal(await report.locator("b, i").count(), 0);
+		const footer = await report.evaluate(() => {
+			const page = [...(document.styleSheets[0]?.cssRules ?? [])].at(-1);
+			return page?.cssText;
+		});
+		assert.match(footer ?? "", /content: "<i>A. Student<\/i>\stwice.pep"/);
 
 		const started = page.waitForEvent("download");
 		await student.press("Download zip");

@@ -14,6 +14,7 @@ const LINES_KEPT_TOGETHER: usize = 25;
 impl HandIn {
     /// `author` may be empty.
     pub fn html(&self, author: &str) -> String {
+        let footer = footer_style(&format!("{}\u{2003}{}", author.trim(), self.program));
         let program = encode_text(&self.program);
         let author = encode_text(author.trim());
         let summary = self.summary();
@@ -37,11 +38,19 @@ impl HandIn {
 
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <title>{program}</title>\n<style>\n{STYLE}</style>\n\
+             <title>{program}</title>\n<style>\n{STYLE}{footer}</style>\n\
              <header><h1>{program}</h1><p>{author}</p></header>\n<p>{summary}.</p>\n\
              <h2>Listing</h2>\n{listing}<h2>Tests</h2>\n{tests}{unreached}{system}</html>\n"
         )
     }
+}
+
+/// Names each sheet, in case the printed ones come apart.
+fn footer_style(words: &str) -> String {
+    // An escape can end neither the string nor the style sheet.
+    let escape = |c: char| format!("\\{:06X}", u32::from(c));
+    let escaped: String = words.trim().chars().map(escape).collect();
+    format!("@page {{ @bottom-left {{ content: \"{escaped}\"; }} }}\n")
 }
 
 fn test_section(test: &TestRecord) -> String {
