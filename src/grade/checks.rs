@@ -177,7 +177,7 @@ impl<'j> Judge<'j> {
             other => other.to_string(),
         };
         let input = failure.answers.typed().join(" ");
-        let message = format!("`pep9 hanoi verify` fails for the input {input}");
+        let message = format!("it differs from the reference for the input {input}");
         Some(Diagnostic::error(message).note(reason))
     }
 }

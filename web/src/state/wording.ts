@@ -18,7 +18,6 @@ const IN_THE_PAGE: [pattern: RegExp, words: string][] = [
 		/run it with `pep9 run`.*/g,
 		"end the file's name with `.pepo` to run it and read it",
 	],
-	[/`pep9 hanoi verify` fails/g, "Compare with reference fails"],
 	[/see `pep9 explain ([\w-]+)`/g, "see the lesson `$1` in Help"],
 ];
 
