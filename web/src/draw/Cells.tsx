@@ -93,7 +93,7 @@ function FoldedElements(props: RowProps & { elements: Elements }): JSX.Element {
 			changed: changed.includes(index),
 			elements: null,
 		};
-		return <Row key={index} cell={element} sp={sp} onPick={onPick} />;
+		return <Cell key={index} cell={element} sp={sp} onPick={onPick} />;
 	};
 	const rowsFrom = (first: number) =>
 		values.slice(first, first + PART).map((_, at) => row(first + at));
