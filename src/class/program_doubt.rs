@@ -37,6 +37,8 @@ pub enum ProgramDoubt {
     NotHandedIn(Box<ProgramDoubt>),
     #[error("`use` names {named}, which is not among {}", listed(.files))]
     UseOfNoFile { named: String, files: Vec<String> },
+    #[error("`use` names {0}, which is a text entry and cannot be run: type an override")]
+    UseOfTextEntry(String),
     #[error(
         "`use` names {0}, which is no part's `file`: put the part's name and a colon before it"
     )]

@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use super::error::ClassError;
 use super::gradebook::names::letters;
 use super::lms::{self, Download, Label, OwnerDoubt, Plain, System};
+use super::search::base_name;
 use super::sheet::notes;
 use super::store::{EntryKind, Store, StoredFile, is_zip};
 use crate::text::visible_line;
@@ -35,6 +36,15 @@ pub(super) struct Upload {
     /// Its path as the student wrote it. Empty if it is named after the student.
     pub own_path: String,
     pub owner: Owner,
+}
+
+impl Upload {
+    pub fn name(&self) -> &str {
+        match self.own_path.as_str() {
+            "" => base_name(self.file.path()),
+            own_path => own_path,
+        }
+    }
 }
 
 /// A label, and the system that read it.

@@ -140,6 +140,14 @@ fn is_operating_system(source: &Source) -> bool {
     })
 }
 
+/// Whether `use` means this file. Its whole path in the class tells it from another of its name.
+fn is_named(under_use: &str, name: &str, file: &StoredFile) -> bool {
+    let is_meant = |form: &str| visible_line(form).nfc().eq(under_use.nfc());
+    [name, base_name(name), file.path()]
+        .into_iter()
+        .any(is_meant)
+}
+
 fn unreadable(name: &str, cause: StoreError) -> ProgramDoubt {
     let name = name.into();
     ProgramDoubt::Unreadable { name, cause }
@@ -169,13 +177,13 @@ impl<'s> Search<'s> {
 
     fn look_at(&mut self, upload: &Upload) -> Result<(), ProgramDoubt> {
         let (file, label) = (&upload.file, &upload.owner.label);
-        let name = match upload.own_path.as_str() {
-            "" => base_name(file.path()),
-            own_path => own_path,
-        };
+        let name = upload.name();
 
         match (file.kind(), label.role) {
             (EntryKind::Folder, _) | (_, Role::Receipt) => Ok(()),
+            (_, Role::TextEntry) if self.named.is_some_and(|it| is_named(it, name, file)) => {
+                Err(ProgramDoubt::UseOfTextEntry(name.into()))
+            }
             (_, Role::TextEntry) => {
                 let contents = Contents::TextEntry(file.clone());
                 let name = name.into();
@@ -203,8 +211,20 @@ impl<'s> Search<'s> {
         zip: &StoredFile,
         label: &Label,
     ) -> Result<(), ProgramDoubt> {
-        let bytes = self.read(name, zip)?;
-        let store = Store::students_zip(name, bytes).map_err(|cause| unreadable(name, cause))?;
+        let opened = self.read(name, zip).and_then(|bytes| {
+            Store::students_zip(name, bytes).map_err(|cause| unreadable(name, cause))
+        });
+        let store = match opened {
+            // The teacher may have named a file beside it.
+            Err(ProgramDoubt::Unreadable { .. }) if self.named.is_some() => {
+                self.pass_over(
+                    format!("{name} (damaged or too large)"),
+                    Likelihood::Possible,
+                );
+                return Ok(());
+            }
+            opened => opened?,
+        };
         if store.entries.is_empty() {
             self.pass_over(format!("{name} (empty)"), Likelihood::Unlikely);
         }
@@ -291,7 +311,6 @@ impl<'s> Search<'s> {
         is_operating_system(source) != wants_system || is_starter || is_broken_text
     }
 
-    /// Its whole path in the class tells it from another of the same name.
     fn take_if_named(
         &mut self,
         named: &str,
@@ -300,11 +319,7 @@ impl<'s> Search<'s> {
         label: &Label,
     ) -> Result<(), ProgramDoubt> {
         let name = &other.name;
-        let forms = [name, base_name(name), file.path()];
-        if !forms
-            .iter()
-            .any(|form| visible_line(form).nfc().eq(named.nfc()))
-        {
+        if !is_named(named, name, file) {
             self.others.push(other);
             return Ok(());
         }

@@ -175,6 +175,38 @@ fn use_names_the_file_to_grade() {
 }
 
 #[test]
+fn use_reaches_a_program_beside_a_damaged_zip() {
+    let sandbox = graded_once(&[
+        ("ann/a.pep", RIGHT),
+        ("ann/b.zip", "cut"),
+        ("bo.pep", RIGHT),
+    ]);
+    type_in(&sandbox, "ann", "use", "c.pep");
+    sandbox
+        .run(IN_PLACE)
+        .exits(1)
+        .shows("not among a.pep, b.zip (damaged or too large)");
+
+    type_in(&sandbox, "ann", "use", "a.pep");
+    sandbox
+        .run(IN_PLACE)
+        .exits(0)
+        .shows("ann: from nothing to 4");
+}
+
+#[test]
+fn a_text_entry_under_use_is_called_one() {
+    let sandbox = graded_once(&[("ann_1_11_a.pep", RIGHT), ("bo_2_text.html", "Sorry")]);
+    for name in ["text.html", "bo_2_text.html"] {
+        type_in(&sandbox, "2", "use", name);
+        sandbox
+            .run(IN_PLACE)
+            .exits(1)
+            .shows("`use` names text.html, which is a text entry");
+    }
+}
+
+#[test]
 fn a_mark_for_a_program_that_has_changed_is_kept_and_the_row_says_so() {
     let sandbox = graded_once(&[("ann.pep", LUCKY), ("bo.pep", LUCKY), ("cy.pep", LUCKY)]);
     // By 64-bit FNV-1a, which sheets rely on for good.

@@ -3,6 +3,7 @@
 mod absence;
 mod rivals;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Certainty;
@@ -10,7 +11,7 @@ use super::file_pattern::FilePattern;
 use super::lms::Label;
 use super::program_doubt::{ProgramDoubt, listed};
 use super::roster::Student;
-use super::search::{Candidate, Likelihood, OtherFile, Search};
+use super::search::{Candidate, Contents, Likelihood, OtherFile, Search};
 use super::sheet::notes;
 use crate::diagnostic::Source;
 use crate::grade::Spec;
@@ -49,13 +50,31 @@ fn other_names(searches: &[Search]) -> Vec<String> {
 }
 
 impl<'c> Chooser<'c> {
-    /// Of all attempts, and from within zips.
+    /// Those that can be graded, of all attempts and from within zips.
     pub fn files_of(self, student: &Student) -> Vec<String> {
         // No file has the empty name, so each is listed as another.
         let search = |attempt: &Vec<_>| Search::of(attempt, self.spec, self.wanted, Some("")).ok();
         let searches: Vec<Search> = student.attempts.iter().filter_map(search).collect();
 
-        let mut names = other_names(&searches);
+        let mut paths_by_name: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for other in searches.into_iter().flat_map(|search| search.others) {
+            if let Contents::Unread(file) = other.contents {
+                paths_by_name
+                    .entry(other.name)
+                    .or_default()
+                    .push(file.path().into());
+            }
+        }
+
+        // Only their whole paths tell namesakes apart.
+        let mut names = Vec::new();
+        for (name, paths) in paths_by_name {
+            if paths.iter().all(|path| *path == paths[0]) {
+                names.push(name);
+            } else {
+                names.extend(paths);
+            }
+        }
         names.sort();
         names.dedup();
         names
