@@ -80,8 +80,8 @@ mod as_bits {
 
 pub type Examined = Certainty<Work, ProgramDoubt>;
 
-/// Of each part.
-pub type Judgement<'s> = Certainty<Vec<Judged<'s>>, ProgramDoubt>;
+/// The verdicts on each part of a student's work, unless a program is in doubt.
+pub type JudgedParts<'s> = Certainty<Vec<Judged<'s>>, ProgramDoubt>;
 
 /// One part of a student's work, with its verdicts.
 pub struct Judged<'s> {
@@ -213,7 +213,7 @@ impl Assignment {
 
     /// Picks the student's program for each part, and runs every case. Of
     /// `marks`, only `use` matters.
-    pub fn judge(&self, student: &Student, marks: &Marks, detail: Detail) -> Judgement<'_> {
+    pub fn judge(&self, student: &Student, marks: &Marks, detail: Detail) -> JudgedParts<'_> {
         let mut parts = Vec::new();
         let mut first_missing = None;
         for (index, spec) in self.parts().iter().enumerate() {
@@ -243,7 +243,7 @@ impl Assignment {
     }
 
     /// The second half of [`Self::examine`], after [`Self::judge`].
-    pub fn sum_up(&self, judged: Judgement, detail: Detail) -> Examined {
+    pub fn sum_up(&self, judged: JudgedParts, detail: Detail) -> Examined {
         let parts = match judged {
             Certainty::Sure(parts) => parts,
             Certainty::InDoubt(why) => return Certainty::InDoubt(why),

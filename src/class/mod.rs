@@ -35,11 +35,12 @@ pub mod similar;
 pub mod store;
 pub mod summary;
 mod table;
+mod ungraded;
 
 pub use assignment::{Assignment, Detail, Examined, Work};
 pub use certainty::Certainty;
 pub use error::{ClassError, SheetProblem};
-pub use gradebook::{Existing, Gradebook};
+pub use gradebook::{Existing, Gradebook, titles_for_scores};
 pub use lms::gradebook_titles;
 pub use results::{Results, Row};
 pub use review::Review;
@@ -47,3 +48,4 @@ pub use roster::Student;
 pub use sheet::Marks;
 pub use store::Store;
 pub use table::{SheetFile, Table, number};
+pub use ungraded::UngradedFile;

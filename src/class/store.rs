@@ -27,6 +27,7 @@ const OF_A_STUDENT: ZipLimits = ZipLimits {
 };
 pub(super) const MOST_BYTES_OF_A_STUDENT: u64 = 64 << 20;
 const LARGEST_INNER_ZIP: u64 = 32 << 20;
+const LARGEST_DOCUMENT: u64 = 32 << 20;
 
 #[derive(Clone, Debug, Error)]
 pub enum StoreError {
@@ -178,8 +179,17 @@ impl StoredFile {
     }
 
     pub fn read(&self) -> Result<Vec<u8>, StoreError> {
+        self.read_up_to(size_limit(self.path()))
+    }
+
+    /// A write-up with pictures is larger than any program.
+    pub fn read_as_document(&self) -> Result<Vec<u8>, StoreError> {
+        self.read_up_to(LARGEST_DOCUMENT)
+    }
+
+    fn read_up_to(&self, limit: u64) -> Result<Vec<u8>, StoreError> {
         match self.kind() {
-            EntryKind::File(number) => (self.store.reader)(*number, size_limit(self.path())),
+            EntryKind::File(number) => (self.store.reader)(*number, limit),
             EntryKind::Unreadable(cause) => Err(cause.clone()),
             EntryKind::Folder | EntryKind::Special => Err(StoreError::NotAFile),
         }

@@ -9,8 +9,8 @@ import {
 	solution,
 	zip,
 } from "./desk/class";
-import { deskTest, type Teacher } from "./desk/teacher";
-import { fixture } from "./suite";
+import { deskTest, Teacher } from "./desk/teacher";
+import { fixture, pageTest } from "./suite";
 
 const storedKeys = ({ page }: Teacher) =>
 	page.evaluate<string[]>(
@@ -411,6 +411,58 @@ deskTest(
 		await teacher.enter("Scale scores to", "20");
 		await teacher.page.evaluate("release()");
 		await teacher.hasScore("101", "6");
+	},
+);
+
+pageTest(
+	"a sheet waits through Stop for the first grading",
+	async ({ page }) => {
+		const teacher = new Teacher(page);
+		await teacher.enterDesk();
+		await page.evaluate(HOLDING_RUNS);
+		await teacher.add({ ...CLASS, "marks.csv": OVERRIDING });
+		await teacher.press("Stop");
+		await teacher.sees("will be read once the class has been graded");
+
+		await page.evaluate("release()");
+		await teacher.press("Grade");
+		await teacher.hasScore("101", "3");
+	},
+);
+
+/** Keeps each opening of a class waiting in `openings`, where a call lets it be answered. */
+const HOLDING_OPENINGS = `{
+	const post = Worker.prototype.postMessage;
+	window.openings = [];
+	Worker.prototype.postMessage = function (message) {
+		const isOpening = message.to === "desk" && message.text.includes('"ask":"open"');
+		if (!isOpening || openings.length === 2) return post.call(this, message);
+		openings.push(() => new Promise((answered) => {
+			this.addEventListener("message", () => setTimeout(answered));
+			post.call(this, message);
+		}));
+	};
+	0;
+}`;
+
+deskTest(
+	"a refusal that comes after the file that was lacking costs no file",
+	async (teacher) => {
+		const { page } = teacher;
+		await page.evaluate(HOLDING_OPENINGS);
+		const needy = `starter = "start.pep"\n${STRICTER["streak.toml"]}`;
+		await teacher.add({ "streak.toml": needy });
+		await page.waitForFunction("openings.length === 1");
+		await teacher.add({ "start.pep": "STOP\n.END\n" });
+		await page.waitForFunction("openings.length === 2");
+		await page.evaluate("openings[0]().then(openings[1])");
+		await teacher.button("Stop").waitFor({ state: "detached" });
+		assert.equal(await teacher.alert.count(), 0);
+
+		await teacher.mark("103", "4", "2");
+		await teacher.hasScore("103", "6");
+		await teacher.add({ "streak.toml": needy.replace("2 4", "2 3") });
+		await teacher.hasScore("103", "7");
 	},
 );
 

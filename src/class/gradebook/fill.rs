@@ -103,15 +103,6 @@ impl Gradebook {
         unclaimed.map(line).collect()
     }
 
-    /// Other words, such as `EX` for excused, are the teacher's.
-    fn awaits_score(&self, cell: &str) -> bool {
-        let words = cell.split('(').next().unwrap_or_default();
-        cell.is_empty()
-            || self
-                .placeholders
-                .contains(&words.trim().to_lowercase().as_str())
-    }
-
     /// A line for each score in an earlier filled file that `filled` does not
     /// have. The teacher may have typed it there.
     pub fn changes_from(&self, earlier: SheetFile, filled: &Filled) -> Vec<String> {
@@ -144,7 +135,7 @@ impl Gradebook {
 
             let is_same =
                 before == after || number(before).is_some() && number(before) == number(after);
-            if !is_same && !self.awaits_score(before) {
+            if !is_same && !self.placeholders.awaits_score(before) {
                 lines.push(format!(
                     "{student}: from {} to {}",
                     excerpt(before),
@@ -193,7 +184,7 @@ impl Filling<'_> {
 
         let cell = record.cell(gradebook.column);
         let other_score = number(cell).filter(|&old| old != score);
-        let is_teachers_word = number(cell).is_none() && !gradebook.awaits_score(cell);
+        let is_teachers_word = gradebook.placeholders.is_teachers_word(cell);
         if is_teachers_word || other_score.is_some() && self.existing == Existing::Keep {
             return self.leave(result, format!("the cell holds `{}`", excerpt(cell)));
         }

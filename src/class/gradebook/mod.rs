@@ -1,6 +1,7 @@
 //! The teacher's own gradebook: which column is to be filled, and which row is
 //! each student's.
 
+mod columns;
 mod fill;
 pub mod names;
 pub mod rows;
@@ -10,11 +11,13 @@ use std::sync::Arc;
 
 use regex_lite::Regex;
 
+pub use columns::titles_for_scores;
+use columns::{Asked, Placeholders, rows_of_students, takes_scores};
 pub use fill::Existing;
 use rows::{Basis, Claim, Rows};
 
 use super::error::{ClassError, SheetProblem};
-use super::lms::{self, Columns, Label, Maximum, Plain, ScoreColumn, System};
+use super::lms::{self, Columns, Label, Maximum, System};
 use super::table::{Record, SheetFile, Table};
 use super::{Assignment, Student};
 use crate::text::excerpt;
@@ -30,45 +33,13 @@ pub struct Gradebook {
     /// The rows that are a student's.
     rows: Vec<usize>,
     maximum: Option<Maximum>,
-    /// What the systems put in a cell that awaits a score.
-    placeholders: Vec<&'static str>,
+    placeholders: Placeholders,
     /// For each student.
     claims: Vec<Claim>,
     /// What each of the claims to a row rests on.
     claims_by_row: HashMap<usize, Vec<Basis>>,
     /// What is odd, though the column can be filled.
     pub warning: Option<SheetProblem>,
-}
-
-/// A system, and whether the class came from it. A teacher may keep the
-/// gradebook in another, so all are asked.
-struct Asked {
-    system: System,
-    has_our_students: bool,
-}
-
-impl Asked {
-    fn all(students: &[Student]) -> Vec<Self> {
-        let mut all: Vec<Self> = Vec::new();
-        let others = lms::all().into_iter().chain([Arc::new(Plain) as System]);
-        all.extend(systems_of(students).into_iter().map(|system| Self {
-            system,
-            has_our_students: true,
-        }));
-        all.extend(others.map(|system| Self {
-            system,
-            has_our_students: false,
-        }));
-        all
-    }
-
-    fn column<'t>(&self, table: &'t Table, index: usize) -> ScoreColumn<'t> {
-        ScoreColumn {
-            table,
-            index,
-            has_our_students: self.has_our_students,
-        }
-    }
 }
 
 impl Gradebook {
@@ -87,14 +58,7 @@ impl Gradebook {
 
         let column = finder.only_column_in(&table.header).map_err(refuse)?;
         let title = table.header.cell(column).to_owned();
-        let mut reserved = known
-            .iter()
-            .flat_map(|it| [it.ids, it.user_names, it.others].concat());
-        if reserved.any(|it| it.eq_ignore_ascii_case(&title))
-            || asked
-                .iter()
-                .any(|it| it.system.is_read_only(&it.column(&table, column)))
-        {
+        if !takes_scores(&asked, &table, column) {
             return Err(refuse(SheetProblem::NotForScores(title)));
         }
 
@@ -114,13 +78,7 @@ impl Gradebook {
             warning => warning,
         };
 
-        let is_students = |&row: &usize| {
-            let row = &table.rows[row];
-            !asked
-                .iter()
-                .any(|it| it.system.is_own_row(&it.column(&table, column), row))
-        };
-        let rows: Vec<usize> = (0..table.rows.len()).filter(is_students).collect();
+        let rows = rows_of_students(&asked, &table, column);
         let user_name_titles = known.iter().flat_map(|it| it.user_names).copied().collect();
         let claims = claims_of(
             students,
@@ -132,11 +90,7 @@ impl Gradebook {
             column,
             rows,
             maximum,
-            placeholders: known
-                .iter()
-                .flat_map(|it| it.placeholders)
-                .copied()
-                .collect(),
+            placeholders: Placeholders::of(&known),
             claims_by_row: by_row(&claims),
             claims,
             warning,

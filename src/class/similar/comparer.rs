@@ -2,7 +2,7 @@
 
 use super::outliner::Outliner;
 use super::{Likeness, Outline, ranking};
-use crate::class::assignment::Judgement;
+use crate::class::assignment::JudgedParts;
 use crate::class::{Assignment, Marks, Student};
 use crate::text::Language;
 
@@ -40,7 +40,12 @@ impl<'c> Comparer<'c> {
     }
 
     /// Gives the same as [`Self::outline`], from what the grading has read and assembled.
-    pub fn outline_judged(&self, student: &Student, marks: &Marks, judged: &Judgement) -> Outlines {
+    pub fn outline_judged(
+        &self,
+        student: &Student,
+        marks: &Marks,
+        judged: &JudgedParts,
+    ) -> Outlines {
         // A program that could not be graded may still look like another.
         let Some(parts) = judged.sure() else {
             return self.outline(student, marks);

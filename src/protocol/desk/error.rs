@@ -16,7 +16,7 @@ pub enum DeskError {
     NotOpen,
     #[error("the class is still being graded")]
     NotGraded,
-    #[error("the class has no such student or pair")]
+    #[error("the class has no such student, pair or file")]
     NoSuchPlace,
     #[error(transparent)]
     File(#[from] FileError),
@@ -32,6 +32,9 @@ pub enum DeskError {
     Specification(Report),
     #[error(transparent)]
     Class(#[from] ClassError),
+    /// What the command only warns of. The desk may have scaled the scores for another column.
+    #[error("{0}")]
+    Gradebook(SheetProblem),
     #[error("{student}: {problem}")]
     Mistyped { student: String, problem: String },
     #[error("cannot write the zip: {0}")]
@@ -54,7 +57,10 @@ impl From<DeskError> for Refusal {
             DeskError::Class(ClassError::InSheet {
                 problem: SheetProblem::OtherMaximum { stated, .. },
                 ..
-            }) => (None, Some(*stated)),
+            })
+            | DeskError::Gradebook(SheetProblem::OtherMaximum { stated, .. }) => {
+                (None, Some(*stated))
+            }
             DeskError::Class(error) => (error.help(), None),
             _ => (None, None),
         };

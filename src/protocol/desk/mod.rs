@@ -13,6 +13,7 @@ mod products;
 mod rehearsal;
 mod session;
 mod typed;
+mod ungraded;
 mod work;
 
 #[cfg(test)]
@@ -68,6 +69,11 @@ pub enum DeskRequest {
     Work {
         student: usize,
     },
+    /// The file with this place among the `ungraded` of the student's work.
+    OpenFile {
+        student: usize,
+        place: usize,
+    },
     Pairs,
     /// The two programs of the pair with this place in the list.
     Pair {
@@ -82,6 +88,10 @@ pub enum DeskRequest {
         file: String,
     },
     Write {
+        product: products::Product,
+    },
+    /// Of what `write` would give.
+    Digest {
         product: products::Product,
     },
 }
@@ -101,11 +111,13 @@ pub enum DeskReply {
     Overview(overview::Overview),
     Row(overview::StudentRow),
     Work(work::StudentWork),
+    OpenFile(ungraded::OpenedFile),
     Pairs(pairs::AlikePairs),
     Pair(pairs::PairView),
     ReadSheet(typed::TypedSheet),
     Changes(Vec<String>),
     Write(products::Written),
+    Digest(String),
     Refusal(Refusal),
 }
 
@@ -154,6 +166,9 @@ impl Desk {
             DeskRequest::Overview => DeskReply::Overview(session?.overview()?),
             DeskRequest::Row { student } => DeskReply::Row(session?.row(student)?),
             DeskRequest::Work { student } => DeskReply::Work(session?.work(student)?),
+            DeskRequest::OpenFile { student, place } => {
+                DeskReply::OpenFile(session?.open_file(student, place)?)
+            }
             DeskRequest::Pairs => DeskReply::Pairs(session?.pairs()),
             DeskRequest::Pair { place } => DeskReply::Pair(session?.pair(place)?),
 
@@ -164,6 +179,9 @@ impl Desk {
                 DeskReply::Changes(session?.changes_from(sheet_file(files, &file)?)?)
             }
             DeskRequest::Write { product } => DeskReply::Write(session?.write(files, product)?),
+            DeskRequest::Digest { product } => {
+                DeskReply::Digest(session?.digest_of(files, product)?)
+            }
         })
     }
 }

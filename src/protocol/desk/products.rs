@@ -5,7 +5,8 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 
 use super::{DeskError, Session, sheet_file};
-use crate::class::{Existing, Gradebook, SheetFile, Table, feedback, sheet};
+use crate::class::{Existing, Gradebook, SheetFile, Table, feedback, sheet, titles_for_scores};
+use crate::grade::digest;
 use crate::protocol::Files;
 
 #[derive(Deserialize)]
@@ -18,11 +19,18 @@ pub enum Product {
     },
     Feedback,
     Similar,
-    Gradebook {
-        file: String,
-        column: String,
-        keep_existing: bool,
-    },
+    Gradebook(Filling),
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Filling {
+    file: String,
+    column: String,
+    keep_existing: bool,
+    /// Whether scores that were scaled to one maximum may go into a column with another.
+    accept_other_maximum: bool,
 }
 
 #[derive(Serialize)]
@@ -30,6 +38,7 @@ pub enum Product {
 pub struct Written {
     /// In base 64.
     bytes: String,
+    digest: String,
     /// Whole lines for the teacher.
     report: String,
 }
@@ -50,42 +59,37 @@ pub fn identify(file: SheetFile) -> Result<TableKind, DeskError> {
         return Ok(TableKind::Sheet);
     }
 
-    let titles = header
-        .columns()
-        .map(|it| header.cell(it))
-        .filter(|it| !it.is_empty());
-    Ok(TableKind::Gradebook {
-        titles: titles.map(String::from).collect(),
-    })
+    let titles = titles_for_scores(&table);
+    Ok(TableKind::Gradebook { titles })
 }
 
 impl Session {
     pub fn write(&mut self, files: &Files, product: Product) -> Result<Written, DeskError> {
+        let (bytes, report) = self.make(files, product)?;
+        Ok(Written {
+            digest: digest(&bytes),
+            bytes: BASE64_STANDARD.encode(bytes),
+            report,
+        })
+    }
+
+    pub fn digest_of(&mut self, files: &Files, product: Product) -> Result<String, DeskError> {
+        let (bytes, _) = self.make(files, product)?;
+        Ok(digest(&bytes))
+    }
+
+    /// Gives the file and the report.
+    fn make(&mut self, files: &Files, product: Product) -> Result<(Vec<u8>, String), DeskError> {
         if !matches!(product, Product::Similar) {
             self.refuse_faults()?;
         }
 
-        let (bytes, report) = match product {
-            Product::Similar => (self.sheet_of_pairs(), String::new()),
-            Product::Sheet { own_columns } => (self.sheet(&own_columns)?, String::new()),
-            Product::Feedback => self.feedback()?,
-            Product::Gradebook {
-                file,
-                column,
-                keep_existing,
-            } => {
-                let existing = if keep_existing {
-                    Existing::Keep
-                } else {
-                    Existing::Replace
-                };
-                self.filled(sheet_file(files, &file)?, &column, existing)?
-            }
-        };
-        Ok(Written {
-            bytes: BASE64_STANDARD.encode(bytes),
-            report,
-        })
+        match product {
+            Product::Similar => Ok((self.sheet_of_pairs(), String::new())),
+            Product::Sheet { own_columns } => Ok((self.sheet(&own_columns)?, String::new())),
+            Product::Feedback => self.feedback(),
+            Product::Gradebook(wanted) => self.filled(files, &wanted),
+        }
     }
 
     pub fn changes_from(&self, earlier: SheetFile) -> Result<Vec<String>, DeskError> {
@@ -122,15 +126,22 @@ impl Session {
         Ok((feedback::zipped(&letters)?, report))
     }
 
-    fn filled(
-        &self,
-        export: SheetFile,
-        column: &str,
-        existing: Existing,
-    ) -> Result<(Vec<u8>, String), DeskError> {
-        let gradebook = Gradebook::read(export, column, &self.assignment, &self.students)?;
+    fn filled(&self, files: &Files, wanted: &Filling) -> Result<(Vec<u8>, String), DeskError> {
+        let export = sheet_file(files, &wanted.file)?;
+        let mut gradebook =
+            Gradebook::read(export, &wanted.column, &self.assignment, &self.students)?;
+        let warning = match gradebook.warning.take() {
+            Some(problem) if wanted.accept_other_maximum => format!("{problem}\n"),
+            Some(problem) => return Err(DeskError::Gradebook(problem)),
+            None => String::new(),
+        };
+
+        let existing = if wanted.keep_existing {
+            Existing::Keep
+        } else {
+            Existing::Replace
+        };
         let filled = gradebook.fill(&self.results()?, existing)?;
-        let warning = gradebook.warning.iter().map(|it| format!("{it}\n"));
-        Ok((filled.bytes, warning.chain([filled.report]).collect()))
+        Ok((filled.bytes, warning + &filled.report))
     }
 }

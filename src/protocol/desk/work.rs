@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{DeskError, Session};
 use crate::asm::{self, Class};
-use crate::class::{Review, similar};
+use crate::class::{Review, UngradedFile, similar};
 use crate::diagnostic::{Report, Source};
 use crate::grade::{ItemVerdict, Spec, SubmissionKind};
 use crate::ide::Document;
@@ -27,6 +27,8 @@ pub struct StudentWork {
     choices: Vec<String>,
     /// For each part, the file that `use` names, or nothing.
     chosen: Vec<String>,
+    /// The titles of the files that were not graded.
+    ungraded: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -81,17 +83,36 @@ pub struct DebugLaunch {
     system: Option<String>,
 }
 
+pub(super) struct GradedPart<'s> {
+    spec: &'s Spec,
+    pub source: Arc<Source>,
+    review: &'s Review,
+}
+
 impl Session {
-    pub fn work(&self, place: usize) -> Result<StudentWork, DeskError> {
+    /// There are none for a student who is in doubt, and none for a part that was not handed in.
+    pub(super) fn graded_parts(&self, place: usize) -> Result<Vec<GradedPart<'_>>, DeskError> {
         let student = self.students.get(place).ok_or(DeskError::NoSuchPlace)?;
         let examined = self.examined.get(place).ok_or(DeskError::NotGraded)?;
+        let (assignment, marks) = (&self.assignment, &self.marks[place]);
+
         let reviews = examined.sure().into_iter().flat_map(|work| &work.reviews);
-        let programs = reviews.enumerate().filter_map(|(part, review)| {
-            let source = self
-                .assignment
-                .program_of(part, student, &self.marks[place])?;
-            Some(describe(&self.assignment.parts()[part], &source, review))
+        let parts = reviews.enumerate().filter_map(|(part, review)| {
+            Some(GradedPart {
+                spec: &assignment.parts()[part],
+                source: assignment.program_of(part, student, marks)?,
+                review,
+            })
         });
+        Ok(parts.collect())
+    }
+
+    pub fn work(&self, place: usize) -> Result<StudentWork, DeskError> {
+        let parts = self.graded_parts(place)?;
+        let programs = parts
+            .iter()
+            .map(|it| describe(it.spec, &it.source, it.review));
+        let ungraded = self.ungraded_files(place)?;
 
         let chosen = (0..self.assignment.parts().len()).map(|part| {
             let named = self
@@ -100,9 +121,10 @@ impl Session {
             named.ok().flatten().unwrap_or_default().into()
         });
         Ok(StudentWork {
+            ungraded: ungraded.iter().map(UngradedFile::title).collect(),
             chosen: chosen.collect(),
             programs: programs.collect(),
-            choices: self.assignment.files_of(student),
+            choices: self.assignment.files_of(&self.students[place]),
         })
     }
 }

@@ -65,6 +65,7 @@ export class Classroom {
 	readonly waitingSheets: GivenFile[] = [];
 	/** Files with a specification that was refused. The next to come may be what it lacks. */
 	private refused: ClassFiles | undefined;
+	private lastTried: Change | undefined;
 	/** The changes that are being graded, the oldest first. Each includes those before it. */
 	private pending: Change[] = [];
 	/** Of the gradings under way, the oldest first. A newer one ends the others unless it is refused. */
@@ -129,10 +130,13 @@ export class Classroom {
 	private async attempt(change: Change): Promise<void> {
 		const settings = { ...this.settings.value, ...change.settings };
 		this.pending.push(change);
+		this.lastTried = change;
 		this.refused = undefined;
 		try {
 			await this.grade({ files: change.files, settings });
 		} catch (error) {
+			// A later change includes this one, and may have brought what it lacked.
+			if (change !== this.lastTried) throw new Closed();
 			if (!(error instanceof Closed)) this.refused = change.files;
 			throw error;
 		} finally {

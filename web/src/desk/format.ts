@@ -14,7 +14,11 @@ export interface ClassSettings {
 	hidesNames: boolean;
 	/** The cells of the columns that the teacher added to a sheet, from left to right. */
 	ownColumns: string[];
+	/** The last file of each kind. It is absent before the first. */
+	downloaded?: Partial<Record<DownloadKind, { name: string; digest: string }>>;
 }
+
+export type DownloadKind = "sheet" | "feedback" | "gradebook";
 
 export interface GivenFile {
 	name: string;

@@ -6,11 +6,12 @@ import type { Product } from "../../generated/Product";
 import type { Rubric } from "../../generated/Rubric";
 import type { StudentRow } from "../../generated/StudentRow";
 import type { Cells } from "./format";
-import { type DeskLink, storeIn } from "./link";
+import { bytesOf, type DeskLink, storeIn } from "./link";
 import type { Marks } from "./marks";
 
 export interface Output {
 	bytes: Uint8Array<ArrayBuffer>;
+	digest: string;
 	report: string;
 }
 
@@ -72,11 +73,8 @@ export class Grading {
 	}
 
 	async write(product: Product): Promise<Output> {
-		const { bytes, report } = await this.link.ask({ ask: "write", product });
-		return {
-			bytes: Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0)),
-			report,
-		};
+		const written = await this.link.ask({ ask: "write", product });
+		return { ...written, bytes: bytesOf(written.bytes) };
 	}
 
 	/** A line for each student whose points are not as they were. */

@@ -3,8 +3,9 @@ import type { DeskRequest } from "../../generated/DeskRequest";
 import { Closed } from "../core/connection";
 import { tooLarge } from "../state/format";
 import { reasonOf } from "../state/wording";
+import type { Classroom } from "./classroom";
 import type { Choice, Desk } from "./desk";
-import type { ClassFiles, GivenFile } from "./format";
+import type { ClassFiles, ClassSettings, GivenFile } from "./format";
 import { DeskLink, storeIn } from "./link";
 import { takeSheet } from "./sheet";
 
@@ -212,17 +213,35 @@ async function add(
 		await classroom.change(changed).catch((error) => {
 			if (!(error instanceof Closed)) throw error;
 		});
-		// A later change may have taken this one over, and the sheets then wait for that.
-		await classroom.settled();
 	}
-	if (desk.classroom.value !== classroom) return;
 
-	if (classroom.grading.value) {
-		for (const sheet of classroom.waitingSheets.splice(0))
-			await takeSheet(desk, sheet);
-	} else if (sheets.length > 0) {
+	await takeWaitingSheets(desk, classroom);
+	const isStillOpen = desk.classroom.value === classroom;
+	if (isStillOpen && sheets.length > 0 && !classroom.grading.value)
 		desk.notices.tell(
 			"The sheet's marks will be read once the class has been graded.",
 		);
-	}
+}
+
+/** Grades the open class again with other files or settings. */
+export async function regrade(
+	desk: Desk,
+	files: ClassFiles,
+	changes?: Partial<ClassSettings>,
+): Promise<void> {
+	const classroom = desk.classroom.value;
+	await classroom.change(files, changes);
+	await takeWaitingSheets(desk, classroom);
+}
+
+async function takeWaitingSheets(
+	desk: Desk,
+	classroom: Classroom,
+): Promise<void> {
+	// A later change may have taken the grading over, and the sheets then wait for that.
+	await classroom.settled();
+	if (desk.classroom.value !== classroom || !classroom.grading.value) return;
+
+	for (const sheet of classroom.waitingSheets.splice(0))
+		await takeSheet(desk, sheet);
 }

@@ -1,6 +1,9 @@
 // Hides who a student is, while marking.
 
 const SHORTEST_WORD = 3;
+const WORD = /[\p{L}\p{N}]+/gu;
+/** It finds both words of `AnnAsh`. */
+const CAPITALISED = /\p{Lu}\p{Ll}+/gu;
 
 export interface Person {
 	id: string;
@@ -27,7 +30,7 @@ export function masked(text: string, { id, name }: Person): string {
 	const parts = `${name} ${id}`.toLowerCase().split(/[^\p{L}\p{N}]+/u);
 	const isTheirs = (word: string) =>
 		parts.some((it) => it.startsWith(word) || it.endsWith(word));
-	return text.replace(/[\p{L}\p{N}]+/gu, (word) =>
-		word.length >= SHORTEST_WORD && isTheirs(word.toLowerCase()) ? "•••" : word,
-	);
+	const cover = (word: string) =>
+		word.length >= SHORTEST_WORD && isTheirs(word.toLowerCase()) ? "•••" : word;
+	return text.replace(WORD, cover).replace(CAPITALISED, cover);
 }

@@ -2,9 +2,9 @@
 import { computed, signal } from "@preact/signals";
 import type { DebugLaunch } from "../../generated/DebugLaunch";
 import type { MicroCase } from "../../generated/MicroCase";
-import type { Product } from "../../generated/Product";
 import type { StudentRow } from "../../generated/StudentRow";
 import type { Classroom } from "./classroom";
+import { Downloads } from "./downloads";
 import { manualCell } from "./marks";
 import { aliasesOf } from "./names";
 
@@ -45,8 +45,7 @@ export class View {
 	readonly search = signal("");
 	readonly selection = signal<Selection | undefined>(undefined);
 	readonly order = signal({ key: "student", isRising: true });
-	/** What the last download of each kind had to say. It names students, so it outlasts a look at one. */
-	readonly reports = signal<Partial<Record<Product["is"], string>>>({});
+	readonly downloads: Downloads;
 	/** The student who was read last. */
 	lastRead: string | undefined;
 	/** The place of the pair that was read last, unless a student has been read since. */
@@ -69,10 +68,11 @@ export class View {
 	);
 
 	constructor(private readonly classroom: Classroom) {
-		// Both go by the tests and the scores of one grading.
+		this.downloads = new Downloads(classroom);
+
+		// It goes by the tests and the scores of one grading.
 		classroom.grading.subscribe(() => {
 			this.selection.value = undefined;
-			this.reports.value = {};
 		});
 	}
 

@@ -2,6 +2,8 @@
 
 const CONTROLS: [option: string, control: string][] = [
 	["add --keep-existing", "tick the box above"],
+	["as `use` says", "as you chose"],
+	["`use` names", "you chose"],
 	["--student", "the pattern for students"],
 	["--out-of cannot scale", "the desk cannot scale"],
 	["the sheet that --csv writes", "the sheet that you download here"],

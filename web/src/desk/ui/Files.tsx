@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { Button } from "../../ui/parts/Button";
 import type { ClassFiles, GivenFile } from "../format";
-import { take } from "../intake";
+import { regrade, take } from "../intake";
 import { useDesk } from "./context";
 
 export function AddFiles({ look = "" }: { look?: string }): JSX.Element {
@@ -76,7 +76,7 @@ export function Welcome(): JSX.Element {
 function GradeAgain(): JSX.Element {
 	const { desk, classroom } = useDesk();
 	const grade = () =>
-		desk.attempt(() => classroom.change(classroom.comingFiles()));
+		desk.attempt(() => regrade(desk, classroom.comingFiles()));
 	return (
 		<Button class="framed" onClick={grade}>
 			Grade
@@ -110,7 +110,7 @@ function Zip({
 				<Button
 					class="link"
 					aria-label={`Remove ${zip.name}`}
-					onClick={() => desk.attempt(() => classroom.change(without))}
+					onClick={() => desk.attempt(() => regrade(desk, without))}
 				>
 					Remove
 				</Button>
@@ -132,7 +132,7 @@ function Setting({
 	const value = classroom.settings.value[name];
 	const change = (text: string) =>
 		desk.attempt(() =>
-			classroom.change(classroom.comingFiles(), { [name]: text }),
+			regrade(desk, classroom.comingFiles(), { [name]: text }),
 		);
 	return (
 		<label>

@@ -1,54 +1,53 @@
 // The downloads: the sheet, the feedback and the filled gradebook.
 import type { JSX } from "preact";
-import type { Product } from "../../../generated/Product";
+import { useCallback } from "preact/hooks";
 import { stemOf } from "../../state/names";
 import { Button } from "../../ui/parts/Button";
 import { SCROLLABLE } from "../../ui/parts/prose";
-import type { ClassFiles } from "../format";
+import type { ClassFiles, DownloadKind } from "../format";
 import type { Grading } from "../grading";
-import { Refused, storeIn } from "../link";
+import { regrade } from "../intake";
+import { Refused } from "../link";
 import { lacksMark } from "../view";
-import { inDesksWords } from "../wording";
-import { sentence, useDesk } from "./context";
+import { sentence, useAnswer, useDesk } from "./context";
 
-type Download = (name: string, product: Product) => Promise<void>;
+const IN_A_LIST = new Intl.ListFormat("en-GB");
 
-function GradebookForm(props: {
-	grading: Grading;
+function GradebookForm({
+	gradebook,
+}: {
 	gradebook: NonNullable<ClassFiles["gradebook"]>;
-	download: Download;
 }): JSX.Element {
-	const { grading, gradebook, download } = props;
-	const { desk, classroom } = useDesk();
-	const { column, keepsExisting } = classroom.settings.value;
+	const { desk, classroom, view } = useDesk();
+	const { column, keepsExisting, outOf } = classroom.settings.value;
 	const isChosen = gradebook.titles.includes(column);
 
-	async function fill({ link }: Grading = grading): Promise<void> {
-		const file = storeIn(link, "gradebook", gradebook);
+	async function fill(acceptOtherMaximum = false): Promise<void> {
 		const name = `${stemOf(gradebook.name)}-filled.csv`;
 		try {
-			await download(name, {
-				is: "gradebook",
-				file,
-				column,
-				keepExisting: keepsExisting,
-			});
+			const bytes = await view.downloads.write(
+				"gradebook",
+				name,
+				acceptOtherMaximum,
+			);
+			desk.platform.download(name, bytes);
 		} catch (error) {
 			const refusal = error instanceof Refused ? error.refusal : undefined;
 			if (!refusal?.scaleTo) throw error;
-
-			const most = refusal.scaleTo;
-			const scale = async () => {
-				await classroom.change(classroom.comingFiles(), {
-					outOf: String(most),
-				});
-				await fill(classroom.grading.value);
-			};
-			desk.ask({
-				text: `${sentence(refusal.message)}.`,
-				choices: [{ label: `Scale the scores to ${most}`, run: scale }],
-			});
+			askAboutMaximum(refusal.message, refusal.scaleTo);
 		}
+	}
+
+	function askAboutMaximum(message: string, most: number): void {
+		const scale = async () => {
+			await regrade(desk, classroom.comingFiles(), { outOf: String(most) });
+			await fill();
+		};
+		const choices = [{ label: `Scale the scores to ${most}`, run: scale }];
+		// As for the command, another maximum must have been asked for.
+		if (outOf.trim() !== "")
+			choices.push({ label: "Fill it anyway", run: () => fill(true) });
+		desk.ask({ text: `${sentence(message)}.`, choices });
 	}
 
 	return (
@@ -71,7 +70,7 @@ function GradebookForm(props: {
 				<Button
 					class="framed"
 					disabled={!isChosen}
-					onClick={() => desk.attempt(fill)}
+					onClick={() => desk.attempt(() => fill())}
 				>
 					Filled gradebook
 				</Button>
@@ -90,27 +89,63 @@ function GradebookForm(props: {
 	);
 }
 
+function Outdated({ grading }: { grading: Grading }): JSX.Element | null {
+	const { classroom, view } = useDesk();
+	const { settings, files } = classroom;
+	// The rows change once the core has heard of a mark.
+	const names = useAnswer(
+		useCallback(
+			() => view.downloads.findOutdated(grading),
+			[view, grading, grading.rows.value, settings.value, files.value],
+		),
+	);
+	if (!names?.length) return null;
+
+	return (
+		<p class="desk-outdated" role="status">
+			Out of date since you downloaded {names.length === 1 ? "it" : "them"}:{" "}
+			{IN_A_LIST.format(names)}.
+		</p>
+	);
+}
+
+function Report(): JSX.Element | null {
+	const { view } = useDesk();
+	const report = view.downloads.report.value;
+	if (report === "") return null;
+	if (view.hidesNames.value)
+		return (
+			<p class="quiet" role="status">
+				There is a list to read before you hand this back. It has names, so
+				untick Hide names.
+			</p>
+		);
+
+	return (
+		<pre class="desk-report wrapped" role="status" {...SCROLLABLE}>
+			{report}
+		</pre>
+	);
+}
+
 export function HandBack({ grading }: { grading: Grading }): JSX.Element {
 	const { desk, classroom, view } = useDesk();
 	const { gradebook } = classroom.files.value;
-	const { ownColumns } = classroom.settings.value;
 	const lacking = view.rows.value.filter(lacksMark).length;
-	const report = Object.values(view.reports.value).filter(Boolean).join("\n");
 
-	const download: Download = async (name, product) => {
-		const output = await (classroom.grading.value ?? grading).write(product);
-		desk.platform.download(name, output.bytes);
-		const said = { [product.is]: inDesksWords(output.report) };
-		view.reports.value = { ...view.reports.value, ...said };
-	};
-	const button = (label: string, name: string, product: Product) => (
-		<Button
-			class="framed"
-			onClick={() => desk.attempt(() => download(name, product))}
-		>
-			{label}
-		</Button>
-	);
+	function button(
+		label: string,
+		name: string,
+		kind: DownloadKind,
+	): JSX.Element {
+		const download = async () =>
+			desk.platform.download(name, await view.downloads.write(kind, name));
+		return (
+			<Button class="framed" onClick={() => desk.attempt(download)}>
+				{label}
+			</Button>
+		);
+	}
 
 	return (
 		<section aria-label="Download">
@@ -119,25 +154,18 @@ export function HandBack({ grading }: { grading: Grading }): JSX.Element {
 				{lacking > 0 && <span class="quiet">{lacking} without a score</span>}
 			</h2>
 			<p class="desk-row">
-				{button("Sheet of marks", "marks.csv", { is: "sheet", ownColumns })}
-				{button("Feedback", "feedback.zip", { is: "feedback" })}
+				{button("Sheet of marks", "marks.csv", "sheet")}
+				{button("Feedback", "feedback.zip", "feedback")}
 			</p>
 			{gradebook ? (
-				<GradebookForm
-					grading={grading}
-					gradebook={gradebook}
-					download={download}
-				/>
+				<GradebookForm gradebook={gradebook} />
 			) : (
 				<p class="quiet">
 					Drop your exported gradebook here to have it filled.
 				</p>
 			)}
-			{report && (
-				<pre class="desk-report" role="status" {...SCROLLABLE}>
-					{report}
-				</pre>
-			)}
+			<Outdated grading={grading} />
+			<Report />
 		</section>
 	);
 }

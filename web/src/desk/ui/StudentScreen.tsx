@@ -22,6 +22,7 @@ import {
 import { FileChoice } from "./FileChoice";
 import { focusMark, MarkForm, type SetCell } from "./MarkForm";
 import { Program } from "./Program";
+import { longOpenedFile, UngradedFiles } from "./UngradedFiles";
 import { Verdicts } from "./Verdicts";
 
 const LINES_PX = 60;
@@ -108,9 +109,10 @@ export function StudentScreen({
 	const form = useRef<HTMLElement>(null);
 	const listing = useRef<HTMLElement>(null);
 	useLayoutEffect(() => focusMark(form.current), [digest]);
-	const scroll = (pixels: number) => listing.current?.scrollBy(0, pixels);
+	const reading = () => longOpenedFile() ?? listing.current;
+	const scroll = (pixels: number) => reading()?.scrollBy(0, pixels);
 	const scrollPage = (by: number) =>
-		scroll(by * PAGE * (listing.current?.clientHeight ?? 0));
+		scroll(by * PAGE * (reading()?.clientHeight ?? 0));
 	const showLine = (at: number, line: number) =>
 		listing.current?.children[at]
 			?.querySelector(`[data-line="${line}"]`)
@@ -150,6 +152,9 @@ export function StudentScreen({
 							<span>{prose(words(sentence(notes.join("; "))))}</span>
 						</p>
 					)}
+					{work && (
+						<UngradedFiles key={work} grading={grading} row={row} work={work} />
+					)}
 					<section
 						ref={listing}
 						class="desk-listing"
@@ -163,9 +168,11 @@ export function StudentScreen({
 						)}
 						{work && programs.length === 0 && (
 							<p class="desk-empty quiet">
-								No program was graded. Choose one of the student's files above
-								if there is a list, type an override, or press <kbd>N</kbd> to
-								leave the score blank.
+								No program was graded.{" "}
+								{work.choices.length > 0
+									? "Choose the file to grade from the list beside the name, type an override,"
+									: "Type an override,"}{" "}
+								or press <kbd>N</kbd> to leave the score blank.
 							</p>
 						)}
 						{programs.map((program, at) => (
