@@ -42,6 +42,25 @@ deskTest(
 	},
 );
 
+deskTest("an answer fills the column that was asked about", async (teacher) => {
+	await teacher.mark("102", "4", "2");
+	await teacher.add({ "export.csv": GRADEBOOK });
+	await columns(teacher).selectOption("Again (8)");
+	await teacher.press("Filled gradebook");
+	await teacher.button("Scale the scores to 20").waitFor();
+	await columns(teacher).selectOption("Streak (7)");
+	assert.match(
+		String(await teacher.fetch("Scale the scores to 20")),
+		/102,CS1,,20,/,
+	);
+
+	await columns(teacher).selectOption("Streak (7)");
+	await teacher.press("Filled gradebook");
+	await teacher.button("Fill it anyway").waitFor();
+	await columns(teacher).selectOption("Again (8)");
+	assert.match(String(await teacher.fetch("Fill it anyway")), /102,CS1,20,,/);
+});
+
 deskTest(
 	"a download that would now differ is named, after a reload and in a second tab too",
 	async (teacher) => {

@@ -23,6 +23,9 @@ function GradebookForm({
 	const isChosen = gradebook.titles.includes(column);
 
 	async function fill(acceptOtherMaximum = false): Promise<void> {
+		// Another may have been chosen while a question about this one stood open.
+		classroom.set({ column });
+
 		const name = `${stemOf(gradebook.name)}-filled.csv`;
 		try {
 			const bytes = await view.downloads.write(
