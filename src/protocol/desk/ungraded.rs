@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 
+use super::work::GradedPart;
 use super::{DeskError, Session, base_name};
 use crate::class::UngradedFile;
 use crate::diagnostic::Source;
@@ -31,14 +32,14 @@ pub enum ShownFile {
 }
 
 impl Session {
-    pub(super) fn ungraded_files(&self, student: usize) -> Result<Vec<UngradedFile>, DeskError> {
-        let parts = self.graded_parts(student)?.into_iter();
-        let graded: Vec<_> = parts.map(|it| it.source).collect();
-        Ok(UngradedFile::all_of(&self.students[student], &graded))
+    /// `parts` are this student's.
+    pub(super) fn ungraded_files(&self, student: usize, parts: &[GradedPart]) -> Vec<UngradedFile> {
+        let graded: Vec<_> = parts.iter().map(|it| it.source.clone()).collect();
+        UngradedFile::all_of(&self.students[student], &graded)
     }
 
     pub fn open_file(&self, student: usize, place: usize) -> Result<OpenedFile, DeskError> {
-        let files = self.ungraded_files(student)?;
+        let files = self.ungraded_files(student, &self.graded_parts(student)?);
         let file = files.get(place).ok_or(DeskError::NoSuchPlace)?;
 
         let bytes = file.read();

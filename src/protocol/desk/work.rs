@@ -112,7 +112,7 @@ impl Session {
         let programs = parts
             .iter()
             .map(|it| describe(it.spec, &it.source, it.review));
-        let ungraded = self.ungraded_files(place)?;
+        let ungraded = self.ungraded_files(place, &parts);
 
         let chosen = (0..self.assignment.parts().len()).map(|part| {
             let named = self
