@@ -1,4 +1,5 @@
 // Starts cores in workers, from the WebAssembly and the script that are packed into the page.
+import { bytesOf } from "./base64";
 import type { StartCore } from "./connection";
 import type { FromWorker, ToWorker } from "./host";
 
@@ -9,11 +10,7 @@ export function coreDigest(): string {
 }
 
 async function compile(): Promise<WebAssembly.Module> {
-	const packed = atob(document.getElementById("core")?.textContent ?? "");
-	const bytes = new Uint8Array(packed.length);
-	for (let index = 0; index < packed.length; index++)
-		bytes[index] = packed.charCodeAt(index);
-
+	const bytes = bytesOf(document.getElementById("core")?.textContent ?? "");
 	const stream = new Blob([bytes])
 		.stream()
 		.pipeThrough(new DecompressionStream("gzip"));

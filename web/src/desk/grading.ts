@@ -1,12 +1,14 @@
 // One run of the grader over one set of files, and what it has found.
+
 import { signal } from "@preact/signals";
 import type { AlikePairs } from "../../generated/AlikePairs";
 import type { FailureGroup } from "../../generated/FailureGroup";
 import type { Product } from "../../generated/Product";
 import type { Rubric } from "../../generated/Rubric";
 import type { StudentRow } from "../../generated/StudentRow";
+import { bytesOf } from "../core/base64";
 import type { Cells } from "./format";
-import { bytesOf, type DeskLink, storeIn } from "./link";
+import { type DeskLink, storeIn } from "./link";
 import type { Marks } from "./marks";
 
 export interface Output {

@@ -34,10 +34,6 @@ export function storeIn(
 	return `${folder}/${name}`;
 }
 
-/** The core gives the bytes of a file in base 64. */
-export const bytesOf = (base64: string): Uint8Array<ArrayBuffer> =>
-	Uint8Array.from(atob(base64), (it) => it.charCodeAt(0));
-
 export class DeskLink {
 	private readonly core: CoreLink;
 	/** Requests are answered in order. */

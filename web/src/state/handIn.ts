@@ -1,8 +1,10 @@
 // From a run to a test, and from the tests to what is handed in.
+
 import { computed } from "@preact/signals";
 import type { HandedIn } from "../../generated/HandedIn";
 import type { KeepWanted } from "../../generated/KeepWanted";
 import type { KeptCase } from "../../generated/KeptCase";
+import { bytesOf } from "../core/base64";
 import type { Core } from "./core";
 import type { Files } from "./files";
 import { newFile, type WorkFile } from "./format";
@@ -101,7 +103,7 @@ export class HandIn {
 	}
 
 	downloadZip(program: WorkFile, { zip }: HandedIn): void {
-		const bytes = Uint8Array.from(atob(zip), (byte) => byte.charCodeAt(0));
+		const bytes = bytesOf(zip);
 		this.needs.platform.download(`${stemOf(program.name)}.zip`, bytes);
 	}
 

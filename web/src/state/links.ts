@@ -1,4 +1,5 @@
 // Files in the fragment of a link: compressed, then in URL-safe base 64.
+import { bytesOf } from "../core/base64";
 import { LARGEST_FILE, read, type SavedFile, tooLarge, write } from "./format";
 
 const PREFIX = "#pep9=";
@@ -41,8 +42,7 @@ export async function filesIn(fragment: string): Promise<SavedFile[]> {
 
 	let json: string;
 	try {
-		const binary = atob(safe.replaceAll("-", "+").replaceAll("_", "/"));
-		const bytes = Uint8Array.from(binary, (it) => it.charCodeAt(0));
+		const bytes = bytesOf(safe.replaceAll("-", "+").replaceAll("_", "/"));
 		const stream = new Blob([bytes])
 			.stream()
 			.pipeThrough(new DecompressionStream("deflate"))

@@ -4,11 +4,11 @@ import { useCallback, useState } from "preact/hooks";
 import type { OpenedFile } from "../../../generated/OpenedFile";
 import type { StudentRow } from "../../../generated/StudentRow";
 import type { StudentWork } from "../../../generated/StudentWork";
+import { bytesOf } from "../../core/base64";
 import { counted } from "../../draw/numbers";
 import { Button } from "../../ui/parts/Button";
 import { SCROLLABLE } from "../../ui/parts/prose";
 import type { Grading } from "../grading";
-import { bytesOf } from "../link";
 import { readable } from "../readable";
 import { keepCursor, sentence, useAnswer, useDesk, useWords } from "./context";
 
